@@ -1,0 +1,50 @@
+import * as C from '../value/codec.js'
+import { equal, equalAsText, isEmpty } from '../value/equality.js'
+import { type Found, isList } from '../value/json.js'
+import { print } from '../value/seal.js'
+import { compare } from './order.js'
+
+type Equality = (a: Found, b: Found) => boolean
+
+function contains(found: Found, value: Found, same: Equality): boolean {
+  if (typeof found === 'string') return found.includes(print(value))
+  return isList(found) && found.some((member) => same(member, value))
+}
+
+const OPERATORS = {
+  empty: (found) => isEmpty(found),
+  not_empty: (found) => !isEmpty(found),
+  equals: (found, value, same) => same(found, value),
+  not_equals: (found, value, same) => !same(found, value),
+  contains,
+  gt: (found, value) => compare(found, value) > 0,
+  gte: (found, value) => compare(found, value) >= 0,
+  lt: (found, value) => compare(found, value) < 0,
+  lte: (found, value) => compare(found, value) <= 0,
+  is_true: (found, _, same) => same(found, true),
+  is_false: (found, _, same) => same(found, false),
+  is_null: (found) => equal(found, null),
+  is_not_null: (found) => !equal(found, null),
+} satisfies Record<string, (found: Found, value: Found, same: Equality) => boolean>
+
+export type Operator = keyof typeof OPERATORS
+export const OPERATOR_NAMES = Object.keys(OPERATORS) as readonly Operator[]
+
+/** Whether an operator holds between what a path found and a rule's value. */
+export const holds = (operator: Operator, found: Found, value: Found, strict = false): boolean =>
+  OPERATORS[operator](found, value, strict ? equal : equalAsText)
+
+/** Whether the operator asks if there is a value at all, so that a rule with it expects an unset field. */
+export const testsPresence = (operator: Operator): boolean =>
+  operator === 'empty' || operator === 'not_empty' || operator === 'is_null' || operator === 'is_not_null'
+
+export const Rule = C.shape(
+  {},
+  {
+    state_key: C.help(C.text, 'The path that is tested, filters allowed. Default: input.'),
+    operator: C.help(C.oneOf('operator', OPERATOR_NAMES), 'The test. Default: not_empty.'),
+    value: C.help(C.json, 'What the path is compared with. It may hold references.'),
+    strict: C.help(C.flag, 'Whether 7 differs from "7", and true from "true".'),
+  },
+)
+export type Rule = C.TypeOf<typeof Rule>

@@ -1,0 +1,60 @@
+import { type Found, isList, isObject, type Json, type JsonObject } from '../value/json.js'
+
+/** A workflow's state: an object of fields. */
+export type State = JsonObject
+
+export const FIELD_TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'list', 'any'] as const
+export type FieldType = (typeof FIELD_TYPES)[number]
+
+export const REDUCERS = ['replace', 'add', 'merge', 'append'] as const
+export type Reducer = (typeof REDUCERS)[number]
+
+export interface Field {
+  readonly type: FieldType
+  readonly reducer: Reducer
+  readonly default?: Json
+}
+
+/** The fields that a state may have. */
+export interface Schema {
+  readonly fields: ReadonlyMap<string, Field>
+  /** Whether a key that is not among `fields` may be written, by replacing. */
+  readonly open: boolean
+}
+
+export const ANY_FIELD: Field = { type: 'any', reducer: 'replace' }
+
+export const fieldOf = ({ fields, open }: Schema, key: string): Field | undefined =>
+  fields.get(key) ?? (open ? ANY_FIELD : undefined)
+
+/** Keys starting `__` belong to the interpreter. */
+export const isReserved = (key: string): boolean => key.startsWith('__')
+
+/** Each type as a message names it. */
+export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {
+  string: 'text',
+  number: 'a number',
+  integer: 'a whole number',
+  boolean: 'true or false',
+  object: 'an object',
+  list: 'a list',
+  any: 'any value',
+}
+
+/** Null, and being unset, fit every type. */
+export function fits(type: FieldType, value: Found): boolean {
+  if (value === null || value === undefined || type === 'any') return true
+  if (type === 'integer') return Number.isInteger(value)
+  return type === 'list' ? isList(value) : type === 'object' ? isObject(value) : typeof value === type
+}
+
+/** The type of value that each reducer works on. */
+export const REDUCED_TYPE: Readonly<Record<Reducer, FieldType>> = {
+  replace: 'any',
+  add: 'number',
+  merge: 'object',
+  append: 'list',
+}
+
+export const reducerFits = (type: FieldType, reducer: Reducer): boolean =>
+  reducer === 'replace' || type === 'any' || REDUCED_TYPE[reducer] === (type === 'integer' ? 'number' : type)

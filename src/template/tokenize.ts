@@ -1,0 +1,84 @@
+import type { Span } from '../value/finding.js'
+
+export type TokenKind = 'text' | 'escape' | '{{' | '}}' | 'name' | 'number' | 'string' | Punctuation | 'unknown'
+type Punctuation = '.' | '|' | '(' | ')' | ','
+
+export interface Token extends Span {
+  readonly kind: TokenKind
+}
+
+const BLANKS = /[ \t\r\n]*/y
+const NAME = /[\p{L}_][\p{L}\p{M}\p{Nd}_-]*/uy
+const DIGITS = /-?\d+/y
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
+
+const isPunctuation = (character: string): character is Punctuation => '.|(),'.includes(character)
+
+/** Where a match that begins at `start` ends; `start` itself if there is none. */
+function endOf(pattern: RegExp, source: string, start: number): number {
+  pattern.lastIndex = start
+  return pattern.test(source) ? pattern.lastIndex : start
+}
+
+/** A string ends on its own line, so that a lost quote spoils no more than that line. */
+function stringAt(source: string, start: number): Token {
+  for (let offset = start + 1; offset < source.length && source[offset] !== '\n'; offset++) {
+    if (source[offset] === '"') return { kind: 'string', start, end: offset + 1 }
+    if (source[offset] === '\\') offset++
+  }
+  return { kind: 'unknown', start, end: start + 1 }
+}
+
+function tokenAt(source: string, start: number, afterDot: boolean): Token {
+  const character = source.charAt(start)
+  if (source.startsWith('}}', start)) return { kind: '}}', start, end: start + 2 }
+  if (isPunctuation(character)) return { kind: character, start, end: start + 1 }
+  if (character === '"') return stringAt(source, start)
+  const name = endOf(NAME, source, start)
+  if (name > start) return { kind: 'name', start, end: name }
+  // In `rows.0.1` the digits are two steps, not one fraction.
+  const number = endOf(afterDot ? DIGITS : NUMBER, source, start)
+  return number > start ? { kind: 'number', start, end: number } : { kind: 'unknown', start, end: start + 1 }
+}
+
+/** Adds the tokens of one reference, up to its `}}` or the first thing that no reference holds. Gives their end. */
+function scanInside(source: string, from: number, tokens: Token[]): number {
+  let end = from
+  for (let start = endOf(BLANKS, source, end); start < source.length; start = endOf(BLANKS, source, end)) {
+    if (source.startsWith('{{', start)) break
+    const token = tokenAt(source, start, tokens.at(-1)?.kind === '.')
+    tokens.push(token)
+    end = token.end
+    if (token.kind === '}}' || token.kind === 'unknown') break
+  }
+  return end
+}
+
+function opensReference(source: string, braces: number): boolean {
+  const first = endOf(BLANKS, source, braces + 2)
+  return endOf(NAME, source, first) > first
+}
+
+/** The tokens of a template. Any text has some; blanks inside a reference have none. */
+export function tokenize(source: string): Token[] {
+  const tokens: Token[] = []
+  let done = 0
+  for (let braces = source.indexOf('{{'); braces !== -1; braces = source.indexOf('{{', Math.max(done, braces + 1))) {
+    const escaped = braces > done && source[braces - 1] === '\\'
+    if (!escaped && !opensReference(source, braces)) continue
+    const start = escaped ? braces - 1 : braces
+    if (start > done) tokens.push({ kind: 'text', start: done, end: start })
+    tokens.push({ kind: escaped ? 'escape' : '{{', start, end: braces + 2 })
+    done = escaped ? braces + 2 : scanInside(source, braces + 2, tokens)
+  }
+  if (done < source.length) tokens.push({ kind: 'text', start: done, end: source.length })
+  return tokens
+}
+
+/** The tokens of a path, which is the inside of a reference. */
+export function tokenizePath(source: string): Token[] {
+  const tokens: Token[] = []
+  const rest = endOf(BLANKS, source, scanInside(source, 0, tokens))
+  if (rest < source.length) tokens.push({ kind: 'unknown', start: rest, end: source.length })
+  return tokens
+}

@@ -1,0 +1,74 @@
+import * as E from 'fp-ts/lib/Either.js'
+import { abort, attempt, type Fault } from './fault.js'
+import { showPlace } from './finding.js'
+import { type Json, put } from './json.js'
+import { MAX_NESTING } from './seal.js'
+
+/** A container is remembered once copying it took this many values, so shared structure is copied once. */
+const WORTH_REMEMBERING = 32
+
+// A prototype is compared by its shape, not its identity, so that objects from another realm pass.
+function isPlain(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value)
+  return prototype === null || Object.getPrototypeOf(prototype) === null
+}
+
+function kindOf(value: unknown): string {
+  if (typeof value === 'number' || value === undefined) return String(value)
+  return typeof value === 'object' ? 'an instance of a class' : `a ${typeof value}`
+}
+
+/**
+ * The one door for values from outside: gives a frozen copy, so the caller's own objects are never changed, frozen
+ * or aliased. Members that are `undefined` are left out, and -0 becomes 0, as in JSON text. What is not JSON is
+ * refused with `code`, and what nests too deep or holds itself with `LIMIT_EXCEEDED`. `name` starts each message.
+ */
+export function admit(outside: unknown, name: string, code: string, maxNesting = MAX_NESTING): E.Either<Fault, Json> {
+  const place: (string | number)[] = []
+  const copies = new Map<object, { readonly copy: Json; readonly depth: number }>()
+  let copied = 0
+  let deepest = 0
+
+  const where = (): string => (place.length === 0 ? name : `${name}, at ${showPlace(place)},`)
+
+  function reach(depth: number): void {
+    if (depth > maxNesting) abort('LIMIT_EXCEEDED', `${where()} nests too deep or holds itself.`)
+    if (depth > deepest) deepest = depth
+  }
+
+  function member(key: string | number, value: unknown): Json {
+    place.push(key)
+    const result = copy(value)
+    place.pop()
+    return result
+  }
+
+  function copyMembers(value: object): Json {
+    if (Array.isArray(value)) return Array.from(value, (item, index) => member(index, item))
+    const members: Record<string, Json> = {}
+    for (const [key, inner] of Object.entries(value)) if (inner !== undefined) put(members, key, member(key, inner))
+    return members
+  }
+
+  function copy(value: unknown): Json {
+    copied++
+    if (value === null || typeof value === 'string' || typeof value === 'boolean') return value
+    if (typeof value === 'number' && Number.isFinite(value)) return value === 0 ? 0 : value
+    if (typeof value !== 'object' || !(Array.isArray(value) || isPlain(value)))
+      return abort(code, `${where()} is ${kindOf(value)}, which is not JSON.`)
+    const known = copies.get(value)
+    if (known) {
+      reach(place.length + known.depth)
+      return known.copy
+    }
+    const [copiedBefore, deepestBefore] = [copied, deepest]
+    deepest = 0
+    reach(place.length + 1)
+    const result = Object.freeze(copyMembers(value))
+    if (copied - copiedBefore >= WORTH_REMEMBERING) copies.set(value, { copy: result, depth: deepest - place.length })
+    deepest = Math.max(deepest, deepestBefore)
+    return result
+  }
+
+  return attempt(code, () => E.right(copy(outside)))
+}

@@ -1,0 +1,51 @@
+/** A JSON value. Everything that a run holds is one. */
+export type Json = null | boolean | number | string | JsonList | JsonObject
+export type JsonList = readonly Json[]
+export interface JsonObject {
+  readonly [key: string]: Json
+}
+
+/** What a path finds: a value, or `undefined` where there is none. */
+export type Found = Json | undefined
+
+export const isList = (value: unknown): value is JsonList => Array.isArray(value)
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** An object's own member, so that `constructor` and its like are ordinary names. */
+export const own = <A>(object: Readonly<Record<string, A>>, key: string): A | undefined =>
+  Object.hasOwn(object, key) ? object[key] : undefined
+
+/** Sets a member of an object under construction. Plain assignment would take `__proto__` as the prototype. */
+export function put<A>(object: Record<string, A>, key: string, value: A): void {
+  if (key !== '__proto__') object[key] = value
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+}
+
+/** The members whose keys pass the test, in their order. */
+export const pickKeys = (object: JsonObject, keep: (key: string) => boolean): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => keep(key)))
+
+/** JSON text with sorted keys: equal values give equal text. */
+export function canonical(value: Json): string {
+  if (isList(value)) return `[${value.map(canonical).join(',')}]`
+  if (!isObject(value)) return JSON.stringify(value)
+  const members = Object.keys(value).sort()
+  return `{${members.map((key) => `${JSON.stringify(key)}:${canonical(value[key] ?? null)}`).join(',')}}`
+}
+
+/** A name or a short text as it appears in a message. */
+export const quote = (text: string): string => JSON.stringify(text.length > 80 ? `${text.slice(0, 79)}…` : text)
+
+export const quoteAll = (texts: Iterable<string>): string => [...texts].map(quote).join(', ')
+
+/** What was found, for a message. Short whatever the value's size. */
+export function describe(value: unknown): string {
+  if (value === undefined) return 'nothing'
+  if (typeof value === 'string') return `the text ${quote(value)}`
+  if (typeof value === 'number') return `the number ${value}`
+  if (value === null || typeof value === 'boolean') return String(value)
+  if (typeof value !== 'object') return `a ${typeof value}`
+  return isList(value) ? (value.length === 0 ? 'an empty list' : 'a list') : 'an object'
+}

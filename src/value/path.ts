@@ -1,0 +1,37 @@
+import { type Found, isList, isObject, type JsonObject, own } from './json.js'
+
+/** One step of a path: the member that it takes of an object and, if it has one, the item that it takes of a list. */
+export interface Segment {
+  readonly key: string
+  /** A negative index counts from the end. */
+  readonly index?: number
+}
+
+const INDEX = /^(?:0|-?[1-9]\d*)$/
+
+export const segment = (key: string): Segment => (INDEX.test(key) ? { key, index: Number(key) } : { key })
+
+/** The value at a path. Only a value's own members exist. */
+export function follow(root: Found, path: readonly Segment[]): Found {
+  let value = root
+  for (const { key, index } of path) {
+    if (isList(value)) value = index === undefined ? undefined : value.at(index)
+    else if (isObject(value)) value = own(value, key)
+    else return undefined
+  }
+  return value
+}
+
+const step = (value: Found, key: string): Found =>
+  typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
+
+/** As `follow`, but quicker: a name that no object or list inherits needs no test for being an own member. */
+export function compilePath(path: readonly Segment[]): (root: JsonObject) => Found {
+  const plain = path.every(({ key, index }) => index === undefined && !(key in Array.prototype))
+  const [a, b, c, d] = path.map(({ key }) => key)
+  if (!plain || a === undefined || path.length > 4) return (root) => follow(root, path)
+  if (b === undefined) return (root) => root[a]
+  if (c === undefined) return (root) => step(root[a], b)
+  if (d === undefined) return (root) => step(step(root[a], b), c)
+  return (root) => step(step(step(root[a], b), c), d)
+}
