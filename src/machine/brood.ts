@@ -1,0 +1,111 @@
+// The children of a spawn. Each has its own state and takes its own steps, so none waits for another.
+import * as E from 'fp-ts/lib/Either.js'
+import { freeze } from 'immer'
+import { attempt } from '../value/fault.js'
+import type { Json, JsonList } from '../value/json.js'
+import { checkMeasure, seal } from '../value/seal.js'
+import { halt, idOf, nameOf, type Site, snapshotOf } from './call.js'
+import type { Failure, Nursery, Spawn } from './executor.js'
+import { advanceFrame } from './fold.js'
+import { type Brood, type Child, type Ended, firstFrame, type Frame, type Visiting } from './run.js'
+import { blame, type Seat } from './task.js'
+
+const CHUNK = 128
+
+export const newBrood = ({ items, concurrency = items.length }: Spawn): Brood => ({
+  items: freeze(items, true),
+  concurrency: Math.max(concurrency, 1),
+  started: 0,
+  live: [],
+  ended: [],
+  size: 0,
+})
+
+export function withEnded(chunks: Brood['ended'], added: readonly Ended[]): Brood['ended'] {
+  if (added.length === 0) return chunks
+  const grown = [...chunks]
+  const loose = [...(grown.pop() ?? []), ...added]
+  for (let from = 0; from < loose.length; from += CHUNK) grown.push(loose.slice(from, from + CHUNK))
+  return grown
+}
+
+/** The results in item order, or the fault of the lowest item. */
+function resultsOf({ ended }: Brood): E.Either<Failure, JsonList> {
+  const results: Json[] = []
+  for (const child of ended.flat().sort((a, b) => a.item - b.item)) {
+    if ('failure' in child) return E.left(child.failure)
+    results.push(child.result)
+  }
+  return E.right(results)
+}
+
+/** Advances the live children, then starts as many more as may run. `end` is there once all have ended. */
+export function advanceBrood(
+  seat: Seat,
+  nursery: Nursery,
+  task: Visiting & { readonly brood: Brood },
+): { readonly brood: Brood; readonly end?: E.Either<Failure, JsonList> } {
+  const { call, site, snapshot, node } = seat
+  const { items, concurrency } = task.brood
+  const graph = nursery.graph()
+  const guarded = site.guarded || node.executor.recover !== undefined
+  const id = idOf(site, snapshot.step, task)
+  const prefix = nursery.inline ? site.prefix : `${nameOf(site, node)}/`
+  const depth = site.depth + (nursery.inline ? 0 : 1)
+  const siteOf = (item: number): Site => ({
+    graph,
+    id: `${id}/${item}`,
+    prefix,
+    items: Object.freeze([...site.items, item]),
+    depth,
+    guarded,
+  })
+
+  const live: Child[] = []
+  const ended: Ended[] = []
+  let { started, size } = task.brood
+
+  /** The results are measured as they come, so that too many large ones are stopped before they fill the memory. */
+  function resultOf(frame: Frame): E.Either<Failure, Json> {
+    const result = nursery.leave(snapshotOf(call, prefix, frame.state, frame.notes, frame.steps))
+    if (E.isLeft(result)) return result
+    const grown = size + seal(result.right).size
+    if (items.length > 1) checkMeasure({ size: grown, depth: 0 }, call.limits.max_value_size, 'results')
+    size = grown
+    return result
+  }
+
+  function advance({ item, frame: before }: Child): void {
+    const { frame, end } = advanceFrame(call, siteOf(item), before)
+    if (end === 'open') return void live.push({ item, frame })
+    const result = end === 'done' ? attempt('EFFECT_FAILED', () => resultOf(frame)) : E.left(end)
+    if (E.isRight(result)) return void ended.push({ item, result: result.right })
+    if (guarded) return void ended.push({ item, failure: blame(seat, result.left), frame })
+    halt(call, blame(seat, result.left))
+    live.push({ item, frame })
+  }
+
+  for (const child of task.brood.live) {
+    if (live.length < concurrency) advance(child)
+    else live.push(child)
+  }
+
+  while (started < items.length && live.length < concurrency && !call.stop) {
+    const item = started
+    const entry = attempt('EFFECT_FAILED', () => nursery.enter(snapshot, items[item] ?? null, item))
+    if (E.isLeft(entry) && !guarded) {
+      halt(call, blame(seat, entry.left))
+      break
+    }
+    started++
+    if (E.isLeft(entry)) ended.push({ item, failure: blame(seat, entry.left) })
+    else
+      advance({
+        item,
+        frame: firstFrame(entry.right.state, entry.right.at ?? graph.start, freeze(entry.right.notes, true)),
+      })
+  }
+
+  const brood = { items, concurrency, started, live, ended: withEnded(task.brood.ended, ended), size }
+  return started === items.length && live.length === 0 ? { brood, end: resultsOf(brood) } : { brood }
+}

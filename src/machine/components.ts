@@ -1,0 +1,74 @@
+/** A directed graph over the numbers from 0: each one's successors. */
+export type Adjacency = readonly (readonly number[])[]
+
+/** Reads a table at an index that is known to be inside it. */
+export const at = <A>(table: ArrayLike<A>, index: number): A => table[index] as A
+
+export function reverse(successors: Adjacency): number[][] {
+  const predecessors = successors.map((): number[] => [])
+  successors.forEach((targets, source) => targets.forEach((target) => at(predecessors, target).push(source)))
+  return predecessors
+}
+
+/** Walks depth first without recursion, so that a long chain cannot overflow the stack. `enter` says whether to. */
+export function depthFirst(
+  successors: Adjacency,
+  root: number,
+  enter: (vertex: number, parent: number) => boolean,
+  leave?: (vertex: number) => void,
+): void {
+  if (!enter(root, -1)) return
+  const path = [{ vertex: root, edge: 0 }]
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const target = at(successors, top.vertex)[top.edge++]
+    if (target === undefined) {
+      path.pop()
+      leave?.(top.vertex)
+    } else if (enter(target, top.vertex)) path.push({ vertex: target, edge: 0 })
+  }
+}
+
+/** All that `from` leads to through vertices that pass the test, which `from` must pass too. */
+export function reachable(
+  from: Iterable<number>,
+  next: (vertex: number) => Iterable<number>,
+  passes: (vertex: number) => boolean,
+): Set<number> {
+  const found = new Set([...from].filter(passes))
+  for (const vertex of found) for (const target of next(vertex)) if (passes(target)) found.add(target)
+  return found
+}
+
+/** Numbers the strongly connected components so that no edge leads to a lower one (Kosaraju). */
+export function components(successors: Adjacency): number[] {
+  const seen = new Set<number>()
+  const finished: number[] = []
+  const isNew = (vertex: number): boolean => seen.size < seen.add(vertex).size
+  successors.forEach((_, root) => depthFirst(successors, root, isNew, (vertex) => finished.push(vertex)))
+
+  const predecessors = reverse(successors)
+  const component = successors.map(() => -1)
+  let count = 0
+  for (const root of finished.reverse()) {
+    if (component[root] !== -1) continue
+    depthFirst(predecessors, root, (vertex) => {
+      if (component[vertex] !== -1) return false
+      component[vertex] = count
+      return true
+    })
+    count++
+  }
+  return component
+}
+
+/** The groups of vertices that lie on cycles together, each in rising order. */
+export function cyclicGroups(successors: Adjacency): number[][] {
+  const component = components(successors)
+  const groups = new Map<number, number[]>()
+  successors.forEach((targets, vertex) => {
+    const own = at(component, vertex)
+    if (!targets.some((target) => component[target] === own)) return
+    if (!groups.get(own)?.push(vertex)) groups.set(own, [vertex])
+  })
+  return [...groups.values()]
+}

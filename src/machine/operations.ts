@@ -1,0 +1,154 @@
+// The calls that begin a run and take it on. A `Left` means that the call was refused and nothing happened.
+import * as E from 'fp-ts/lib/Either.js'
+import type { State } from '../state/field.js'
+import { admit } from '../value/admit.js'
+import { attempt, fail, type Fault } from '../value/fault.js'
+import { describe, isObject } from '../value/json.js'
+import { MAX_NESTING, sealWithin } from '../value/seal.js'
+import { advance } from './advance.js'
+import { acceptAnswers } from './answers.js'
+import type { RunEvent } from './event.js'
+import type { Answer, Request } from './executor.js'
+import type { Program } from './graph.js'
+import { restore } from './restore.js'
+import { revive } from './revive.js'
+import { NOTHING, type Run } from './run.js'
+
+/** Answers by request id. */
+export type Answers = Readonly<Record<string, Answer<unknown>>>
+
+export interface ResumeOptions {
+  /** Told of each event as it happens. It cannot change the run: what it throws is ignored. */
+  readonly onEvent?: (event: RunEvent) => void
+}
+
+export interface StartOptions extends ResumeOptions {
+  /** Begins every request's id. Give each run its own, and the ids serve as idempotency keys. Default: `run`. */
+  readonly runId?: string
+  /** The conversation that the run belongs to, which workflows can read. Default: the run's id. */
+  readonly threadId?: string
+}
+
+/** Runs a call on a program, so that not even a wrong argument makes it throw. */
+export const calling = <A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> =>
+  attempt('RUN_INVALID', () =>
+    typeof (program as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
+      ? work()
+      : fail(
+          'WORKFLOW_INVALID',
+          `Expected a program, found ${describe(program)}. Pass the \`right\` of what \`load\` gave.`,
+        ),
+  )
+
+export function listenerOf(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
+  const onEvent = options?.onEvent
+  return onEvent && ((event) => void attempt('', () => E.right(onEvent(event))))
+}
+
+/** A state from outside, copied. Each of its fields may nest as deep as any value. */
+export function admitState(outside: unknown, name: string): E.Either<Fault, State> {
+  const copy = admit(outside, name, 'TYPE_MISMATCH', MAX_NESTING + 1)
+  if (E.isLeft(copy)) return copy
+  return isObject(copy.right)
+    ? E.right(copy.right)
+    : fail('TYPE_MISMATCH', `${name} must be an object of fields; found ${describe(copy.right)}.`)
+}
+
+const launch = (
+  program: Program,
+  outside: unknown,
+  options: StartOptions | undefined,
+  fuel: number,
+): E.Either<Fault, Run> =>
+  calling(program, () => {
+    const { runId = 'run', threadId = runId } = options ?? {}
+    if (typeof runId !== 'string' || typeof threadId !== 'string')
+      return fail('TYPE_MISMATCH', 'runId and threadId must be text.')
+    const input = admitState(outside, 'The input')
+    const state = E.isLeft(input) ? input : program.graph.prepare(input.right)
+    if (E.isLeft(state)) return state
+    for (const [key, value] of Object.entries(state.right)) sealWithin(value, program.limits.max_value_size, key)
+    const frame = { steps: 0, tasks: [], reached: program.graph.start, notes: NOTHING }
+    return E.right(
+      advance(
+        program,
+        { runId, threadId, state: state.right, steps: 0, frame },
+        { fuel, onEvent: listenerOf(options) },
+      ),
+    )
+  })
+
+const push = (
+  program: Program,
+  saved: Run,
+  given: Answers,
+  options: ResumeOptions | undefined,
+  fuel: number,
+): E.Either<Fault, Run> =>
+  calling(program, () => {
+    const run = restore(program, saved)
+    if (E.isLeft(run)) return run
+    const answers = acceptAnswers(program, run.right, given)
+    if (E.isLeft(answers)) return answers
+    if (run.right.status !== 'running' && answers.right.size === 0) return run
+    return E.right(advance(program, run.right, { answers: answers.right, fuel, onEvent: listenerOf(options) }))
+  })
+
+/** Starts a run, and goes on until it is done, has failed or waits. A workflow that fails is a `Right`. */
+export const start = (program: Program, input: object = {}, options?: StartOptions): E.Either<Fault, Run> =>
+  launch(program, input, options, Infinity)
+
+/** Records all the answers, then goes on. The run may have been saved as JSON and read back. */
+export const resume = (
+  program: Program,
+  run: Run,
+  answers: Answers = {},
+  options?: ResumeOptions,
+): E.Either<Fault, Run> => push(program, run, answers, options, Infinity)
+
+/** A run that has taken no step yet, for `step`. */
+export const begin = (program: Program, input: object = {}, options?: StartOptions): E.Either<Fault, Run> =>
+  launch(program, input, options, 0)
+
+/** A run, and what happened on the way to it. */
+export interface Stepped {
+  readonly run: Run
+  readonly events: readonly RunEvent[]
+}
+
+/** Records any answers, then begins one step at most, in whichever frame is next. Call it while the run is `running`. */
+export function step(program: Program, run: Run, answers: Answers = {}): E.Either<Fault, Stepped> {
+  const events: RunEvent[] = []
+  const next = push(program, run, answers, { onEvent: (event) => events.push(event) }, 1)
+  return E.isLeft(next) ? next : E.right({ run: next.right, events })
+}
+
+/**
+ * Gives a failed run another try. It keeps the answers it has; the failed requests are made again under new ids, and
+ * those that the failure withdrew come back under their old ones.
+ */
+export const reopen = (program: Program, failed: Run, options?: ResumeOptions): E.Either<Fault, Run> =>
+  calling(program, () => {
+    const run = restore(program, failed)
+    if (E.isLeft(run)) return run
+    if (run.right.status !== 'failed')
+      return fail('RUN_INVALID', `Only a failed run can be reopened; this one is ${run.right.status}.`)
+    return E.right(advance(program, { ...run.right, frame: revive(run.right.frame) }, { onEvent: listenerOf(options) }))
+  })
+
+/** The requests that one call issued, and those that it withdrew unanswered. `before` is undefined for `start`. */
+export function requestChanges(
+  before: Run | undefined,
+  after: Run,
+  answers: Answers = {},
+): { readonly issued: Request[]; readonly withdrawn: Request[] } {
+  const without = (requests: readonly Request[], others: readonly Request[]): Request[] => {
+    const ids = new Set(others.map(({ id }) => id))
+    return requests.filter(({ id }) => !ids.has(id))
+  }
+  const earlier = before?.pending ?? []
+  return {
+    issued: without(after.pending, earlier),
+    withdrawn: without(earlier, after.pending).filter(({ id }) => !Object.hasOwn(answers, id)),
+  }
+}
