@@ -1,0 +1,48 @@
+// The entry point `stepfold`. Whatever is exported here stays in every later release.
+
+// Loading and checking
+export type { DialectName } from './dialects.js'
+export { check, load, type LoadOptions } from './load.js'
+export type { Limits, Program } from '../machine/graph.js'
+export type { Finding, Place, Span } from '../value/finding.js'
+
+// Running
+export { migrate, type Renames } from './migrate.js'
+export { type Either, isLeft, isRight, orThrow } from './result.js'
+export type { RunEvent, Visit } from '../machine/event.js'
+export type { Answer, Request } from '../machine/executor.js'
+export {
+  type Answers,
+  begin,
+  reopen,
+  requestChanges,
+  resume,
+  type ResumeOptions,
+  start,
+  type StartOptions,
+  step,
+  type Stepped,
+} from '../machine/operations.js'
+export { replay, type Transcript } from '../machine/replay.js'
+export type { Run, Status } from '../machine/run.js'
+export * from '../nodes/payloads.js'
+export type { Write } from '../state/commit.js'
+export type { State } from '../state/field.js'
+export type { Fault } from '../value/fault.js'
+export type { Json, JsonList, JsonObject } from '../value/json.js'
+
+// Testing a workflow
+export type { Script } from '../explore/script.js'
+export { simulate, type Simulation } from '../explore/simulate.js'
+
+// Templates
+export { compileTemplate, render, type Template, type TemplateFault, type TemplateOptions } from './template.js'
+export type { Budgets } from '../template/budget.js'
+export type { UserFilter } from '../template/filters.js'
+
+// Node types of your own
+export * as settings from './settings.js'
+export { ask, done, type Executor, type Outcome, type Snapshot, spawn } from '../machine/executor.js'
+export { asking } from '../nodes/asking.js'
+export { andThen, defineNode, type NodeContext, type NodeDefinition, type Predicate, readAll } from '../nodes/define.js'
+export { fail } from '../value/fault.js'

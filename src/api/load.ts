@@ -1,0 +1,93 @@
+import * as E from 'fp-ts/lib/Either.js'
+import type { Surroundings } from '../dialects/dialect.js'
+import type { Program } from '../machine/graph.js'
+import { admit } from '../value/admit.js'
+import { attempt, type Fault } from '../value/fault.js'
+import { type Finding, isError } from '../value/finding.js'
+import { fingerprint } from '../value/fingerprint.js'
+import { type Json, quote } from '../value/json.js'
+import { checkMeasure, seal } from '../value/seal.js'
+import { type DialectName, dialectNamed, recognise } from './dialects.js'
+
+export interface LoadOptions extends Pick<Surroundings, 'predicates' | 'filters' | 'nodes'> {
+  /** Default: told from the document's shape. `neuron-flat` is chosen only by name. */
+  readonly dialect?: DialectName
+  /** The documents that the workflow calls, by id. */
+  readonly workflows?: Readonly<Record<string, unknown>>
+}
+
+/** Bounds the work on a document whose shared parts would be far more when written out. */
+const LARGEST_DOCUMENT = 32 * 2 ** 20
+
+const admitDocument = (outside: unknown, name: string): E.Either<Fault, Json> =>
+  attempt('WORKFLOW_INVALID', () => {
+    const document = admit(outside, name, 'WORKFLOW_INVALID')
+    if (E.isRight(document)) checkMeasure(seal(document.right), LARGEST_DOCUMENT, 'document')
+    return document
+  })
+
+interface Examination {
+  readonly findings: Finding[]
+  readonly program?: () => Program
+}
+
+/** A workflow that is read twice, as a call's child and as a map's, would have its findings twice. */
+const distinct = (findings: readonly Finding[]): Finding[] => [
+  ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
+]
+
+function read(
+  name: string,
+  document: Json,
+  { workflows = {}, predicates, filters, nodes }: LoadOptions,
+): E.Either<Fault, Examination> {
+  const dialect = dialectNamed(name)
+  if (E.isLeft(dialect)) return dialect
+  const used = new Map<string, Json>()
+  let print: string | undefined
+  const surroundings: Surroundings = {
+    predicates,
+    filters,
+    nodes,
+    workflowIds: Object.keys(workflows),
+    workflow(id) {
+      if (!Object.hasOwn(workflows, id)) return undefined
+      const child = admitDocument(workflows[id], `The workflow ${quote(id)}`)
+      if (E.isRight(child)) used.set(id, child.right)
+      return child
+    },
+    fingerprint: () => (print ??= fingerprint([name, document, Object.fromEntries(used)])),
+  }
+  const reading = dialect.right.read(document, surroundings)
+  const findings = distinct(reading.findings)
+  const [graph] = reading.graphs
+  if (!graph || findings.some(isError)) return E.right({ findings })
+  const program = (): Program =>
+    Object.freeze({
+      dialect: name,
+      fingerprint: surroundings.fingerprint(),
+      limits: reading.limits,
+      warnings: findings,
+      graph,
+    })
+  return E.right({ findings, program })
+}
+
+function examine(outside: unknown, options: LoadOptions | undefined): Examination {
+  const result = attempt('WORKFLOW_INVALID', () => {
+    const document = admitDocument(outside, 'The document')
+    if (E.isLeft(document)) return document
+    const name = options?.dialect === undefined ? recognise(document.right) : E.right(options.dialect)
+    return E.isLeft(name) ? name : read(name.right, document.right, options ?? {})
+  })
+  return E.isLeft(result) ? { findings: [{ ...result.left, severity: 'error', path: [] }] } : result.right
+}
+
+/** All that is wrong with a document, without running it. */
+export const check = (document: unknown, options?: LoadOptions): Finding[] => examine(document, options).findings
+
+/** Makes a document ready to run. It is refused, with all its findings, if any of them is an error. */
+export function load(document: unknown, options?: LoadOptions): E.Either<Finding[], Program> {
+  const { findings, program } = examine(document, options)
+  return program ? E.right(program()) : E.left(findings)
+}

@@ -1,0 +1,108 @@
+// Lowers one node: compiles its settings, and gathers the facts that its definition declares on the way.
+import type { Executor } from '../../machine/executor.js'
+import type { Facts, ReadFact, TestFact, WriteFact } from '../../machine/facts.js'
+import { enclosedBy, type Flow } from '../../machine/flow.js'
+import type { CoreNode, Wiring } from '../../machine/graph.js'
+import { BUILT_IN_NODES } from '../../nodes/builtin.js'
+import type { ChildWorkflow, NodeContext } from '../../nodes/define.js'
+import { asEffect } from '../../nodes/effect.js'
+import { foreignExecutor } from '../../nodes/foreign.js'
+import { readersOf, type Scope } from '../../nodes/readers.js'
+import { UNKNOWN } from '../../nodes/terms.js'
+import type { Schema } from '../../state/field.js'
+import { whyUnwritable } from '../../state/input.js'
+import type { Language } from '../../template/language.js'
+import { fail, messageOf } from '../../value/fault.js'
+import type { Place } from '../../value/finding.js'
+import { type JsonObject, own, quote } from '../../value/json.js'
+import { suggest } from '../../value/suggest.js'
+import type { Surroundings } from '../dialect.js'
+import type { Draft } from './draft.js'
+import { providedTo } from './fields.js'
+import type { Report } from './report.js'
+
+/** What the nodes of one workflow are lowered in. */
+export interface Setting {
+  readonly surroundings: Surroundings
+  readonly language: Language
+  readonly schema: Schema
+  readonly flow: Flow
+  readonly child: (
+    child: string | JsonObject,
+    at: Place,
+    given: readonly string[],
+    report: Report,
+  ) => Omit<ChildWorkflow, 'readers'> | undefined
+}
+
+const UNUSABLE: Executor = { run: () => fail('WORKFLOW_INVALID', 'The node could not be loaded.') }
+
+function contextOf(
+  { id, type, at }: Draft,
+  wiring: Wiring,
+  setting: Setting,
+  report: Report,
+): { context: NodeContext; facts: () => Facts } {
+  const { surroundings, language, schema, flow } = setting
+  const reads: ReadFact[] = []
+  const writes: WriteFact[] = []
+  const tests: TestFact[] = []
+  let expected: Pick<Facts, 'answer' | 'schema' | 'child'> = {}
+  const inDocument = (inNode: Place): Place => [...at, ...inNode]
+  const scope: Scope = {
+    language,
+    schema,
+    provided: providedTo(id),
+    at,
+    report: (code, message, path, span) => report(code, message, path, { span }),
+  }
+
+  const context: NodeContext = {
+    ...readersOf({ ...scope, onRead: (read) => reads.push(read) }),
+    id,
+    writes(key, inNode, term = UNKNOWN, how = {}) {
+      const unwritable = whyUnwritable(schema, key)
+      const advice =
+        inNode[0] === 'type' ? ` It is the default output_key of ${quote(type)}: declare it, or name another.` : ''
+      if (unwritable) report('FIELD_UNKNOWN', unwritable + advice, inDocument(inNode))
+      else writes.push({ key, term, at: inDocument(inNode), ...how })
+    },
+    tests: (test) => void tests.push({ ...test, at: inDocument(test.at) }),
+    expects: (more) => void (expected = { ...expected, ...more }),
+    report: (code, message, inNode, severity) => report(code, message, inDocument(inNode), { severity }),
+    isWired: (label) => wiring.labels.has(label),
+    enclosedLoops: () => enclosedBy(flow, flow.numberOf(id)).flatMap((loop) => flow.ids[loop] ?? []),
+    workflow(written, inNode, given = []) {
+      const child = setting.child(written, inDocument(inNode), given, report)
+      return child && { ...child, readers: readersOf({ ...scope, schema: child.schema }) }
+    },
+    predicate(name, inNode) {
+      const { predicates = {} } = surroundings
+      const predicate = own(predicates, name)
+      if (typeof predicate === 'function') return predicate
+      const advice = suggest(name, Object.keys(predicates)) || ' Pass it in the `predicates` option.'
+      return void report('NODE_INVALID', `There is no predicate ${quote(name)}.${advice}`, inDocument(inNode))
+    },
+    fingerprint: surroundings.fingerprint,
+  }
+  return { context, facts: () => ({ type, at, reads, writes, tests, ...expected }) }
+}
+
+function executorOf({ type, at, definition, settings }: Draft, context: NodeContext, report: Report): Executor {
+  if (!definition || !settings) return UNUSABLE
+  try {
+    const compiled = definition.compile(settings, context)
+    if (typeof compiled.run !== 'function') throw new Error('`compile` must return an object with `run`.')
+    const executor = definition === BUILT_IN_NODES.get(type) ? compiled : foreignExecutor(compiled)
+    return definition.effect ? asEffect(executor, settings, context, definition) : executor
+  } catch (thrown) {
+    report('NODE_INVALID', `The type ${quote(type)} could not compile this node: ${messageOf(thrown)}`, at)
+    return UNUSABLE
+  }
+}
+
+export function lowerNode(draft: Draft, wiring: Wiring, setting: Setting, report: Report): CoreNode {
+  const { context, facts } = contextOf(draft, wiring, setting, report)
+  const executor = executorOf(draft, context, report)
+  return { ...wiring, name: draft.id, executor, facts: facts() }
+}

@@ -1,0 +1,88 @@
+// The edges of a native document.
+import { at as entry, cyclicGroups } from '../../machine/components.js'
+import type { Flow } from '../../machine/flow.js'
+import type { Wiring } from '../../machine/graph.js'
+import { Targets } from '../../nodes/effect.js'
+import type { Place } from '../../value/finding.js'
+import { describe, type Found, isObject, quote, quoteAll } from '../../value/json.js'
+import { suggest } from '../../value/suggest.js'
+import type { Draft } from './draft.js'
+import type { Report } from './report.js'
+
+/** The nodes that an id or a list of ids names. Those that do not exist are reported and left out. */
+export function readTargets(written: Found, at: Place, ids: ReadonlySet<string>, report: Report): string[] {
+  if (written === undefined) return []
+  if (!Targets.is(written)) {
+    report('EDGE_INVALID', `Expected a node id or a list of ids, found ${describe(written)}.`, at)
+    return []
+  }
+  const known = [written].flat().filter((id, index) => {
+    if (!ids.has(id))
+      report(
+        'EDGE_INVALID',
+        `There is no node ${quote(id)}.${suggest(id, ids)}`,
+        typeof written === 'string' ? at : [...at, index],
+      )
+    return ids.has(id)
+  })
+  return [...new Set(known)]
+}
+
+function checkLabels({ id, at, written, definition, labels: needed = [] }: Draft, report: Report): void {
+  const { next = {} } = written
+  const allowed = new Set([...needed, ...(definition?.optionalLabels ?? [])])
+  if (!isObject(next)) {
+    report('EDGE_INVALID', `${quote(id)} chooses a label, so its "next" must be an object with ${quoteAll(allowed)}.`, [
+      ...at,
+      'next',
+    ])
+    return
+  }
+  for (const label of Object.keys(next))
+    if (!allowed.has(label))
+      report('EDGE_INVALID', `${quote(id)} has no label ${quote(label)}.${suggest(label, allowed)}`, [
+        ...at,
+        'next',
+        label,
+      ])
+  for (const label of new Set(needed))
+    if (!Object.hasOwn(next, label))
+      report(
+        'CHOICE_UNWIRED',
+        `The label ${quote(label)} of ${quote(id)} has no edge. Add it to "next"; [] ends the branch.`,
+        [...at, 'next'],
+      )
+}
+
+export function readWiring(draft: Draft, ids: ReadonlySet<string>, report: Report): Wiring {
+  const { id, at, written, definition } = draft
+  const { next, on_error } = written
+  const targets = (value: Found, ...inNode: string[]): string[] => readTargets(value, [...at, ...inNode], ids, report)
+  if (draft.labels) checkLabels(draft, report)
+  // Of a node whose type is unknown, any edges are taken as they are written.
+  const labelled = definition ? definition.labels !== undefined : isObject(next)
+  const wiring: Wiring = {
+    id,
+    next: labelled && isObject(next) ? [] : targets(next, 'next'),
+    labels: new Map(
+      labelled && isObject(next)
+        ? Object.entries(next).map(([label, value]) => [label, targets(value, 'next', label)])
+        : [],
+    ),
+    onError: Targets.is(on_error) ? targets(on_error, 'on_error') : [],
+    repeats: definition?.repeats,
+  }
+  if (definition?.ends && wiring.next.length > 0)
+    report('EDGE_INVALID', `${quote(id)} ends its branch, so it takes no "next".`, [...at, 'next'])
+  return wiring
+}
+
+/** Each cycle must pass a loop's `continue`. */
+export function checkCycles({ onward, ids }: Flow, drafts: readonly Draft[], report: Report): void {
+  for (const group of cyclicGroups(onward)) {
+    const { id, at } = entry(drafts, entry(group, 0))
+    const names = quoteAll(group.slice(0, 8).map((node) => entry(ids, node))) + (group.length > 8 ? ', …' : '')
+    const advice = 'Lead it through the "continue" of a loop node, or set limits.max_steps.'
+    report('UNGUARDED_CYCLE', `Nothing bounds the cycle through ${names}. ${advice}`, at, { node: id })
+  }
+}

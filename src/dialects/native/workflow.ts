@@ -1,0 +1,91 @@
+// Reads one native document in two passes. The first gives its fields, which its callers need; the second compiles
+// its nodes, which need the fields of its children. So workflows can call one another in a circle.
+import * as E from 'fp-ts/lib/Either.js'
+import { at as entry } from '../../machine/components.js'
+import { flowOf } from '../../machine/flow.js'
+import type { Graph, Limits } from '../../machine/graph.js'
+import { meetingSchedule } from '../../machine/meeting.js'
+import type { NodeDefinition } from '../../nodes/define.js'
+import { Targets } from '../../nodes/effect.js'
+import type { Schema } from '../../state/field.js'
+import { layOverDefaults, whyUnwritable } from '../../state/input.js'
+import * as C from '../../value/codec.js'
+import type { Place } from '../../value/finding.js'
+import { isList, type JsonObject } from '../../value/json.js'
+import * as D from './document.js'
+import { aboutNode, type Draft, readDrafts } from './draft.js'
+import { readSchema } from './fields.js'
+import { lowerNode, type Setting } from './lower.js'
+import type { Report } from './report.js'
+import { checkCycles, readTargets, readWiring } from './wiring.js'
+
+export interface Outline {
+  readonly drafts: readonly Draft[]
+  readonly start: readonly string[]
+  readonly schema: Schema
+  readonly inputs: readonly string[]
+  readonly limits: Partial<Limits>
+}
+
+const codeOfMisfit = ([section, , setting]: Place): string =>
+  section === 'state' && setting === 'reducer' ? 'REDUCER_INVALID' : 'WORKFLOW_INVALID'
+
+/** Reads what can be read of a document that does not fit, so that all its faults are told at once. */
+export function readOutline(
+  document: JsonObject,
+  at: Place,
+  given: readonly string[],
+  types: ReadonlyMap<string, NodeDefinition>,
+  report: Report,
+): Outline {
+  const decoded = C.decode(D.Document, document)
+  if (E.isLeft(decoded))
+    for (const { path, message } of decoded.left) report(codeOfMisfit(path), message, [...at, ...path])
+  const { nodes, state, inputs, start, limits } = document
+  const drafts = readDrafts(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
+  const ids = drafts.map(({ id }) => id)
+  const schema = readSchema(state, ids, given, [...at, 'state'], report)
+  const needed = D.Document.optional.inputs.is(inputs) ? inputs : []
+  needed.forEach((key, index) => {
+    const unwritable = whyUnwritable(schema, key)
+    if (unwritable) report('FIELD_UNKNOWN', unwritable, [...at, 'inputs', index])
+  })
+  if (isList(start) && start.length === 0)
+    report('EDGE_INVALID', '"start" names no node. Leave it out to start at the first.', [...at, 'start'])
+  return {
+    drafts,
+    start: Targets.is(start) ? readTargets(start, [...at, 'start'], new Set(ids), report) : ids.slice(0, 1),
+    schema,
+    inputs: needed,
+    limits: D.Limits.is(limits) ? limits : {},
+  }
+}
+
+/** `bounded` says that `max_steps` is set, so that a cycle needs no loop. */
+export function lowerWorkflow(
+  { drafts, start, schema, inputs }: Outline,
+  bounded: boolean,
+  around: Omit<Setting, 'schema' | 'flow'>,
+  report: Report,
+): Graph {
+  const ids = new Set(drafts.map(({ id }) => id))
+  const wirings = drafts.map((draft) => readWiring(draft, ids, aboutNode(report, draft.id)))
+  const flow = flowOf(wirings, start)
+  if (!bounded) checkCycles(flow, drafts, report)
+  const setting = { ...around, schema, flow }
+  const nodes = new Map(
+    drafts.map((draft, index) => [
+      draft.id,
+      lowerNode(draft, entry(wirings, index), setting, aboutNode(report, draft.id)),
+    ]),
+  )
+  return {
+    nodes,
+    start,
+    schema,
+    inputs,
+    prepare: layOverDefaults(schema, inputs),
+    schedule: meetingSchedule(flow),
+    flow,
+  }
+}

@@ -1,0 +1,165 @@
+// A run against scripted answers, in rounds: timers and the cache are settled, then every pending request takes its
+// node's next entry, and all are delivered together.
+import * as E from 'fp-ts/lib/Either.js'
+import { advance } from '../machine/advance.js'
+import { acceptAnswer, type Asker, askersOf } from '../machine/answers.js'
+import type { RunEvent } from '../machine/event.js'
+import type { Answer, Request } from '../machine/executor.js'
+import type { Program } from '../machine/graph.js'
+import { calling, listenerOf, start, type StartOptions } from '../machine/operations.js'
+import type { Run } from '../machine/run.js'
+import { LOOP_COUNTS } from '../nodes/loop.js'
+import { isReserved, type State } from '../state/field.js'
+import type { Fault } from '../value/fault.js'
+import { type Json, type JsonObject, pickKeys } from '../value/json.js'
+import { admitScript, gistOf, instantHost, type Script } from './script.js'
+
+/** What a scripted run came to. */
+export interface Simulation {
+  readonly status: 'done' | 'waiting' | 'failed'
+  /** The last committed state, less the keys starting `__` but for `__loop_iterations`. Absent if the run was refused. */
+  readonly state?: State
+  /** How often each node completed. */
+  readonly visits: Readonly<Record<string, number>>
+  /** The heart of each request that a node made, in order: a prompt, a query, a tool's arguments. */
+  readonly requests: Readonly<Record<string, readonly Json[]>>
+  /** The whole payloads of the same requests. */
+  readonly payloads: Readonly<Record<string, readonly JsonObject[]>>
+  /** The entries that no request took, and those that were refused. */
+  readonly unused: Readonly<Record<string, readonly Answer[]>>
+  /** With `waiting`: the nodes that wait, sorted. */
+  readonly waiting?: readonly string[]
+  /** With `failed`: the fault's code. */
+  readonly error?: string
+  readonly fault?: Fault
+  /** The run itself, which `resume` can take on. Absent if it was refused. */
+  readonly run?: Run
+}
+
+/** The result of a run that never began. */
+export const refusal = (fault: Fault): Simulation => ({
+  status: 'failed',
+  visits: {},
+  requests: {},
+  payloads: {},
+  unused: {},
+  error: fault.code,
+  fault,
+})
+
+function append<A>(lists: Map<string, A[]>, key: string, item: A): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item])
+}
+
+const mapLists = <A, B>(
+  lists: Iterable<readonly [string, readonly A[]]>,
+  change: (item: A) => B,
+): Record<string, B[]> => Object.fromEntries([...lists].map(([node, items]) => [node, items.map(change)]))
+
+/** Hands out a script's entries, skipping those that the node refuses. */
+function dealerOf(
+  program: Program,
+  script: ReadonlyMap<string, readonly Answer[]>,
+): { deal: (asker: Asker) => Answer | undefined; unused: () => Simulation['unused'] } {
+  const dealt = new Map<string, number>()
+  const unused = new Map<string, Answer[]>()
+  return {
+    deal(asker) {
+      const { node } = asker.request
+      const entries = script.get(node) ?? []
+      for (let index = dealt.get(node) ?? 0, entry; (entry = entries[index]); index++) {
+        dealt.set(node, index + 1)
+        const answer = acceptAnswer(program, asker, entry)
+        if (E.isRight(answer)) return answer.right
+        append(unused, node, entry)
+      }
+      return undefined
+    },
+    unused() {
+      for (const [node, entries] of script)
+        for (const entry of entries.slice(dealt.get(node))) append(unused, node, entry)
+      return Object.fromEntries(unused)
+    },
+  }
+}
+
+function answersBy(askers: Iterable<Asker>, answerOf: (asker: Asker) => Answer | undefined): Map<string, Answer> {
+  const answers = new Map<string, Answer>()
+  for (const asker of askers) {
+    const answer = answerOf(asker)
+    if (answer) answers.set(asker.request.id, answer)
+  }
+  return answers
+}
+
+/** Yields each time the script has nothing more for a waiting run, and takes accepted answers to go on with, or none. */
+export type Rehearsal = Generator<Run, Simulation, ReadonlyMap<string, Answer> | undefined>
+
+export function* rehearse(
+  program: Program,
+  input: object,
+  script: ReadonlyMap<string, readonly Answer[]>,
+  options?: StartOptions,
+): Rehearsal {
+  const visits = new Map<string, number>()
+  const listener = listenerOf(options)
+  function onEvent(event: RunEvent): void {
+    if (event.type === 'step')
+      for (const { node } of event.visits) if (node !== null) visits.set(node, (visits.get(node) ?? 0) + 1)
+    listener?.(event)
+  }
+  const first = start(program, input, { ...options, onEvent })
+  if (E.isLeft(first)) return refusal(first.left)
+
+  const dealer = dealerOf(program, script)
+  const instant = instantHost()
+  const asked = new Map<string, Request[]>()
+  const noted = new WeakSet<Request>()
+  function scripted(asker: Asker): Answer | undefined {
+    const { request } = asker
+    if (!noted.has(request)) append(asked, request.node, request)
+    noted.add(request)
+    return dealer.deal(asker)
+  }
+
+  let run = first.right
+  while (run.status === 'waiting') {
+    const askers = [...askersOf(program, run).values()]
+    const settled = answersBy(askers, ({ request }) => instant(request))
+    const dealt = settled.size > 0 ? settled : answersBy(askers, scripted)
+    const answers = dealt.size > 0 ? dealt : yield run
+    if (!answers?.size) break
+    run = advance(program, run, { answers, onEvent })
+  }
+
+  const { fault, pending } = run
+  return {
+    status: fault ? 'failed' : pending.length > 0 ? 'waiting' : 'done',
+    state: pickKeys(run.state, (key) => key === LOOP_COUNTS || !isReserved(key)),
+    visits: Object.fromEntries(visits),
+    requests: mapLists(asked, gistOf),
+    payloads: mapLists(asked, ({ payload }) => payload),
+    unused: dealer.unused(),
+    ...(pending.length > 0 && { waiting: [...new Set(pending.map(({ node }) => node))].sort() }),
+    ...(fault && { error: fault.code, fault }),
+    run,
+  }
+}
+
+function finish(rehearsal: Rehearsal): Simulation {
+  const next = rehearsal.next()
+  return next.done ? next.value : finish(rehearsal)
+}
+
+/** Runs a workflow against scripted answers, for tests. Timers pass at once, and the cache starts empty. */
+export function simulate(
+  program: Program,
+  input: object = {},
+  answers: Script = {},
+  options?: StartOptions,
+): Simulation {
+  const result = calling(program, () =>
+    E.flatMap(admitScript(answers), (script) => E.right(finish(rehearse(program, input, script, options)))),
+  )
+  return E.isLeft(result) ? refusal(result.left) : result.right
+}

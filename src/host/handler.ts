@@ -1,0 +1,36 @@
+// What does the work that a request asks for.
+import type { Request } from '../machine/executor.js'
+import type { Payloads } from '../nodes/payloads.js'
+import type { JsonObject } from '../value/json.js'
+
+export interface HandlerContext {
+  /** Aborted when the request times out or is withdrawn, or the run is stopped. */
+  readonly signal: AbortSignal
+  /** Gives the answer a `meta`, such as token usage, which the node's `set` can read. */
+  readonly setMeta: (meta: unknown) => void
+}
+
+/**
+ * Gives the answer's `ok`, which must be JSON. What it throws is a `fail`. The request's id is the same each time the
+ * same request is handled, so use it as an idempotency key.
+ */
+export type Handler<Payload = JsonObject> = (request: Request<string, Payload>, context: HandlerContext) => unknown
+
+/** Handlers by kind of request. A node type of your own may add a kind. */
+export type Handlers = { readonly [Kind in keyof Payloads]?: Handler<Payloads[Kind]> } & {
+  readonly [kind: string]: Handler<never> | undefined
+}
+
+/** Throw it from a handler to give the `fail` a `code`, or to say whether and when to retry. */
+export class HandlerError extends Error {
+  override readonly name = 'HandlerError'
+  readonly code: string | undefined
+  /** `false` for a failure that is final, or the seconds to wait before the next attempt. */
+  readonly retry: false | number | undefined
+
+  constructor(message: string, { code, retry }: { readonly code?: string; readonly retry?: false | number } = {}) {
+    super(message)
+    this.code = code
+    this.retry = retry
+  }
+}
