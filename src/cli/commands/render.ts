@@ -1,0 +1,24 @@
+import * as E from 'fp-ts/lib/Either.js'
+import { compileTemplate, render } from '../../api/template.js'
+import { admitState } from '../../machine/operations.js'
+import { defineCommand, EXIT, JSON_FLAG } from '../command.js'
+import { INPUT_FLAGS, readInput } from '../input.js'
+import { complain, inert, sayJson } from '../terminal.js'
+import { CONFIG_FLAG, DIALECT_FLAG, readConfig, readDialect } from '../workflow.js'
+
+export default defineCommand({
+  operands: 'TEMPLATE',
+  flags: { ...INPUT_FLAGS, ...DIALECT_FLAG, ...CONFIG_FLAG, ...JSON_FLAG },
+  async run([source = ''], flags) {
+    const { dialect, filters } = await readConfig(flags.config)
+    const template = compileTemplate(source, { dialect: readDialect(flags.dialect) ?? dialect, filters })
+    const state = admitState(await readInput(flags), 'The input')
+    const text = E.flatMap(template, (compiled) => E.flatMap(state, (fields) => render(compiled, fields)))
+    if (flags.json)
+      sayJson(E.isLeft(text) ? { error: text.left.code, message: text.left.message } : { value: text.right })
+    else if (E.isLeft(text)) complain(`${text.left.code}: ${text.left.message}`)
+    // A file or a pipe gets the text exactly.
+    else process.stdout.write(`${process.stdout.isTTY ? inert(text.right) : text.right}\n`)
+    return E.isLeft(text) ? EXIT.failed : EXIT.done
+  },
+})

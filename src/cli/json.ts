@@ -1,0 +1,74 @@
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser'
+import { messageOf } from '../value/fault.js'
+import type { Place } from '../value/finding.js'
+import { quote } from '../value/json.js'
+import type { Extent, Parsed, Reject } from './source.js'
+
+/** The parser recurses, so a text that nests very deep has no tree. */
+function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
+  try {
+    return parseTree(text, errors, { disallowComments: true })
+  } catch {
+    return undefined
+  }
+}
+
+function explain(text: string, { error, offset }: ParseError): string {
+  const found = text.charAt(offset)
+  const name = printParseErrorCode(error)
+  if (name === 'InvalidCommentToken') return 'JSON has no comments. Remove it, or write the file as YAML.'
+  if (/[}\]]/.test(found) && text.slice(0, offset).trimEnd().endsWith(','))
+    return `JSON allows no comma before "${found}".`
+  if (/['‘’“”]/.test(found)) return 'Text in JSON goes in straight double quotes (").'
+  if (offset >= text.trimEnd().length) return 'The JSON ends too soon: a bracket is not closed.'
+  return `This is not JSON: ${name.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase()}.`
+}
+
+/** `JSON.parse` keeps the last of two equal keys in silence. The text is known to be JSON. */
+function rejectRepeatedKeys(text: string, reject: Reject): void {
+  const scanner = createScanner(text, true)
+  const open: Set<string>[] = []
+  let last = { key: '', offset: 0 }
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const offset = scanner.getTokenOffset()
+    const first = text[offset]
+    if (first === '"') last = { key: scanner.getTokenValue(), offset }
+    else if (first === '{') open.push(new Set())
+    else if (first === '}') open.pop()
+    else if (first === ':') {
+      if (open.at(-1)?.has(last.key))
+        reject(last.offset, `The key ${quote(last.key)} is repeated. Remove one of the two.`)
+      open.at(-1)?.add(last.key)
+    }
+  }
+}
+
+function extentIn(tree: Node | undefined, place: Place): Extent {
+  for (let length = place.length; tree && length >= 0; length--) {
+    const node = findNodeAtLocation(tree, place.slice(0, length))
+    const key = node?.parent?.type === 'property' ? node.parent.offset : undefined
+    if (node) return { start: node.offset, end: node.offset + node.length, key, exact: length === place.length }
+  }
+  return { start: 0, end: 1, exact: false }
+}
+
+export function parse(text: string, reject: Reject): Parsed {
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch (thrown) {
+    const errors: ParseError[] = []
+    treeOf(text, errors)
+    reject(errors[0]?.offset ?? 0, errors[0] ? explain(text, errors[0]) : `This is not JSON: ${messageOf(thrown)}`)
+  }
+  rejectRepeatedKeys(text, reject)
+  let tree: { readonly root: Node | undefined } | undefined
+  return { value, locate: (place) => extentIn((tree ??= { root: treeOf(text) }).root, place) }
+}

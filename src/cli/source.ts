@@ -1,0 +1,79 @@
+// A parsed file that remembers where its values were written.
+import type { Place } from '../value/finding.js'
+import { Unreadable } from './command.js'
+import { readText } from './encoding.js'
+
+/** Where a value is written, as offsets in the text. `key` is there for a member of an object. */
+export interface Extent {
+  readonly start: number
+  readonly end: number
+  readonly key?: number
+  /** The place itself was found, not only something around it. */
+  readonly exact: boolean
+}
+
+export interface Parsed {
+  readonly value: unknown
+  readonly locate: (place: Place) => Extent
+}
+
+export interface Source extends Parsed {
+  readonly name: string
+  readonly text: string
+  readonly lineAt: (offset: number) => Line
+}
+
+/** `line` and `column` count from 1. */
+export interface Line {
+  readonly line: number
+  readonly column: number
+  readonly text: string
+}
+
+/** A parser calls it to give up at an offset. */
+export type Reject = (offset: number, message: string) => never
+
+function linesOf(text: string): Source['lineAt'] {
+  let starts: number[] | undefined
+  return (offset) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
+    let [low, high] = [0, starts.length - 1]
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2)
+      if ((starts[middle] ?? 0) <= offset) low = middle
+      else high = middle - 1
+    }
+    const start = starts[low] ?? 0
+    return { line: low + 1, column: offset - start + 1, text: text.slice(start, starts[low + 1]).trimEnd() }
+  }
+}
+
+const EXCERPT_WIDTH = 110
+
+/** The line, or the part of a long one around the column, with a mark under it. */
+export function excerpt({ line, column, text }: Line, length = 1): string {
+  const from = column + 20 > EXCERPT_WIDTH ? column - 40 : 0
+  const shown = text
+    .slice(from, from + EXCERPT_WIDTH)
+    .replace(/\t/g, ' ')
+    .toWellFormed()
+  const [opening, closing] = [from > 0 ? '…' : '', text.length > from + EXCERPT_WIDTH ? '…' : '']
+  const offset = column - 1 - from
+  const mark = ' '.repeat(opening.length + offset) + '^'.repeat(Math.max(1, Math.min(length, shown.length - offset)))
+  return `  ${line} | ${opening}${shown}${closing}\n  ${' '.repeat(String(line).length)} | ${mark}`
+}
+
+/** YAML if the name ends so, else JSON. */
+export async function parseSource(name: string, written: string): Promise<Source> {
+  const text = written.replace(/\r\n?/g, '\n')
+  const lineAt = linesOf(text)
+  const reject: Reject = (offset, message) => {
+    const line = lineAt(offset)
+    throw new Unreadable('FILE_INVALID', `${name}:${line.line}:${line.column}: ${message}\n${excerpt(line)}`)
+  }
+  if (text.trim() === '') throw new Unreadable('FILE_INVALID', `${name}:1: There is nothing in it.`)
+  const { parse } = /\.ya?ml$/i.test(name) ? await import('./yaml.js') : await import('./json.js')
+  return { name, text, lineAt, ...parse(text, reject) }
+}
+
+export const readSource = async (file: string): Promise<Source> => parseSource(file, await readText(file))

@@ -1,0 +1,72 @@
+// YAML 1.2, so `no` is text. Keys are always text, so `true:` is a label.
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from 'yaml'
+import { messageOf } from '../value/fault.js'
+import type { Place } from '../value/finding.js'
+import { quote } from '../value/json.js'
+import type { Extent, Parsed, Reject } from './source.js'
+
+function explain(text: string, { code, message, pos }: YAMLError): string {
+  if (code === 'MULTIPLE_DOCS') return 'A second YAML document begins here. Keep one in each file.'
+  if (code === 'RESOURCE_EXHAUSTION') return 'This nests too deep (LIMIT_EXCEEDED).'
+  const line = text.slice(text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0] ?? ''
+  return /[:-]\s+\{\{/.test(line)
+    ? 'In YAML, a text that starts with "{{" must be in quotes.'
+    : `This is not YAML: ${message}.`
+}
+
+/** The library's own test for repeated keys is quadratic. */
+function rejectFaults(document: Document, reject: Reject): void {
+  const anchors = new Set<string | undefined>()
+  visit(document, {
+    Node(_, node) {
+      if (!isAlias(node)) anchors.add(node.anchor)
+      else if (!anchors.has(node.source))
+        reject(
+          node.range?.[0] ?? 0,
+          `No anchor ${quote(node.source)} comes before this alias. Put a text that starts with "*" in quotes.`,
+        )
+      const seen = new Set<unknown>()
+      for (const { key } of isMap(node) ? node.items : []) {
+        if (!isScalar(key)) continue
+        if (seen.has(key.value))
+          reject(key.range?.[0] ?? 0, `The key ${quote(String(key.value))} is repeated. Remove one of the two.`)
+        seen.add(key.value)
+      }
+    },
+  })
+}
+
+function extentIn(document: Document, place: Place): Extent {
+  let node: unknown = document.contents
+  let extent: Extent = { start: document.contents?.range?.[0] ?? 0, end: 0, exact: false }
+  for (const step of place) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value
+    if (!isNode(node) || !node.range) return extent
+    extent = {
+      start: node.range[0],
+      end: node.range[1],
+      key: isNode(pair?.key) ? pair.key.range?.[0] : undefined,
+      exact: false,
+    }
+  }
+  return { ...extent, exact: true }
+}
+
+export function parse(text: string, reject: Reject): Parsed {
+  const document = parseDocument(text, {
+    schema: 'core',
+    stringKeys: true,
+    uniqueKeys: false,
+    merge: true,
+    prettyErrors: false,
+  })
+  const [error] = [...document.errors, ...document.warnings]
+  if (error) reject(error.pos[0], explain(text, error))
+  rejectFaults(document, reject)
+  try {
+    return { value: document.toJS({ maxAliasCount: 100_000 }), locate: (place) => extentIn(document, place) }
+  } catch (thrown) {
+    return reject(0, `This YAML cannot be read: ${messageOf(thrown)}.`)
+  }
+}
