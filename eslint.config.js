@@ -16,7 +16,7 @@ const CORE = [
   'builder',
   'api',
 ]
-const LAYERS = [...CORE, 'conformance', 'host']
+const LAYERS = [...CORE, 'source', 'conformance', 'host']
 const FRONT_ENDS = ['cli', 'playground']
 
 const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema'

@@ -1,5 +1,6 @@
 // What a command is, and how it reads its arguments.
 import { parseArgs } from 'node:util'
+import { Unreadable } from '../source/unreadable.js'
 import { quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
@@ -33,16 +34,6 @@ export interface Command<F extends Flags = Flags> {
 export const defineCommand = <const F extends Flags>(command: Command<F>): Command => command as unknown as Command
 
 export const JSON_FLAG = { json: { help: 'print one JSON value and nothing else' } } as const
-
-/** The arguments or a file could not be read. The command line prints it and exits with status 2. */
-export class Unreadable extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-  ) {
-    super(message)
-  }
-}
 
 export function misuse(message: string): never {
   throw new Unreadable('USAGE', message)

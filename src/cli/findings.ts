@@ -1,48 +1,5 @@
-// Findings with the file, the line and the text that they are about.
-import { type Finding, type Place, showPlace } from '../value/finding.js'
-import { follow } from '../value/path.js'
-import type { Found } from '../value/json.js'
-import { excerpt, type Source } from './source.js'
-import type { Workflow } from './workflow.js'
-
-export interface LocatedFinding extends Finding {
-  readonly file?: string
-  readonly line?: number
-  readonly column?: number
-  readonly excerpt?: string
-}
-
-const valueAt = ({ value }: Source, place: Place): Found =>
-  follow(
-    value as Found,
-    place.map((step) => ({ key: String(step), index: Number(step) })),
-  )
-
-/** The offset and length to mark: the span inside a template if it can be found, else the key or the value. */
-function rangeOf(source: Source, { path = [], span }: Finding): readonly [number, number] {
-  const { start, end, key, exact } = source.locate(path)
-  const template = valueAt(source, path)
-  if (exact && span && typeof template === 'string') {
-    // Escapes and folded lines shift offsets, so the span is found by its text: the same occurrence of it.
-    const piece = template.slice(span.start, span.end)
-    const occurrence = template.slice(0, span.start).split(piece).length
-    const written = source.text.slice(start, end)
-    const spelt = [piece, JSON.stringify(piece).slice(1, -1)].find(
-      (form) => form !== '' && written.split(form).length > occurrence,
-    )
-    if (spelt) return [start + written.split(spelt, occurrence).join(spelt).length, spelt.length]
-  }
-  const from = key ?? start
-  return [from, exact ? end - from : 1]
-}
-
-export function locateFinding({ main, children }: Workflow, finding: Finding): LocatedFinding {
-  const source = finding.workflow === undefined ? main : children.get(finding.workflow)
-  if (!source) return finding
-  const [offset, length] = rangeOf(source, finding)
-  const line = source.lineAt(offset)
-  return { ...finding, file: source.name, line: line.line, column: line.column, excerpt: excerpt(line, length) }
-}
+import type { LocatedFinding } from '../source/locate.js'
+import { showPlace } from '../value/finding.js'
 
 export function showFinding({
   file,

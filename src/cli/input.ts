@@ -2,9 +2,11 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { admitScript } from '../explore/script.js'
 import type { Answer } from '../machine/executor.js'
+import { parseSource } from '../source/source.js'
+import { Unreadable } from '../source/unreadable.js'
 import { describe, isObject, type JsonObject } from '../value/json.js'
-import { type Given, Unreadable } from './command.js'
-import { parseSource, readSource } from './source.js'
+import type { Given } from './command.js'
+import { readSource } from './files.js'
 
 export const INPUT_FLAGS = {
   message: { value: 'TEXT', help: 'sets the field "input"' },

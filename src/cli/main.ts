@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
+import { Unreadable } from '../source/unreadable.js'
 import { faultOf } from '../value/fault.js'
 import { own, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
-import { type Command, EXIT, misuse, readArguments, Unreadable } from './command.js'
+import { type Command, EXIT, misuse, readArguments } from './command.js'
 import { complain, say, sayJson } from './terminal.js'
 
 /** Each is a module of ./commands, loaded only when it is run. */

@@ -4,10 +4,13 @@ import { pathToFileURL } from 'node:url'
 import * as E from 'fp-ts/lib/Either.js'
 import { type DialectName, dialectNamed } from '../api/dialects.js'
 import type { LoadOptions } from '../api/load.js'
+import type { Sources } from '../source/locate.js'
+import type { Source } from '../source/source.js'
+import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
 import { isObject, quote } from '../value/json.js'
-import { type Given, misuse, Unreadable } from './command.js'
-import { readSource, type Source } from './source.js'
+import { type Given, misuse } from './command.js'
+import { readSource } from './files.js'
 
 export const DIALECT_FLAG = {
   dialect: { value: 'NAME', help: 'native, neuron, neuron-flat or superstep' },
@@ -23,9 +26,7 @@ export const WORKFLOW_FLAGS = {
   ...CONFIG_FLAG,
 } as const
 
-export interface Workflow {
-  readonly main: Source
-  readonly children: ReadonlyMap<string, Source>
+export interface Workflow extends Sources {
   /** All of the config module's export, with the flags laid over it. */
   readonly options: LoadOptions
 }

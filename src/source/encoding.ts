@@ -1,14 +1,5 @@
 // From a file's bytes to its text, however an editor or a shell saved it.
-import { readFile } from 'node:fs/promises'
-import { buffer } from 'node:stream/consumers'
-import { messageOf } from '../value/fault.js'
-import { Unreadable } from './command.js'
-
-const REASONS: Readonly<Record<string, string>> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-}
+import { Unreadable } from './unreadable.js'
 
 /** Without a byte-order mark, UTF-16 shows by the NUL beside its first character, which in our files is ASCII. */
 export function encodingOf([first, second]: Uint8Array): string {
@@ -27,12 +18,4 @@ export function decodeText(bytes: Uint8Array, name: string): string {
       `${name}:${before.split('\n').length}: This is not ${encoding.toUpperCase()} text. Save the file as UTF-8.`,
     )
   }
-}
-
-/** `-` is the standard input. */
-export async function readText(file: string): Promise<string> {
-  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: NodeJS.ErrnoException) => {
-    throw new Unreadable('FILE_UNREADABLE', `Cannot read ${file}: ${REASONS[error.code ?? ''] ?? messageOf(error)}.`)
-  })
-  return decodeText(bytes, file)
 }

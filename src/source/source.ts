@@ -1,7 +1,6 @@
 // A parsed file that remembers where its values were written.
 import type { Place } from '../value/finding.js'
-import { Unreadable } from './command.js'
-import { readText } from './encoding.js'
+import { Unreadable } from './unreadable.js'
 
 /** Where a value is written, as offsets in the text. `key` is there for a member of an object. */
 export interface Extent {
@@ -75,5 +74,3 @@ export async function parseSource(name: string, written: string): Promise<Source
   const { parse } = /\.ya?ml$/i.test(name) ? await import('./yaml.js') : await import('./json.js')
   return { name, text, lineAt, ...parse(text, reject) }
 }
-
-export const readSource = async (file: string): Promise<Source> => parseSource(file, await readText(file))
