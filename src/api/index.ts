@@ -31,6 +31,10 @@ export type { State } from '../state/field.js'
 export type { Fault } from '../value/fault.js'
 export type { Json, JsonList, JsonObject } from '../value/json.js'
 
+// Building a workflow in TypeScript
+export { type Built, workflow } from '../builder/builder.js'
+export { listOf, objectOf } from '../builder/fields.js'
+
 // Testing a workflow
 export type { Script } from '../explore/script.js'
 export { simulate, type Simulation } from '../explore/simulate.js'

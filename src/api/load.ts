@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Surroundings } from '../dialects/dialect.js'
-import type { Program } from '../machine/graph.js'
+import type { Program, Stating } from '../machine/graph.js'
+import type { State } from '../state/field.js'
 import { admit } from '../value/admit.js'
 import { attempt, type Fault } from '../value/fault.js'
 import { type Finding, isError } from '../value/finding.js'
@@ -86,7 +87,18 @@ function examine(outside: unknown, options: LoadOptions | undefined): Examinatio
 /** All that is wrong with a document, without running it. */
 export const check = (document: unknown, options?: LoadOptions): Finding[] => examine(document, options).findings
 
+/** The type of the state of a document from the builder. */
+type StateIn<Document> = unknown extends Document
+  ? State
+  : Document extends Required<Stating<infer S extends State>>
+    ? S
+    : State
+
 /** Makes a document ready to run. It is refused, with all its findings, if any of them is an error. */
+export function load<Document>(
+  document: Document,
+  options?: LoadOptions,
+): E.Either<Finding[], Program<StateIn<Document>>>
 export function load(document: unknown, options?: LoadOptions): E.Either<Finding[], Program> {
   const { findings, program } = examine(document, options)
   return program ? E.right(program()) : E.left(findings)

@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { ownRun } from '../machine/advance.js'
 import type { Graph, Program } from '../machine/graph.js'
-import { calling } from '../machine/operations.js'
+import { running } from '../machine/operations.js'
 import { misfitOf, readRun } from '../machine/restore.js'
 import { type Brood, type Frame, requestsIn, type Run, type Task } from '../machine/run.js'
 import { errorKey } from '../nodes/effect.js'
@@ -116,8 +116,12 @@ function moveFrame(graph: Graph, frame: Frame, renames: Renames, callers: Caller
  * Moves a run to `program`, a changed definition of its workflow. Pending requests keep their ids and payloads, and new
  * fields take their defaults. Only renames need saying. A run that would lose anything is `WORKFLOW_CHANGED`.
  */
-export const migrate = (program: Program, saved: Run, renames: Renames = {}): E.Either<Fault, Run> =>
-  calling(program, () => {
+export const migrate = <S extends State>(
+  program: Program<S>,
+  saved: Run,
+  renames: Renames = {},
+): E.Either<Fault, Run<S>> =>
+  running(program, () => {
     const run = readRun(saved)
     if (E.isLeft(run)) return run
     const names = admit(renames, 'The renames', 'TYPE_MISMATCH')

@@ -6,7 +6,7 @@ import { acceptAnswer, type Asker, askersOf } from '../machine/answers.js'
 import type { RunEvent } from '../machine/event.js'
 import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
-import { calling, listenerOf, start, type StartOptions } from '../machine/operations.js'
+import { calling, type Input, listenerOf, start, type StartOptions } from '../machine/operations.js'
 import type { Run } from '../machine/run.js'
 import { LOOP_COUNTS } from '../nodes/loop.js'
 import { isReserved, type State } from '../state/field.js'
@@ -15,10 +15,10 @@ import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { admitScript, gistOf, instantHost, type Script } from './script.js'
 
 /** What a scripted run came to. */
-export interface Simulation {
+export interface Simulation<S extends State = State> {
   readonly status: 'done' | 'waiting' | 'failed'
   /** The last committed state, less the keys starting `__` but for `__loop_iterations`. Absent if the run was refused. */
-  readonly state?: State
+  readonly state?: S
   /** How often each node completed. */
   readonly visits: Readonly<Record<string, number>>
   /** The heart of each request that a node made, in order: a prompt, a query, a tool's arguments. */
@@ -33,7 +33,7 @@ export interface Simulation {
   readonly error?: string
   readonly fault?: Fault
   /** The run itself, which `resume` can take on. Absent if it was refused. */
-  readonly run?: Run
+  readonly run?: Run<S>
 }
 
 /** The result of a run that never began. */
@@ -97,7 +97,7 @@ export type Rehearsal = Generator<Run, Simulation, ReadonlyMap<string, Answer> |
 
 export function* rehearse(
   program: Program,
-  input: object,
+  input: object | undefined,
   script: ReadonlyMap<string, readonly Answer[]>,
   options?: StartOptions,
 ): Rehearsal {
@@ -152,14 +152,14 @@ function finish(rehearsal: Rehearsal): Simulation {
 }
 
 /** Runs a workflow against scripted answers, for tests. Timers pass at once, and the cache starts empty. */
-export function simulate(
-  program: Program,
-  input: object = {},
+export function simulate<S extends State>(
+  program: Program<S>,
+  input?: Input<S>,
   answers: Script = {},
   options?: StartOptions,
-): Simulation {
+): Simulation<S> {
   const result = calling(program, () =>
     E.flatMap(admitScript(answers), (script) => E.right(finish(rehearse(program, input, script, options)))),
   )
-  return E.isLeft(result) ? refusal(result.left) : result.right
+  return (E.isLeft(result) ? refusal(result.left) : result.right) as Simulation<S>
 }

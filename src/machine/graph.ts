@@ -72,8 +72,13 @@ export const DEFAULT_LIMITS: Limits = Object.freeze({
 /** Frames never nest deeper, whatever `max_depth` says, so that a run stays within the stack and can be saved. */
 export const MAX_FRAME_DEPTH = 256
 
+/** Carries the type of a workflow's state, where the builder knows it. The member is never there. */
+export interface Stating<S> {
+  readonly '~state'?: S
+}
+
 /** A workflow that is ready to run. */
-export interface Program {
+export interface Program<S extends State = State> extends Stating<S> {
   readonly dialect: string
   /** The fingerprint of the definition, which its runs record. */
   readonly fingerprint: string

@@ -17,6 +17,9 @@ import { NOTHING, type Run } from './run.js'
 /** Answers by request id. */
 export type Answers = Readonly<Record<string, Answer<unknown>>>
 
+/** What a run starts from. A workflow from the builder takes only its own fields. */
+export type Input<S extends State> = string extends keyof S ? object : Partial<S>
+
 export interface ResumeOptions {
   /** Told of each event as it happens. It cannot change the run: what it throws is ignored. */
   readonly onEvent?: (event: RunEvent) => void
@@ -40,6 +43,12 @@ export const calling = <A>(program: Program, work: () => E.Either<Fault, A>): E.
         ),
   )
 
+/** As `calling`, for a call that gives a run. Its state has the type that the program promises. */
+export const running = <S extends State>(
+  program: Program<S>,
+  work: () => E.Either<Fault, Run>,
+): E.Either<Fault, Run<S>> => calling(program, work) as E.Either<Fault, Run<S>>
+
 export function listenerOf(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
   const onEvent = options?.onEvent
   return onEvent && ((event) => void attempt('', () => E.right(onEvent(event))))
@@ -54,17 +63,17 @@ export function admitState(outside: unknown, name: string): E.Either<Fault, Stat
     : fail('TYPE_MISMATCH', `${name} must be an object of fields; found ${describe(copy.right)}.`)
 }
 
-const launch = (
-  program: Program,
+const launch = <S extends State>(
+  program: Program<S>,
   outside: unknown,
   options: StartOptions | undefined,
   fuel: number,
-): E.Either<Fault, Run> =>
-  calling(program, () => {
+): E.Either<Fault, Run<S>> =>
+  running(program, () => {
     const { runId = 'run', threadId = runId } = options ?? {}
     if (typeof runId !== 'string' || typeof threadId !== 'string')
       return fail('TYPE_MISMATCH', 'runId and threadId must be text.')
-    const input = admitState(outside, 'The input')
+    const input = admitState(outside === undefined ? {} : outside, 'The input')
     const state = E.isLeft(input) ? input : program.graph.prepare(input.right)
     if (E.isLeft(state)) return state
     for (const [key, value] of Object.entries(state.right)) sealWithin(value, program.limits.max_value_size, key)
@@ -78,14 +87,14 @@ const launch = (
     )
   })
 
-const push = (
-  program: Program,
+const push = <S extends State>(
+  program: Program<S>,
   saved: Run,
   given: Answers,
   options: ResumeOptions | undefined,
   fuel: number,
-): E.Either<Fault, Run> =>
-  calling(program, () => {
+): E.Either<Fault, Run<S>> =>
+  running(program, () => {
     const run = restore(program, saved)
     if (E.isLeft(run)) return run
     const answers = acceptAnswers(program, run.right, given)
@@ -95,29 +104,39 @@ const push = (
   })
 
 /** Starts a run, and goes on until it is done, has failed or waits. A workflow that fails is a `Right`. */
-export const start = (program: Program, input: object = {}, options?: StartOptions): E.Either<Fault, Run> =>
-  launch(program, input, options, Infinity)
+export const start = <S extends State>(
+  program: Program<S>,
+  input?: Input<S>,
+  options?: StartOptions,
+): E.Either<Fault, Run<S>> => launch(program, input, options, Infinity)
 
 /** Records all the answers, then goes on. The run may have been saved as JSON and read back. */
-export const resume = (
-  program: Program,
+export const resume = <S extends State>(
+  program: Program<S>,
   run: Run,
   answers: Answers = {},
   options?: ResumeOptions,
-): E.Either<Fault, Run> => push(program, run, answers, options, Infinity)
+): E.Either<Fault, Run<S>> => push(program, run, answers, options, Infinity)
 
 /** A run that has taken no step yet, for `step`. */
-export const begin = (program: Program, input: object = {}, options?: StartOptions): E.Either<Fault, Run> =>
-  launch(program, input, options, 0)
+export const begin = <S extends State>(
+  program: Program<S>,
+  input?: Input<S>,
+  options?: StartOptions,
+): E.Either<Fault, Run<S>> => launch(program, input, options, 0)
 
 /** A run, and what happened on the way to it. */
-export interface Stepped {
-  readonly run: Run
+export interface Stepped<S extends State = State> {
+  readonly run: Run<S>
   readonly events: readonly RunEvent[]
 }
 
 /** Records any answers, then begins one step at most, in whichever frame is next. Call it while the run is `running`. */
-export function step(program: Program, run: Run, answers: Answers = {}): E.Either<Fault, Stepped> {
+export function step<S extends State>(
+  program: Program<S>,
+  run: Run,
+  answers: Answers = {},
+): E.Either<Fault, Stepped<S>> {
   const events: RunEvent[] = []
   const next = push(program, run, answers, { onEvent: (event) => events.push(event) }, 1)
   return E.isLeft(next) ? next : E.right({ run: next.right, events })
@@ -127,8 +146,12 @@ export function step(program: Program, run: Run, answers: Answers = {}): E.Eithe
  * Gives a failed run another try. It keeps the answers it has; the failed requests are made again under new ids, and
  * those that the failure withdrew come back under their old ones.
  */
-export const reopen = (program: Program, failed: Run, options?: ResumeOptions): E.Either<Fault, Run> =>
-  calling(program, () => {
+export const reopen = <S extends State>(
+  program: Program<S>,
+  failed: Run,
+  options?: ResumeOptions,
+): E.Either<Fault, Run<S>> =>
+  running(program, () => {
     const run = restore(program, failed)
     if (E.isLeft(run)) return run
     if (run.right.status !== 'failed')

@@ -1,8 +1,9 @@
 import * as E from 'fp-ts/lib/Either.js'
+import type { State } from '../state/field.js'
 import type { Fault } from '../value/fault.js'
 import { isObject } from '../value/json.js'
 import type { Program } from './graph.js'
-import { type Answers, calling, reopen, resume, start, type StartOptions } from './operations.js'
+import { type Answers, type Input, reopen, resume, running, start, type StartOptions } from './operations.js'
 import type { Run } from './run.js'
 
 /** What a run was given, call by call: the answers of a `resume`, or the word `reopen`. */
@@ -33,14 +34,14 @@ function replayRounds(
  * The run that an input and recorded answers lead to; nothing is asked. Give the original `runId`. `answers` holds all
  * of them by request id, each being delivered when its request is pending, or is a transcript of the original calls.
  */
-export const replay = (
-  program: Program,
-  input: object,
+export const replay = <S extends State>(
+  program: Program<S>,
+  input: Input<S>,
   answers: Answers | Transcript,
   options?: StartOptions,
-): E.Either<Fault, Run> =>
-  calling(program, () => {
-    let run = start(program, input, options)
+): E.Either<Fault, Run<S>> =>
+  running(program, () => {
+    let run: E.Either<Fault, Run> = start(program, input, options)
     if (!isTranscript(answers) && isObject(answers)) return replayRounds(program, run, answers, options)
     for (const entry of isTranscript(answers) ? answers : [answers]) {
       if (E.isLeft(run)) break

@@ -10,7 +10,7 @@ import type { Failure, Request } from './executor.js'
 export type Status = 'running' | 'waiting' | 'done' | 'failed'
 
 /** A run of a workflow, as frozen JSON. It holds no history. */
-export interface Run {
+export interface Run<S extends State = State> {
   readonly format: 1
   /** The fingerprint of the definition. */
   readonly workflow: string
@@ -18,7 +18,7 @@ export interface Run {
   readonly threadId: string
   readonly status: Status
   /** The last committed state. */
-  readonly state: State
+  readonly state: S
   /** The open requests, by node list and then by item. */
   readonly pending: readonly Request[]
   readonly fault?: Fault

@@ -11,27 +11,32 @@ import { retrieve } from './retrieve.js'
 import { route } from './route.js'
 import { mcp, tool } from './tool.js'
 
+const DEFINITIONS = {
+  set_state: setState,
+  condition,
+  switch: switchNode,
+  route,
+  loop,
+  join,
+  stop,
+  delay,
+  call,
+  map,
+  human,
+  llm,
+  agent,
+  decide,
+  retrieve,
+  tool,
+  mcp,
+  http,
+  email,
+}
+
+export type BuiltInType = keyof typeof DEFINITIONS
+
+/** A built-in type's own settings. */
+export type SettingsOf<Type extends BuiltInType> = (typeof DEFINITIONS)[Type]['settings']['_A']
+
 /** The node types of the native format. */
-export const BUILT_IN_NODES: ReadonlyMap<string, NodeDefinition> = new Map(
-  Object.entries({
-    set_state: setState,
-    condition,
-    switch: switchNode,
-    route,
-    loop,
-    join,
-    stop,
-    delay,
-    call,
-    map,
-    human,
-    llm,
-    agent,
-    decide,
-    retrieve,
-    tool,
-    mcp,
-    http,
-    email,
-  }),
-)
+export const BUILT_IN_NODES: ReadonlyMap<string, NodeDefinition> = new Map(Object.entries(DEFINITIONS))

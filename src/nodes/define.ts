@@ -75,7 +75,7 @@ export interface NodeExecutor extends Executor {
 
 export interface NodeDefinition<Settings = JsonObject> {
   readonly help?: string
-  readonly settings: Shape<Members, Members>
+  readonly settings: { readonly required: Members; readonly optional: Members }
   /**
    * An effect finishes with a `result`, and takes `retry`, `cache_ttl`, `on_error`, `set` and `output_key`.
    * One that `asks` also takes `options` and `timeout`.
@@ -96,10 +96,13 @@ export interface NodeDefinition<Settings = JsonObject> {
   readonly compile: (settings: Settings, context: NodeContext) => NodeExecutor
 }
 
+/** A definition that remembers the type of its settings. */
+export type Defined<Settings> = NodeDefinition & { readonly settings: { readonly _A: Settings } }
+
 /** Defines a node type. The type of its settings follows from their codec. */
 export const defineNode = <R extends Members, O extends Members>(
   definition: Omit<NodeDefinition<Fitting<R, O>>, 'settings'> & { readonly settings: Shape<R, O> },
-): NodeDefinition => definition as unknown as NodeDefinition
+): Defined<Fitting<R, O>> => definition as unknown as Defined<Fitting<R, O>>
 
 /** Evaluates each member that is there, and leaves out those that are not. */
 export function readAll(members: Readonly<Record<string, Evaluate<Found> | undefined>>): Evaluate<JsonObject> {

@@ -5,7 +5,7 @@ import * as C from '../value/codec.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe, type Found, isList, isObject, type Json } from '../value/json.js'
 import { asking, type Taken } from './asking.js'
-import { always, andThen, defineNode, type Evaluate, type NodeContext, type NodeDefinition, readAll } from './define.js'
+import { always, andThen, type Defined, defineNode, type Evaluate, type NodeContext, readAll } from './define.js'
 import { Choices, compileChoices, decisionKey } from './route.js'
 import { compileSchema, JsonSchema, type Misses } from './schema.js'
 
@@ -55,19 +55,21 @@ function withToolCalls(ok: Json, misses: Misses): E.Either<Fault, Taken> {
   return calls.length > 0 ? E.right({ answer }) : fitting(answer.text, misses, answer)
 }
 
-const generating = (kind: 'llm' | 'agent', help: string): NodeDefinition =>
+const Generation = C.shape(
+  {},
+  {
+    ...Prompt.optional,
+    tools: C.help(C.list(C.json), 'The tools that the model may call, passed on as they are.'),
+    schema: JsonSchema,
+    budget_state: C.help(C.integer(1), 'The most tokens that one reference may put in.'),
+    budget_rag: C.help(C.integer(1), 'The same, for references to rag_context.'),
+  },
+)
+
+const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeof Generation>> =>
   defineNode({
     help,
-    settings: C.shape(
-      {},
-      {
-        ...Prompt.optional,
-        tools: C.help(C.list(C.json), 'The tools that the model may call, passed on as they are.'),
-        schema: JsonSchema,
-        budget_state: C.help(C.integer(1), 'The most tokens that one reference may put in.'),
-        budget_rag: C.help(C.integer(1), 'The same, for references to rag_context.'),
-      },
-    ),
+    settings: Generation,
     effect: 'asks',
     output: () => `${kind}_response`,
     compile(settings, context) {
