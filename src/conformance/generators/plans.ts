@@ -1,0 +1,137 @@
+// A plan is a workflow before it has ids: plain data, any part of which can shrink away and leave a workflow.
+import fc from 'fast-check'
+import type { JsonObject } from '../../value/json.js'
+import { type Action, action, chooser, ending, rank, seldom, target, test, weighted, wrappers } from './actions.js'
+
+/** A node, and what it runs if it is a `call` or a `map`. */
+export interface Actor extends Action {
+  readonly child?: Plan
+  /** The child is an entry of `workflows`, not written in place. */
+  readonly byId?: boolean
+}
+
+export interface Loop {
+  /** A rule, or how many passes it makes by its own count. */
+  readonly until: JsonObject | number
+  readonly most: number
+  /** Whether `exhausted` is wired. */
+  readonly lenient: boolean
+  readonly rank: number
+}
+
+/** Structured control flow. A list of blocks is a sequence. */
+export type Block =
+  | { readonly kind: 'act'; readonly actor: Actor; readonly handler: readonly Block[] | null }
+  | { readonly kind: 'parallel'; readonly branches: readonly (readonly Block[])[] }
+  | { readonly kind: 'choice'; readonly actor: Actor; readonly arms: readonly [readonly Block[], readonly Block[]] }
+  | { readonly kind: 'loop'; readonly loop: Loop; readonly testsFirst: boolean; readonly body: readonly Block[] }
+
+/** A node of an arbitrary graph. Each edge is an offset: to a later node, unless the graph lets it go round. */
+export interface Vertex {
+  readonly does: { readonly actor: Actor; readonly chooses: boolean } | Loop
+  readonly first: readonly number[]
+  /** Its other label, or its `on_error`. */
+  readonly second: readonly number[]
+}
+
+export type Shape =
+  | { readonly kind: 'structured'; readonly blocks: readonly Block[] }
+  | {
+      readonly kind: 'arbitrary'
+      readonly vertices: readonly Vertex[]
+      readonly starts: number
+      readonly tangled: boolean
+    }
+
+export interface Plan {
+  readonly shape: Shape
+  /** It has no `state`. */
+  readonly open: boolean
+}
+
+const loop: fc.Arbitrary<Loop> = fc.record({
+  until: weighted<Loop['until']>([2, fc.integer({ min: 1, max: 3 })], [1, test]),
+  most: fc.integer({ min: 1, max: 3 }),
+  lenient: seldom(5, true, false),
+  rank,
+})
+
+const CALLS: readonly Action['settings'][] = [
+  { type: 'call' },
+  { type: 'call', input: { input: '{{input}}', n: '{{n}}' } },
+  { type: 'map', over: 'items', input: { input: '{{item}}', n: '{{index}}' } },
+  { type: 'map', over: 'items', input: { input: '{{item}}' }, concurrency: 1 },
+  { type: 'map', over: 'items', input: { n: '{{index}}' }, concurrency: 2 },
+]
+
+function actorOf(child: fc.Arbitrary<Plan> | undefined): fc.Arbitrary<Actor> {
+  if (!child) return action
+  const settings = fc
+    .tuple(fc.constantFrom(...CALLS), seldom<JsonObject>(3, { result: '{{log}}' }, {}), wrappers)
+    .map(([call, result, shared]) => ({ ...call, ...result, ...shared }))
+  return weighted<Actor>([6, action], [1, fc.record({ settings, target, rank, child, byId: seldom(4, false, true) })])
+}
+
+function blocksOf(actor: fc.Arbitrary<Actor>, depth: number, minLength: number): fc.Arbitrary<readonly Block[]> {
+  const act = (does: fc.Arbitrary<Actor>, handler: fc.Arbitrary<readonly Block[] | null>): fc.Arbitrary<Block> =>
+    fc.record({ kind: fc.constant('act'), actor: does, handler })
+  const simple = weighted(
+    [30, act(actor, seldom<readonly Block[] | null>(2, null, []))],
+    [1, act(ending, fc.constant(null))],
+  )
+  if (depth === 0) return fc.array(simple, { minLength, maxLength: 2 })
+  const [some, any] = [blocksOf(actor, depth - 1, 1), blocksOf(actor, depth - 1, 0)]
+  const block = weighted<Block>(
+    [6, simple],
+    [1, act(actor, any)],
+    [
+      3,
+      fc.record({
+        kind: fc.constant('parallel'),
+        branches: fc.array(some, { minLength: 2, maxLength: depth === 1 ? 3 : 2 }),
+      }),
+    ],
+    [2, fc.record({ kind: fc.constant('choice'), actor: chooser, arms: fc.tuple(any, any) })],
+    [3, fc.record({ kind: fc.constant('loop'), loop, testsFirst: fc.boolean(), body: some })],
+  )
+  return fc.array(block, { minLength, maxLength: 2 })
+}
+
+function arbitraryShape(actor: fc.Arbitrary<Actor>, maxLength: number): fc.Arbitrary<Shape> {
+  const edges = weighted<readonly number[]>(
+    [6, fc.array(fc.nat(maxLength), { minLength: 1, maxLength: 2 })],
+    [1, fc.constant([])],
+  )
+  const does = weighted<Vertex['does']>(
+    [5, fc.record({ actor, chooses: fc.constant(false) })],
+    [2, fc.record({ actor: chooser, chooses: fc.constant(true) })],
+    [2, loop],
+  )
+  return fc.record({
+    kind: fc.constant('arbitrary'),
+    vertices: fc.array(fc.record({ does, first: edges, second: edges }), { minLength: 1, maxLength, size: 'max' }),
+    starts: fc.integer({ min: 1, max: 2 }),
+    tangled: seldom(4, false, true),
+  })
+}
+
+const structuredShape = (actor: fc.Arbitrary<Actor>, depth: number): fc.Arbitrary<Shape> =>
+  fc.record({ kind: fc.constant('structured'), blocks: blocksOf(actor, depth, 1) })
+
+const planOf = (shape: fc.Arbitrary<Shape>): fc.Arbitrary<Plan> => fc.record({ shape, open: seldom(10, false, true) })
+
+const grandchild = planOf(structuredShape(action, 0))
+const child = planOf(
+  weighted([3, structuredShape(actorOf(grandchild), 1)], [1, arbitraryShape(actorOf(grandchild), 3)]),
+)
+
+/** Sequences, parallel branches, choices and loops, properly nested. */
+export const structuredPlan = planOf(structuredShape(actorOf(child), 3))
+
+/** Any edges between up to eight nodes. */
+export const arbitraryPlan = planOf(arbitraryShape(actorOf(child), 8))
+
+export const plan: fc.Arbitrary<Plan> = fc.oneof(
+  { weight: 3, arbitrary: structuredPlan },
+  { weight: 2, arbitrary: arbitraryPlan },
+)

@@ -1,0 +1,156 @@
+// From a plan to a native workflow with an input and scripted answers.
+import fc from 'fast-check'
+import * as E from 'fp-ts/lib/Either.js'
+import { load } from '../../api/load.js'
+import type { Answer } from '../../machine/executor.js'
+import type { Json, JsonObject } from '../../value/json.js'
+import { FIELDS, isEffect, labelsOf, seldom, small, type Target, writing } from './actions.js'
+import { type Actor, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
+
+/** The inputs of a `run` case. */
+export interface Scenario {
+  readonly workflow: JsonObject
+  readonly workflows: Readonly<Record<string, JsonObject>>
+  readonly input: JsonObject
+  readonly answers: Readonly<Record<string, readonly Answer[]>>
+}
+
+export interface Setting {
+  readonly input: JsonObject
+  readonly limits: JsonObject
+}
+
+/** How many answers a node has. One that asks more often is left waiting. */
+const SCRIPT_LENGTH = 24
+
+/** What the documents of one scenario share. */
+interface Assembly {
+  readonly fresh: () => { readonly id: string; readonly mark: string }
+  readonly workflows: Record<string, JsonObject>
+  readonly answers: Record<string, Answer[]>
+}
+
+/** One document under construction. */
+interface Sheet extends Assembly {
+  readonly prefix: string
+  readonly open: boolean
+  readonly fields: Record<string, Json>
+  readonly nodes: { readonly rank: number; readonly node: JsonObject }[]
+}
+
+type Name = ReturnType<Assembly['fresh']>
+type Ids = readonly string[]
+
+const edge = (ids: Ids): Json => (ids.length === 1 ? (ids[0] ?? null) : [...new Set(ids)])
+
+/** `shared` says that another branch may run beside the node, so it keeps off what they would conflict on. */
+function addActor(sheet: Sheet, { id, mark }: Name, actor: Actor, edges: JsonObject, shared: boolean): void {
+  const { settings, replies, child, rank } = actor
+  const contested = actor.target === 'last' || actor.target === 'reset'
+  const target: Target | undefined = actor.target && (sheet.open ? 'own' : shared && contested ? 'log' : actor.target)
+  if (target === 'own') sheet.fields[mark] = {}
+  const node: Record<string, Json> = { id, ...settings, ...(target && writing(actor, target, mark)), ...edges }
+  if (settings.type === 'stop') delete node['next']
+  if (settings.type === 'stop' && shared) delete node['reply']
+  if (replies?.length)
+    sheet.answers[sheet.prefix + id] = Array.from({ length: SCRIPT_LENGTH / replies.length }, () => replies).flat()
+  if (child) {
+    const document = documentOf(sheet, child, `${sheet.prefix}${id}/`)
+    if (actor.byId) sheet.workflows[mark] = document
+    node['workflow'] = actor.byId ? mark : document
+  }
+  sheet.nodes.push({ rank, node })
+}
+
+function addChooser(sheet: Sheet, name: Name, actor: Actor, first: Ids, second: Ids, shared: boolean): void {
+  const [a, b] = labelsOf(actor)
+  addActor(sheet, name, actor, { next: { [a]: edge(first), [b]: edge(second) } }, shared)
+}
+
+function addLoop(sheet: Sheet, id: string, { until, most, lenient, rank }: Loop, body: Ids, exit: Ids): void {
+  const rule =
+    typeof until === 'number' ? { state_key: `__loop_iterations.${id}`, operator: 'equals', value: until } : until
+  const next = { continue: edge(body), exit: edge(exit), ...(lenient && { exhausted: edge(exit) }) }
+  sheet.nodes.push({ rank, node: { id, type: 'loop', ...rule, max_steps: most, next } })
+}
+
+/** Adds the blocks, leading to `next`, and gives the nodes at which they begin. */
+const addBlocks = (sheet: Sheet, blocks: readonly Block[], next: Ids, shared: boolean): Ids =>
+  blocks.reduceRight((after, block) => addBlock(sheet, block, after, shared), next)
+
+function addBlock(sheet: Sheet, block: Block, next: Ids, shared: boolean): Ids {
+  if (block.kind === 'parallel') return block.branches.flatMap((branch) => addBlocks(sheet, branch, next, true))
+  const name = sheet.fresh()
+  const lead = (blocks: readonly Block[], to = next): Ids => addBlocks(sheet, blocks, to, shared)
+  if (block.kind === 'loop') {
+    const body = lead(block.body, [name.id])
+    addLoop(sheet, name.id, block.loop, body, next)
+    return block.testsFirst ? [name.id] : body
+  }
+  if (block.kind === 'choice') addChooser(sheet, name, block.actor, lead(block.arms[0]), lead(block.arms[1]), shared)
+  else {
+    const caught = block.handler && isEffect(block.actor) && { on_error: edge(lead(block.handler)) }
+    addActor(sheet, name, block.actor, { ...(next.length > 0 && { next: edge(next) }), ...caught }, shared)
+  }
+  return [name.id]
+}
+
+function addVertices(sheet: Sheet, { vertices, starts, tangled }: Extract<Shape, { kind: 'arbitrary' }>): Ids {
+  const named = vertices.map((vertex) => ({ ...vertex, name: sheet.fresh() }))
+  const ids = named.map(({ name }) => name.id)
+  const among = (choices: Ids, offsets: readonly number[]): Ids =>
+    offsets.flatMap((offset) => choices[offset % choices.length] ?? [])
+  named.forEach(({ does, first, second, name }, index) => {
+    const later = ids.slice(index + 1)
+    const around = [...later, ...ids.slice(0, index + 1)]
+    const onward = (offsets: readonly number[]): Ids => among(tangled ? around : later.slice(0, 3), offsets)
+    if ('until' in does) addLoop(sheet, name.id, does, among(around.toReversed(), first), onward(second))
+    else if (does.chooses) addChooser(sheet, name, does.actor, onward(first), onward(second), true)
+    else {
+      const caught = isEffect(does.actor) && second.length === 1 && { on_error: edge(onward(second)) }
+      addActor(sheet, name, does.actor, { next: edge(onward(first)), ...caught }, true)
+    }
+  })
+  return ids.slice(0, starts)
+}
+
+function documentOf({ fresh, workflows, answers }: Assembly, { shape, open }: Plan, prefix: string): JsonObject {
+  const sheet: Sheet = { fresh, workflows, answers, prefix, open, fields: { ...FIELDS }, nodes: [] }
+  const start = shape.kind === 'structured' ? addBlocks(sheet, shape.blocks, [], false) : addVertices(sheet, shape)
+  return {
+    stepfold: 1,
+    ...(!open && { state: sheet.fields }),
+    start: edge(start),
+    ...(shape.kind === 'arbitrary' && { limits: { max_steps: 40 } }),
+    nodes: sheet.nodes.toSorted((a, b) => a.rank - b.rank).map(({ node }) => node),
+  }
+}
+
+/** The same plan gives the same scenario, but for the ids, whatever `idOf` is. */
+export function scenarioOf(
+  root: Plan,
+  { input, limits }: Setting,
+  idOf = (index: number): string => `n${index}`,
+): Scenario {
+  let count = 0
+  const fresh = (): Name => ({ id: idOf(++count), mark: `f${count}` })
+  const assembly: Assembly = { fresh, workflows: {}, answers: {} }
+  const document = documentOf(assembly, root, '')
+  // Only the root's limits apply, and a child's cycle needs a bound too.
+  const workflow = { ...document, limits: { max_steps: root.shape.kind === 'arbitrary' ? 60 : 200, ...limits } }
+  return { workflow, workflows: assembly.workflows, input, answers: assembly.answers }
+}
+
+export const setting: fc.Arbitrary<Setting> = fc.record({
+  input: fc.record({ input: small, items: fc.array(small, { maxLength: 3 }) }).map((fields) => ({ ...fields })),
+  limits: seldom<JsonObject>(12, {}, { max_steps: 3 }, { max_steps: 7 }, { max_items: 2 }, { max_depth: 1 }),
+})
+
+/** Scenarios of the given plans. A few do not load: branches that conflict are part of the ground. */
+export const scenariosOf = (plans: fc.Arbitrary<Plan>): fc.Arbitrary<Scenario> =>
+  fc.tuple(plans, setting).map(([root, given]) => scenarioOf(root, given))
+
+export const loads = ({ workflow, workflows }: Scenario): boolean => E.isRight(load(workflow, { workflows }))
+
+/** A native workflow that loads, with an input and scripted answers. */
+export const scenario: fc.Arbitrary<Scenario> = scenariosOf(plan).filter(loads)

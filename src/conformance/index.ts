@@ -1,0 +1,7 @@
+// The entry point `stepfold/conformance`. Whatever is exported here stays in every later release.
+export { answerCase } from './answer.js'
+export { type Difference, differences } from './compare.js'
+export { rule as rules } from './generators/rules.js'
+export { template as templates } from './generators/templates.js'
+export { state as states, value as values } from './generators/values.js'
+export { type Scenario, scenario as scenarios } from './generators/workflows.js'
