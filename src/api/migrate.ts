@@ -132,7 +132,7 @@ export const migrate = <S extends State>(
       before: '',
       after: '',
     })
-    const misfit = misfitOf(program.graph, frame, state)
+    const misfit = misfitOf(program.graph, frame, state, program.limits.max_value_size)
     if (misfit) refuse(misfit)
     const pending = run.right.status === 'failed' ? [] : requestsIn(frame)
     return E.right(ownRun({ ...run.right, workflow: program.fingerprint, state, pending, frame }))

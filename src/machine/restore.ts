@@ -7,7 +7,7 @@ import { equal } from '../value/equality.js'
 import { abort, attempt, fail, type Fault } from '../value/fault.js'
 import { type Place, showPlace } from '../value/finding.js'
 import { describe, isObject, type Json, quote } from '../value/json.js'
-import { MAX_NESTING, seal } from '../value/seal.js'
+import { MAX_NESTING, measurePrinted, seal } from '../value/seal.js'
 import { isOwnRun, ownRun } from './advance.js'
 import { Retry } from './answers.js'
 import { type Graph, MAX_FRAME_DEPTH, type Program } from './graph.js'
@@ -137,7 +137,7 @@ export function readRun(saved: unknown): E.Either<Fault, Run> {
   })
 }
 
-function misfitOfTask(graph: Graph, task: Task): string | undefined {
+function misfitOfTask(graph: Graph, task: Task, maxSize: number): string | undefined {
   const node = graph.nodes.get(task.node)
   const name = quote(task.node)
   if (!node) return `there is no node ${name}`
@@ -152,24 +152,30 @@ function misfitOfTask(graph: Graph, task: Task): string | undefined {
   if (!brood) return undefined
   if (!children) return `${name} has children under way, but spawns none`
   for (const { frame } of framesOf(brood, [])) {
-    const misfit = misfitOf(children.graph(), frame, frame.state)
+    const misfit = misfitOf(children.graph(), frame, frame.state, maxSize)
     if (misfit) return `beneath ${name}, ${misfit}`
   }
   return undefined
 }
 
 /** Why a frame cannot go on in a graph, if that is so. */
-export function misfitOf(graph: Graph, { tasks, reached }: Position, state: State): string | undefined {
+export function misfitOf(
+  graph: Graph,
+  { tasks, reached }: Position,
+  state: State,
+  maxSize: number,
+): string | undefined {
   for (const [key, value] of Object.entries(state)) {
     const field = fieldOf(graph.schema, key)
     if (!field) return `the state has no field ${quote(key)}`
     if (!fits(field.type, value))
       return `the field ${quote(key)} has the type ${field.type}, but holds ${describe(value)}`
+    if (measurePrinted(value).size > maxSize) return `the field ${quote(key)} is over limits.max_value_size`
   }
   const lost = reached.find((id) => !graph.nodes.has(id))
   if (lost !== undefined) return `there is no node ${quote(lost)}`
   for (const task of tasks) {
-    const misfit = misfitOfTask(graph, task)
+    const misfit = misfitOfTask(graph, task, maxSize)
     if (misfit) return misfit
   }
   return undefined
@@ -185,6 +191,6 @@ export function restore(program: Program, saved: unknown): E.Either<Fault, Run> 
       'The run belongs to another definition. Load that one, or move the run over with `migrate`.',
     )
   if (isOwnRun(saved)) return run
-  const misfit = misfitOf(program.graph, run.right.frame, run.right.state)
+  const misfit = misfitOf(program.graph, run.right.frame, run.right.state, program.limits.max_value_size)
   return misfit ? fail('RUN_INVALID', `The run does not fit its workflow: ${misfit}.`) : E.right(ownRun(run.right))
 }

@@ -54,15 +54,18 @@ export function checkMeasure({ size, depth }: Measure, maxSize: number, name: st
   }
 }
 
-/** Seals a value and aborts if it is over a limit. A text counts as it prints, without quotes. */
-export function sealWithin(value: Json, maxSize: number, name: string): void {
-  if (typeof value === 'string') checkMeasure({ size: value.length, depth: 0 }, maxSize, name)
-  else checkMeasure(seal(value), maxSize, name)
-}
+/** As `seal`, but a text counts as it prints, without quotes. */
+export const measurePrinted = (value: Json): Measure =>
+  typeof value === 'string' ? { size: value.length, depth: 0 } : seal(value)
+
+/** Seals a value, and aborts if it is over a limit. */
+export const sealWithin = (value: Json, maxSize: number, name: string): void =>
+  checkMeasure(measurePrinted(value), maxSize, name)
 
 /** JSON text. That of a large sealed value is made once. */
 export function printJson(value: Found = null): string {
-  if (typeof value === 'number' && !Number.isFinite(value)) abort('TYPE_MISMATCH', `${value} is not a JSON number.`)
+  if (typeof value === 'number')
+    return Number.isFinite(value) ? `${value}` : abort('TYPE_MISMATCH', `${value} is not a JSON number.`)
   const known = typeof value === 'object' && value !== null ? sealed.get(value) : undefined
   if (known) return (known.text ??= JSON.stringify(value))
   const text = JSON.stringify(value) as string | undefined

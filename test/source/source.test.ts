@@ -1,0 +1,54 @@
+import { describe, expect, test } from 'vitest'
+import { decodeText } from '../../src/source/encoding.js'
+import { parseSource } from '../../src/source/source.js'
+
+const read = async (name, bytes) => (await parseSource(name, decodeText(Buffer.from(bytes), name))).value
+
+const FILES = { 'f.json': '{\n  "a": "é😀\\nb\\n"\n}\n', 'f.yaml': 'a: |\n  é😀\n  b\n' }
+const SAVED = {
+  'a byte-order mark': (text) => `\uFEFF${text}`,
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'UTF-16 LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+  'UTF-16 BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+  'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
+}
+
+describe.each(Object.entries(FILES))('%s', (name, text) => {
+  test.each(Object.entries(SAVED))('with %s reads like a clean one', async (_, save) => {
+    expect(await read(name, save(text))).toEqual({ a: 'é😀\nb\n' })
+  })
+})
+
+test('in YAML, `true:` is a label and `no` is text, whatever version it declares', async () => {
+  expect(await read('f.YML', '%YAML 1.1\n---\ntrue: no\n01: 2024-01-15\n')).toEqual({ true: 'no', '01': '2024-01-15' })
+})
+
+test('YAML anchors and merges are read', async () => {
+  expect(await read('f.yaml', 'a: &x {n: 1}\nb: {<<: *x, m: 2}')).toEqual({ a: { n: 1 }, b: { n: 1, m: 2 } })
+})
+
+test.each(Object.keys(FILES))('__proto__ is an ordinary key in %s', async (name) => {
+  expect(JSON.stringify(await read(name, '{"__proto__": {"a": 1}}'))).toBe('{"__proto__":{"a":1}}')
+})
+
+test.each([
+  ['f.json', '{"a": {"b": 1},\n"b": 2,\n"\\u0061": 3}', /^f.json:3:1: The key "a" is repeated/],
+  ['f.yaml', 'a: 1\nb:\n  true: 1\n  "true": 2', /^f.yaml:4:3: The key "true" is repeated/],
+  ['f.json', '{\n"a": 1,\n}', /^f.json:3:1: JSON allows no comma/],
+  ['f.json', '{\n// note\n}', /^f.json:2:1: JSON has no comments/],
+  ['f.json', '{\n“a”: 1}', /^f.json:2:1: .*straight double quotes/],
+  ['f.json', '{"a": [1,\n2', /^f.json:2:2: The JSON ends too soon/],
+  ['f.json', '['.repeat(100_000), /^f.json:1:1: This is not JSON/],
+  ['f.json', Buffer.from('{\n"a": "é"}', 'latin1'), /^f.json:2: This is not UTF-8/],
+  ['f.json', ' \n', /^f.json:1: There is nothing/],
+  ['f.yaml', 'a: 1\nprompt: {{state.x}}', /^f.yaml:2:.* must be in quotes/],
+  ['f.yaml', 'a: 1\nb: *bold', /^f.yaml:2:4: No anchor "bold"/],
+  ['f.yaml', 'a: 1\n---\nb: 2', /^f.yaml:2:1: A second YAML document/],
+  ['f.yaml', 'a:\n\tb: 1', /^f.yaml:2:/],
+  ['f.yaml', '['.repeat(20_000) + ']'.repeat(20_000), /^f.yaml:1:.*too deep/],
+])('a fault in %s names its line (%#)', async (name, bytes, message) => {
+  await expect(read(name, bytes)).rejects.toMatchObject({
+    code: 'FILE_INVALID',
+    message: expect.stringMatching(message),
+  })
+})
