@@ -3,6 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Budgets } from '../template/budget.js'
 import { type Compiled, compileText, compileTree, NO_LOCALS, parseTree, type Style } from '../template/compile.js'
 import { type UserFilters, withUserFilters } from '../template/filters.js'
+import { generateText } from '../template/generate.js'
 import { type Language, problemsOf } from '../template/language.js'
 import type { Part } from '../template/syntax.js'
 import { admit } from '../value/admit.js'
@@ -17,6 +18,11 @@ export interface TemplateOptions {
   readonly dialect?: DialectName
   readonly filters?: UserFilters
   readonly budgets?: Budgets
+  /**
+   * Compiles to generated code, which renders a little faster and repays its cost after some hundreds of renderings.
+   * Where a content security policy forbids that, the default is used. The text is the same either way.
+   */
+  readonly codegen?: boolean
 }
 
 /** A template that has been parsed and checked, ready for `render`. */
@@ -69,7 +75,9 @@ export const compileTemplate = (source: string, options?: TemplateOptions): E.Ei
       return fail('TEMPLATE_REF_INVALID', `A template must be text; found ${describe(source)}.`)
     const style = styleOf(options)
     const parts = parseChecked(source, style.language)
-    return E.isLeft(parts) ? parts : E.right({ source, fill: compileText(parts.right, style) })
+    if (E.isLeft(parts)) return parts
+    const generated = options?.codegen ? generateText(parts.right, style) : undefined
+    return E.right({ source, fill: generated ?? compileText(parts.right, style) })
   })
 
 const notAState = (state: unknown): E.Either<Fault, never> =>

@@ -1,9 +1,10 @@
 // Turns syntax trees that have no problems into closures. The closures may `abort`, so call them beneath an `attempt`.
 import { abort } from '../value/fault.js'
-import { type Found, isList, isObject, type Json, type JsonObject, put, quote } from '../value/json.js'
+import { type Found, isList, isObject, type Json, type JsonObject, put } from '../value/json.js'
 import type { Place } from '../value/finding.js'
 import { compilePath } from '../value/path.js'
 import { type Budgets, withinBudget } from './budget.js'
+import type { Transform } from './filters.js'
 import type { Language } from './language.js'
 import type { Part, Reference } from './syntax.js'
 
@@ -26,27 +27,32 @@ export const NO_LOCALS: JsonObject = Object.freeze({})
 // Filters such as `json` can double a text each time. This stops a chain of them long before memory runs out.
 const LONGEST_TEXT = 2 ** 27
 
+const bounded = (value: Found): Found =>
+  typeof value === 'string' && value.length > LONGEST_TEXT
+    ? abort('LIMIT_EXCEEDED', `A filter made a text of over ${LONGEST_TEXT} characters.`)
+    : value
+
+/** A reference's filters, in order. */
+export const transformsOf = ({ filters }: Reference, { language }: Style): Transform[] =>
+  filters.map(({ name, args }, index) => {
+    const transform = language.filters.get(name)?.bind(args) ?? bounded
+    return index === 0 ? transform : (value) => transform(bounded(value))
+  })
+
 /** The value of a reference, after its filters. */
-export function compileReference({ path, filters }: Reference, { language, locals }: Style): Compiled<Found> {
-  const find = compilePath(path)
-  const read: Compiled<Found> = locals?.has(path[0]?.key ?? '') ? (_, scope) => find(scope) : find
-  if (filters.length === 0) return read
-  const transforms = filters.flatMap(({ name, args }) => language.filters.get(name)?.bind(args) ?? [])
-  return (state, scope) => {
-    let value = read(state, scope)
-    for (const transform of transforms) {
-      value = transform(value)
-      if (typeof value === 'string' && value.length > LONGEST_TEXT)
-        abort(
-          'LIMIT_EXCEEDED',
-          `A filter made a text of over ${LONGEST_TEXT} characters from ${quote(path[0]?.key ?? '')}.`,
-        )
-    }
+export function compileReference(reference: Reference, style: Style): Compiled<Found> {
+  const find = compilePath(reference.path)
+  const read: Compiled<Found> = style.locals?.has(reference.path[0]?.key ?? '') ? (_, locals) => find(locals) : find
+  if (reference.filters.length === 0) return read
+  const transforms = transformsOf(reference, style)
+  return (state, locals) => {
+    let value = read(state, locals)
+    for (const transform of transforms) value = transform(value)
     return value
   }
 }
 
-function insertOf(reference: Reference, { language, budgets, insert }: Style): Insert {
+export function insertOf(reference: Reference, { language, budgets, insert }: Style): Insert {
   const print = budgets ? withinBudget(reference, budgets, language.print) : language.print
   return insert ? insert(reference, print) : print
 }
@@ -54,6 +60,7 @@ function insertOf(reference: Reference, { language, budgets, insert }: Style): I
 /** Rendering: the text with each reference replaced, in one pass. */
 export function compileText(parts: readonly Part[], style: Style): Compiled<string> {
   const slots: { readonly before: string; readonly read: Compiled<Found>; readonly insert: Insert }[] = []
+  const { print } = style.language
   let tail = ''
   for (const part of parts) {
     if (part.kind === 'literal') tail += part.text
@@ -63,7 +70,10 @@ export function compileText(parts: readonly Part[], style: Style): Compiled<stri
   }
   return (state, locals) => {
     let text = ''
-    for (const { before, read, insert } of slots) text += before + insert(read(state, locals))
+    for (const { before, read, insert } of slots) {
+      const value = read(state, locals)
+      text = text + before + (typeof value === 'string' && insert === print ? value : insert(value))
+    }
     return text + tail
   }
 }

@@ -2,7 +2,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { admit } from '../value/admit.js'
 import { equalAsText, isBlank, isEmpty } from '../value/equality.js'
 import { abort, messageOf } from '../value/fault.js'
-import { type Found, isList, isObject, type Json, quote } from '../value/json.js'
+import { type Found, isList, isObject, type Json, type JsonList, quote } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
 import { print, printJson } from '../value/seal.js'
 import { countPoints, slicePoints, trim } from '../value/text.js'
@@ -53,6 +53,13 @@ function endOf(value: Found, index: 0 | -1): Json {
 const truncate = (text: string, most: number): string =>
   text.length <= most || countPoints(text) <= most ? text : `${slicePoints(text, 0, Math.max(most - 1, 0))}…`
 
+function joined(items: JsonList, separator: string, print: Printing['print']): string {
+  let text = ''
+  for (let index = 0; index < items.length; index++)
+    text += index === 0 ? print(items[0]) : separator + print(items[index])
+  return text
+}
+
 /** The ten filters that languages share, each printing values in its own way. */
 export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters =>
   new Map(
@@ -68,7 +75,7 @@ export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters 
         return (value) => (isBlank(value) ? fallback : value)
       }),
       join: taking(['text'], "A list's items as one text, with the argument between them.", ([separator]) => {
-        return (value) => (isList(value) ? value.map((item) => print(item)).join(String(separator)) : print(value))
+        return (value) => (isList(value) ? joined(value, String(separator), print) : print(value))
       }),
       truncate: taking(['integer'], 'The text cut to this many characters, ending in … if it was longer.', ([most]) => {
         return (value) => truncate(print(value), Number(most))

@@ -10,6 +10,7 @@ export interface Language {
   readonly parse: (source: string) => readonly Part[]
   /** The reference whose value keeps its type when these parts are resolved, if there is one. */
   readonly lone: (parts: readonly Part[]) => Reference | undefined
+  /** It must give a text as it is. */
   readonly print: (value: Found) => string
   readonly filters: Filters
 }

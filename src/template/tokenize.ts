@@ -7,17 +7,25 @@ export interface Token extends Span {
   readonly kind: TokenKind
 }
 
-const BLANKS = /[ \t\r\n]*/y
 const NAME = /[\p{L}_][\p{L}\p{M}\p{Nd}_-]*/uy
 const DIGITS = /-?\d+/y
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
-const isPunctuation = (character: string): character is Punctuation => '.|(),'.includes(character)
+const isBlank = (unit: number): boolean => unit === 0x20 || unit === 0x0a || unit === 0x09 || unit === 0x0d
+
+const isPunctuation = (character: string): character is Punctuation =>
+  character === '.' || character === '|' || character === '(' || character === ')' || character === ','
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
 function endOf(pattern: RegExp, source: string, start: number): number {
   pattern.lastIndex = start
   return pattern.test(source) ? pattern.lastIndex : start
+}
+
+function skipBlanks(source: string, from: number): number {
+  let offset = from
+  while (isBlank(source.charCodeAt(offset))) offset++
+  return offset
 }
 
 /** A string ends on its own line, so that a lost quote spoils no more than that line. */
@@ -31,7 +39,7 @@ function stringAt(source: string, start: number): Token {
 
 function tokenAt(source: string, start: number, afterDot: boolean): Token {
   const character = source.charAt(start)
-  if (source.startsWith('}}', start)) return { kind: '}}', start, end: start + 2 }
+  if (character === '}' && source[start + 1] === '}') return { kind: '}}', start, end: start + 2 }
   if (isPunctuation(character)) return { kind: character, start, end: start + 1 }
   if (character === '"') return stringAt(source, start)
   const name = endOf(NAME, source, start)
@@ -44,9 +52,9 @@ function tokenAt(source: string, start: number, afterDot: boolean): Token {
 /** Adds the tokens of one reference, up to its `}}` or the first thing that no reference holds. Gives their end. */
 function scanInside(source: string, from: number, tokens: Token[]): number {
   let end = from
-  for (let start = endOf(BLANKS, source, end); start < source.length; start = endOf(BLANKS, source, end)) {
-    if (source.startsWith('{{', start)) break
-    const token = tokenAt(source, start, tokens.at(-1)?.kind === '.')
+  for (let start = skipBlanks(source, end); start < source.length; start = skipBlanks(source, end)) {
+    if (source[start] === '{' && source[start + 1] === '{') break
+    const token = tokenAt(source, start, tokens[tokens.length - 1]?.kind === '.')
     tokens.push(token)
     end = token.end
     if (token.kind === '}}' || token.kind === 'unknown') break
@@ -55,7 +63,7 @@ function scanInside(source: string, from: number, tokens: Token[]): number {
 }
 
 function opensReference(source: string, braces: number): boolean {
-  const first = endOf(BLANKS, source, braces + 2)
+  const first = skipBlanks(source, braces + 2)
   return endOf(NAME, source, first) > first
 }
 
@@ -78,7 +86,7 @@ export function tokenize(source: string): Token[] {
 /** The tokens of a path, which is the inside of a reference. */
 export function tokenizePath(source: string): Token[] {
   const tokens: Token[] = []
-  const rest = endOf(BLANKS, source, scanInside(source, 0, tokens))
+  const rest = skipBlanks(source, scanInside(source, 0, tokens))
   if (rest < source.length) tokens.push({ kind: 'unknown', start: rest, end: source.length })
   return tokens
 }

@@ -25,11 +25,14 @@ export function follow(root: Found, path: readonly Segment[]): Found {
 const step = (value: Found, key: string): Found =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
-/** As `follow`, but quicker: a name that no object or list inherits needs no test for being an own member. */
+/** A name that no object or list inherits needs no test for being an own member. */
+export const isPlain = ({ key, index }: Segment): boolean => index === undefined && !(key in Array.prototype)
+
+/** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => Found {
-  const plain = path.every(({ key, index }) => index === undefined && !(key in Array.prototype))
-  const [a, b, c, d] = path.map(({ key }) => key)
-  if (!plain || a === undefined || path.length > 4) return (root) => follow(root, path)
+  if (path.length > 4 || !path.every(isPlain)) return (root) => follow(root, path)
+  const [a, b, c, d] = [path[0]?.key, path[1]?.key, path[2]?.key, path[3]?.key]
+  if (a === undefined) return (root) => root
   if (b === undefined) return (root) => root[a]
   if (c === undefined) return (root) => step(root[a], b)
   if (d === undefined) return (root) => step(step(root[a], b), c)

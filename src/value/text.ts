@@ -29,7 +29,8 @@ export function slicePoints(text: string, from: number, to = Infinity): string {
 
 /** Strips both ends. A loop, because a pattern anchored at the end is quadratic on a long run of blanks. */
 export function trimBy(text: string, strips: (unit: number) => boolean): string {
-  let [start, end] = [0, text.length]
+  let start = 0
+  let end = text.length
   while (start < end && strips(text.charCodeAt(start))) start++
   while (end > start && strips(text.charCodeAt(end - 1))) end--
   return text.slice(start, end)

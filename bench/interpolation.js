@@ -1,0 +1,81 @@
+import { load, orThrow, start } from '../dist/api/index.js'
+import { parseTemplate } from '../dist/template/parse.js'
+import { ENGINES, spell } from './engines.js'
+import { expectEqual, race, repeating } from './measure.js'
+import { STATES, WORKLOADS } from './workloads.js'
+
+/** The engines that can render the template, with its text in their syntax. */
+function entrants({ source, literal }, states) {
+  const parts = parseTemplate(source)
+  const expected = states.map(literal ?? ENGINES.stepfold.prepare(source))
+  return Object.entries(ENGINES).flatMap(([name, engine]) => {
+    const text = spell(engine, source, parts)
+    if (text === undefined) return []
+    try {
+      const fill = engine.prepare(text)
+      expectEqual(
+        name,
+        states.map((state) => fill(state)),
+        expected,
+      )
+      return [{ name, engine, text }]
+    } catch (error) {
+      // A user's own template may use what a peer prints otherwise, such as a missing value.
+      if (literal) throw error
+      console.error(`${name} is left out: it does not give the same text.`)
+      return []
+    }
+  })
+}
+
+// Counting the bytes flattens the string, as sending it would.
+const rendering = (fill, states) => repeating((index) => Buffer.byteLength(fill(states[index % states.length])))
+
+let unseen = 0
+
+export async function interpolation(workloads = WORKLOADS, states = STATES) {
+  const [warm, cold] = [{}, {}]
+  for (const [work, workload] of Object.entries(workloads)) {
+    const engines = entrants(workload, states)
+    const limit = workload.literal ? { literal: rendering(workload.literal, states) } : {}
+    warm[work] = await race({
+      ...limit,
+      ...Object.fromEntries(engines.map(({ name, engine, text }) => [name, rendering(engine.prepare(text), states)])),
+    })
+    const fresh = ({ name, engine, text }) => [
+      name,
+      rendering((state) => engine.prepare(`${text} ${unseen++}`)(state), states),
+    ]
+    cold[work] = await race(Object.fromEntries(engines.map(fresh)), { rounds: 15 })
+  }
+  return { warm, cold }
+}
+
+/** One whole pass of a loop that prints an unchanged 5 KB value, beside the hand-written printing alone. */
+export function reprinting() {
+  const { source, literal } = WORKLOADS.json
+  const passes = 2000
+  const nodes = [
+    { id: 'print', type: 'set_state', set: { text: source, n: '{{n | plus(1)}}' }, next: 'again' },
+    {
+      id: 'again',
+      type: 'loop',
+      max_steps: passes,
+      state_key: 'n',
+      operator: 'gte',
+      value: passes,
+      next: { continue: 'print', exit: [] },
+    },
+  ]
+  const program = orThrow(load({ stepfold: 1, nodes }))
+  const input = { record: STATES[0].record, n: 0 }
+  expectEqual('stepfold', orThrow(start(program, input)).state.text, literal(input))
+  const byHand = rendering(literal, [input])
+  return race(
+    {
+      literal: (count) => byHand(count * passes),
+      stepfold: repeating(() => Buffer.byteLength(start(program, input).right.state.text)),
+    },
+    { rounds: 15 },
+  )
+}
