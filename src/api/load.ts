@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Surroundings } from '../dialects/dialect.js'
-import type { Program, Stating } from '../machine/graph.js'
+import type { Graph, Program, Stating } from '../machine/graph.js'
 import type { State } from '../state/field.js'
 import { admit } from '../value/admit.js'
 import { attempt, type Fault } from '../value/fault.js'
@@ -27,8 +27,10 @@ const admitDocument = (outside: unknown, name: string): E.Either<Fault, Json> =>
     return document
   })
 
-interface Examination {
+export interface Examination {
   readonly findings: Finding[]
+  /** There may be one in spite of errors. */
+  readonly graph?: Graph
   readonly program?: () => Program
 }
 
@@ -62,7 +64,7 @@ function read(
   const reading = dialect.right.read(document, surroundings)
   const findings = distinct(reading.findings)
   const [graph] = reading.graphs
-  if (!graph || findings.some(isError)) return E.right({ findings })
+  if (!graph || findings.some(isError)) return E.right({ findings, graph })
   const program = (): Program =>
     Object.freeze({
       dialect: name,
@@ -71,10 +73,10 @@ function read(
       warnings: findings,
       graph,
     })
-  return E.right({ findings, program })
+  return E.right({ findings, graph, program })
 }
 
-function examine(outside: unknown, options: LoadOptions | undefined): Examination {
+export function examine(outside: unknown, options: LoadOptions | undefined): Examination {
   const result = attempt('WORKFLOW_INVALID', () => {
     const document = admitDocument(outside, 'The document')
     if (E.isLeft(document)) return document

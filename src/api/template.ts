@@ -39,7 +39,7 @@ export interface TemplateFault extends Fault {
 
 const BudgetsShape = C.shape({}, { state: C.integer(1), rag: C.integer(1) })
 
-function styleOf({ dialect = 'native', filters, budgets }: TemplateOptions = {}): Style {
+export function styleOf({ dialect = 'native', filters, budgets }: TemplateOptions = {}): Style {
   const found = dialectNamed(dialect)
   if (E.isLeft(found)) return abort(found.left.code, found.left.message)
   const { language } = found.right

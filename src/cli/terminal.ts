@@ -1,5 +1,5 @@
 // All output goes through here, so that no user's text can act as a control sequence.
-import type { Json } from '../value/json.js'
+export { brief, counted } from '../source/brief.js'
 
 // eslint-disable-next-line no-control-regex -- these are what must be found
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g
@@ -16,13 +16,5 @@ export const sayJson = (value: unknown): void => say(JSON.stringify(value))
 
 /** A name on one line: as it is if it is plain, else quoted. */
 export const named = (name: string): string => (/^[\p{L}\p{N}_./@-]+$/u.test(name) ? name : JSON.stringify(name))
-
-/** A value on one line, cut short if it is long. */
-export function brief(value: Json, most = 100): string {
-  const text = JSON.stringify(typeof value === 'string' ? value.slice(0, most) : value)
-  return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text
-}
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 export const indented = (text: string): string => text.replace(/^/gm, '  ')

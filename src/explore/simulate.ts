@@ -57,7 +57,7 @@ const mapLists = <A, B>(
 ): Record<string, B[]> => Object.fromEntries([...lists].map(([node, items]) => [node, items.map(change)]))
 
 /** Hands out a script's entries, skipping those that the node refuses. */
-function dealerOf(
+export function dealerOf(
   program: Program,
   script: ReadonlyMap<string, readonly Answer[]>,
 ): { deal: (asker: Asker) => Answer | undefined; unused: () => Simulation['unused'] } {

@@ -17,14 +17,14 @@ export interface LocatedFinding extends Finding {
   readonly excerpt?: string
 }
 
-const valueAt = ({ value }: Source, place: Place): Found =>
+export const valueAt = ({ value }: Pick<Source, 'value'>, place: Place): Found =>
   follow(
     value as Found,
     place.map((step) => ({ key: String(step), index: Number(step) })),
   )
 
 /** The offset and length to mark: the span inside a template if it can be found, else the key or the value. */
-function rangeOf(source: Source, { path = [], span }: Finding): readonly [number, number] {
+export function rangeOf(source: Source, { path = [], span }: Finding): readonly [number, number] {
   const { start, end, key, exact } = source.locate(path)
   const template = valueAt(source, path)
   if (exact && span && typeof template === 'string') {

@@ -62,15 +62,23 @@ export function excerpt({ line, column, text }: Line, length = 1): string {
   return `  ${line} | ${opening}${shown}${closing}\n  ${' '.repeat(String(line).length)} | ${mark}`
 }
 
-/** YAML if the name ends so, else JSON. */
-export async function parseSource(name: string, written: string): Promise<Source> {
+export type Parser = (text: string, reject: Reject) => Parsed
+
+export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
+
+export function sourceOf(name: string, written: string, parse: Parser): Source {
   const text = written.replace(/\r\n?/g, '\n')
   const lineAt = linesOf(text)
   const reject: Reject = (offset, message) => {
     const line = lineAt(offset)
-    throw new Unreadable('FILE_INVALID', `${name}:${line.line}:${line.column}: ${message}\n${excerpt(line)}`)
+    throw new Unreadable('FILE_INVALID', `${name}:${line.line}:${line.column}: ${message}\n${excerpt(line)}`, offset)
   }
   if (text.trim() === '') throw new Unreadable('FILE_INVALID', `${name}:1: There is nothing in it.`)
-  const { parse } = /\.ya?ml$/i.test(name) ? await import('./yaml.js') : await import('./json.js')
   return { name, text, lineAt, ...parse(text, reject) }
+}
+
+/** YAML if the name ends so, else JSON. Only the parser that is needed is loaded. */
+export async function parseSource(name: string, written: string): Promise<Source> {
+  const { parse } = isYaml(name) ? await import('./yaml.js') : await import('./json.js')
+  return sourceOf(name, written, parse)
 }

@@ -3,6 +3,8 @@ export class Unreadable extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** Where in the text, for a fault of syntax. */
+    readonly offset?: number,
   ) {
     super(message)
   }
