@@ -46,14 +46,21 @@ export async function readConfig(file: string | undefined): Promise<LoadOptions>
   return module.default
 }
 
-async function readChildren(pairs: readonly string[]): Promise<Map<string, Source>> {
-  const children = new Map<string, Source>()
+/** The file of each child, by id. */
+export function childFiles(pairs: readonly string[]): Map<string, string> {
+  const files = new Map<string, string>()
   for (const pair of pairs) {
     const [, id, file] = /^([^=]+)=(.+)$/s.exec(pair) ?? []
     if (id === undefined || file === undefined) misuse(`--with takes ID=FILE; found ${quote(pair)}.`)
-    if (children.has(id)) misuse(`--with gives ${quote(id)} twice.`)
-    children.set(id, await readSource(file))
+    if (files.has(id)) misuse(`--with gives ${quote(id)} twice.`)
+    files.set(id, file)
   }
+  return files
+}
+
+async function readChildren(pairs: readonly string[]): Promise<Map<string, Source>> {
+  const children = new Map<string, Source>()
+  for (const [id, file] of childFiles(pairs)) children.set(id, await readSource(file))
   return children
 }
 
