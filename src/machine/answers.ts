@@ -33,19 +33,25 @@ export interface Asker {
   readonly executor: Executor
 }
 
-function collectAskers(graph: Graph, { tasks }: Position, askers: Map<string, Asker>): void {
+function collectAskers(
+  graph: Graph,
+  { tasks }: Position,
+  askers: Map<string, Asker>,
+  only?: ReadonlySet<string>,
+): void {
   for (const task of tasks) {
     const { executor } = nodeOf(graph, task.node)
-    if (task.phase === 'asked') askers.set(task.request.id, { request: task.request, executor })
+    if (task.phase === 'asked' && only?.has(task.request.id) !== false)
+      askers.set(task.request.id, { request: task.request, executor })
     if (task.phase === 'spawned' && executor.children)
-      for (const child of task.brood.live) collectAskers(executor.children.graph(), child.frame, askers)
+      for (const child of task.brood.live) collectAskers(executor.children.graph(), child.frame, askers, only)
   }
 }
 
-/** Who waits for each pending request, by its id. */
-export function askersOf(program: Program, run: Run): ReadonlyMap<string, Asker> {
+/** Who waits for each pending request, by its id; or only for some ids. */
+export function askersOf(program: Program, run: Run, only?: ReadonlySet<string>): ReadonlyMap<string, Asker> {
   const askers = new Map<string, Asker>()
-  if (run.pending.length > 0) collectAskers(program.graph, run.frame, askers)
+  if (run.pending.length > 0) collectAskers(program.graph, run.frame, askers, only)
   return askers
 }
 
@@ -77,7 +83,7 @@ export function acceptAnswers(program: Program, run: Run, answers: unknown): E.E
   const accepted = new Map<string, Answer>()
   let askers: ReadonlyMap<string, Asker> | undefined
   for (const [id, outside] of Object.entries(answers)) {
-    const asker = (askers ??= askersOf(program, run)).get(id)
+    const asker = (askers ??= askersOf(program, run, new Set(Object.keys(answers)))).get(id)
     if (!asker) {
       const advice = run.pending[0]
         ? `Use an id from run.pending, such as ${quote(run.pending[0].id)}.`

@@ -1,10 +1,10 @@
 // The children of a spawn. Each has its own state and takes its own steps, so none waits for another.
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
-import { attempt } from '../value/fault.js'
+import { attempt, fail } from '../value/fault.js'
 import type { Json, JsonList } from '../value/json.js'
-import { checkMeasure, seal } from '../value/seal.js'
-import { halt, idOf, nameOf, type Site, snapshotOf } from './call.js'
+import { seal } from '../value/seal.js'
+import { type Call, halt, idOf, nameOf, type Site, snapshotOf } from './call.js'
 import type { Failure, Nursery, Spawn } from './executor.js'
 import { advanceFrame } from './fold.js'
 import { type Brood, type Child, type Ended, firstFrame, type Frame, type Visiting } from './run.js'
@@ -29,14 +29,24 @@ export function withEnded(chunks: Brood['ended'], added: readonly Ended[]): Broo
   return grown
 }
 
+const tooLarge = (maxSize: number): E.Either<Failure, never> =>
+  fail(
+    'LIMIT_EXCEEDED',
+    `The results would print as over ${maxSize} characters. Keep less with "result", or raise limits.max_value_size.`,
+  )
+
+/** A child that only waits, and has been given no answer, need not be opened. */
+const isIdle = ({ tasks }: Frame, { answers }: Call): boolean =>
+  tasks.length > 0 && tasks.every((task) => task.phase === 'asked' && !answers.has(task.request.id))
+
 /** The results in item order, or the fault of the lowest item. */
-function resultsOf({ ended }: Brood): E.Either<Failure, JsonList> {
+function resultsOf({ ended, size }: Brood, maxSize: number): E.Either<Failure, JsonList> {
   const results: Json[] = []
   for (const child of ended.flat().sort((a, b) => a.item - b.item)) {
     if ('failure' in child) return E.left(child.failure)
     results.push(child.result)
   }
-  return E.right(results)
+  return size > maxSize ? tooLarge(maxSize) : E.right(results)
 }
 
 /** Advances the live children, then starts as many more as may run. `end` is there once all have ended. */
@@ -65,14 +75,16 @@ export function advanceBrood(
   const ended: Ended[] = []
   let { started, size } = task.brood
 
-  /** The results are measured as they come, so that too many large ones are stopped before they fill the memory. */
+  // Results are measured as they come, and dropped once they are too many to be kept. Where a fault may be caught it
+  // waits for the last child, so that it does not depend on the order of answers.
+  const { max_value_size } = call.limits
   function resultOf(frame: Frame): E.Either<Failure, Json> {
     const result = nursery.leave(snapshotOf(call, prefix, frame.state, frame.notes, frame.steps))
-    if (E.isLeft(result)) return result
+    if (E.isLeft(result) || items.length === 1) return result
     const grown = size + seal(result.right).size
-    if (items.length > 1) checkMeasure({ size: grown, depth: 0 }, call.limits.max_value_size, 'results')
+    if (grown > max_value_size && !guarded) return tooLarge(max_value_size)
     size = grown
-    return result
+    return size > max_value_size ? E.right(null) : result
   }
 
   function advance({ item, frame: before }: Child): void {
@@ -86,7 +98,7 @@ export function advanceBrood(
   }
 
   for (const child of task.brood.live) {
-    if (live.length < concurrency) advance(child)
+    if (live.length < concurrency && !isIdle(child.frame, call)) advance(child)
     else live.push(child)
   }
 
@@ -107,5 +119,5 @@ export function advanceBrood(
   }
 
   const brood = { items, concurrency, started, live, ended: withEnded(task.brood.ended, ended), size }
-  return started === items.length && live.length === 0 ? { brood, end: resultsOf(brood) } : { brood }
+  return started === items.length && live.length === 0 ? { brood, end: resultsOf(brood, max_value_size) } : { brood }
 }

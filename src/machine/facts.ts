@@ -63,4 +63,8 @@ export interface Facts {
   readonly schema?: Json
   /** The list that children are spawned for, the input of each, and what is kept of it, in terms of its own state. */
   readonly child?: { readonly over?: Term; readonly input: Term; readonly result?: Term }
+  /** The node always fails, so no run goes on from it. */
+  readonly fails?: boolean
+  /** In a graph whose branches do not meet by themselves: the node waits for all that lead to it. */
+  readonly waits?: boolean
 }

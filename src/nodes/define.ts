@@ -55,7 +55,7 @@ export interface NodeContext extends Readers {
   /** Tells the analyses of a comparison that the label depends on. */
   readonly tests: (test: TestFact) => void
   /** Tells the analyses what the answer is. */
-  readonly expects: (facts: Pick<Facts, 'answer' | 'schema' | 'child'>) => void
+  readonly expects: (facts: Pick<Facts, 'answer' | 'schema' | 'child' | 'fails'>) => void
   /** Adds a finding, by default an error. */
   readonly report: (code: string, message: string, at: Place, severity?: 'error' | 'warning') => void
   readonly isWired: (label: string) => boolean

@@ -14,7 +14,10 @@ export type Misses = (value: Json) => string | undefined
 const innermost = (errors: readonly OutputUnit[]): OutputUnit | undefined =>
   errors.findLast(({ keyword }) => keyword !== 'false') ?? errors[0]
 
-function validatorOf(source: Json): { readonly misses: Misses; readonly parts: Record<string, Schema | boolean> } {
+export function validatorOf(source: Json): {
+  readonly misses: Misses
+  readonly parts: Record<string, Schema | boolean>
+} {
   // The validator writes to the schema, so it gets a copy.
   const schema = JSON.parse(JSON.stringify(source)) as Schema | boolean
   const parts = dereference(schema)

@@ -1,9 +1,16 @@
+import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 import { check, listOf, load, objectOf, orThrow, simulate, start, workflow } from '../../src/api/index.js'
 
-test('the compiler refuses each mistake of types.ts, and nothing else', () => {
+const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url))
+
+const documented = [...readFileSync(pathOf('../../docs/builder.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs)]
+  .map(([, code]) => code)
+  .join('')
+
+test('the compiler refuses each mistake of types.ts and nothing else, and takes the documented example', () => {
   const options = {
     strict: true,
     noEmit: true,
@@ -12,16 +19,24 @@ test('the compiler refuses each mistake of types.ts, and nothing else', () => {
     target: ts.ScriptTarget.ESNext,
     types: [],
   }
-  const path = fileURLToPath(new URL('types.ts', import.meta.url))
-  const program = ts.createProgram([path], options)
-  const file = program.getSourceFile(path)
-  const errors = ts
-    .getPreEmitDiagnostics(program, file)
-    .map(
-      ({ start = 0, messageText }) =>
-        `${file.getLineAndCharacterOfPosition(start).line + 1}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
-    )
-  expect(errors).toEqual([])
+  const paths = [pathOf('types.ts'), pathOf('documented.ts')]
+  const example = `import { listOf, load, orThrow, simulate, workflow } from '../../src/api/index.js'
+    interface Message { role: string; content: string }
+    ${documented}`
+  const host = ts.createCompilerHost(options)
+  host.readFile = (path) => (path.endsWith('/documented.ts') ? example : ts.sys.readFile(path))
+  const program = ts.createProgram(paths, options, host)
+  const errors = paths.flatMap((path) => ts.getPreEmitDiagnostics(program, program.getSourceFile(path)))
+  expect(ts.formatDiagnostics(errors, host)).toBe('')
+})
+
+test('the documented example runs', () => {
+  const names = { listOf, load, orThrow, simulate, workflow }
+  const run = new Function(
+    ...Object.keys(names),
+    `${ts.transpile(documented, { target: ts.ScriptTarget.ESNext })}; return state`,
+  )
+  expect(run(...Object.values(names))).toEqual({ messages: [{ role: 'user', content: 'Hi' }], decision_size: 'brief' })
 })
 
 const sizing = (more = {}) =>

@@ -195,3 +195,13 @@ describe('the fingerprint', () => {
     expect(printOf(calling, { child: doc([llm('b')]) })).not.toBe(printOf(calling, { child }))
   })
 })
+
+test('results that are too large together give the same caught fault in any order of answers', () => {
+  const program = loaded([mapping({ on_error: [] })], { limits: { max_value_size: 200 } })
+  const first = started(program, { l: [0, 1, 2] })
+  const answers = [150, 100, 20].map((length) => ({ ok: 'x'.repeat(length) }))
+  const inOrder = (order) =>
+    order.reduce((run, item) => orThrow(resume(program, run, { [first.pending[item].id]: answers[item] })), first)
+  expect(inOrder([0, 1, 2]).state.error_m.code).toBe('LIMIT_EXCEEDED')
+  expect(inOrder([2, 1, 0])).toEqual(inOrder([0, 1, 2]))
+})

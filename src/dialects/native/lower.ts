@@ -47,7 +47,7 @@ function contextOf(
   const reads: ReadFact[] = []
   const writes: WriteFact[] = []
   const tests: TestFact[] = []
-  let expected: Pick<Facts, 'answer' | 'schema' | 'child'> = {}
+  let expected: Pick<Facts, 'answer' | 'schema' | 'child' | 'fails'> = {}
   const inDocument = (inNode: Place): Place => [...at, ...inNode]
   const scope: Scope = {
     language,
