@@ -10,7 +10,7 @@ import { type Json, quote } from '../value/json.js'
 import { checkMeasure, seal } from '../value/seal.js'
 import { type DialectName, dialectNamed, recognise } from './dialects.js'
 
-export interface LoadOptions extends Pick<Surroundings, 'predicates' | 'filters' | 'nodes'> {
+export interface LoadOptions extends Pick<Surroundings, 'predicates' | 'filters' | 'nodes' | 'functions'> {
   /** Default: told from the document's shape. `neuron-flat` is chosen only by name. */
   readonly dialect?: DialectName
   /** The documents that the workflow calls, by id. */
@@ -42,7 +42,7 @@ const distinct = (findings: readonly Finding[]): Finding[] => [
 function read(
   name: string,
   document: Json,
-  { workflows = {}, predicates, filters, nodes }: LoadOptions,
+  { workflows = {}, predicates, filters, nodes, functions }: LoadOptions,
 ): E.Either<Fault, Examination> {
   const dialect = dialectNamed(name)
   if (E.isLeft(dialect)) return dialect
@@ -52,6 +52,7 @@ function read(
     predicates,
     filters,
     nodes,
+    functions,
     workflowIds: Object.keys(workflows),
     workflow(id) {
       if (!Object.hasOwn(workflows, id)) return undefined

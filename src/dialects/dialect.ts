@@ -16,6 +16,8 @@ export interface Surroundings {
   readonly workflowIds: readonly string[]
   readonly predicates?: Readonly<Record<string, Predicate>>
   readonly filters?: UserFilters
+  /** The names of the host's functions, for a dialect that checks them. */
+  readonly functions?: readonly string[]
   readonly nodes?: Readonly<Record<string, NodeDefinition>>
   /** The fingerprint of the definition. Call it only while running. */
   readonly fingerprint: () => string

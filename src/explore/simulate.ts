@@ -83,6 +83,44 @@ export function dealerOf(
   }
 }
 
+/** What a run's report needs that the run does not hold. */
+export interface Tally {
+  readonly count: (event: RunEvent) => void
+  /** Notes a request to the outside, once however often it is given. */
+  readonly note: (request: Request) => void
+  readonly sum: (run: Run, unused: Simulation['unused']) => Simulation
+}
+
+export function tallyOf(): Tally {
+  const visits = new Map<string, number>()
+  const asked = new Map<string, Request[]>()
+  const noted = new Set<string>()
+  return {
+    count(event) {
+      if (event.type === 'step')
+        for (const { node } of event.visits) if (node !== null) visits.set(node, (visits.get(node) ?? 0) + 1)
+    },
+    note(request) {
+      if (!noted.has(request.id)) append(asked, request.node, request)
+      noted.add(request.id)
+    },
+    sum(run, unused) {
+      const { fault, pending } = run
+      return {
+        status: fault ? 'failed' : pending.length > 0 ? 'waiting' : 'done',
+        state: pickKeys(run.state, (key) => key === LOOP_COUNTS || !isReserved(key)),
+        visits: Object.fromEntries(visits),
+        requests: mapLists(asked, gistOf),
+        payloads: mapLists(asked, ({ payload }) => payload),
+        unused,
+        ...(pending.length > 0 && { waiting: [...new Set(pending.map(({ node }) => node))].sort() }),
+        ...(fault && { error: fault.code, fault }),
+        run,
+      }
+    },
+  }
+}
+
 function answersBy(askers: Iterable<Asker>, answerOf: (asker: Asker) => Answer | undefined): Map<string, Answer> {
   const answers = new Map<string, Answer>()
   for (const asker of askers) {
@@ -101,11 +139,10 @@ export function* rehearse(
   script: ReadonlyMap<string, readonly Answer[]>,
   options?: StartOptions,
 ): Rehearsal {
-  const visits = new Map<string, number>()
+  const tally = tallyOf()
   const listener = listenerOf(options)
   function onEvent(event: RunEvent): void {
-    if (event.type === 'step')
-      for (const { node } of event.visits) if (node !== null) visits.set(node, (visits.get(node) ?? 0) + 1)
+    tally.count(event)
     listener?.(event)
   }
   const first = start(program, input, { ...options, onEvent })
@@ -113,12 +150,8 @@ export function* rehearse(
 
   const dealer = dealerOf(program, script)
   const instant = instantHost()
-  const asked = new Map<string, Request[]>()
-  const noted = new WeakSet<Request>()
   function scripted(asker: Asker): Answer | undefined {
-    const { request } = asker
-    if (!noted.has(request)) append(asked, request.node, request)
-    noted.add(request)
+    tally.note(asker.request)
     return dealer.deal(asker)
   }
 
@@ -131,19 +164,7 @@ export function* rehearse(
     if (!answers?.size) break
     run = advance(program, run, { answers, onEvent })
   }
-
-  const { fault, pending } = run
-  return {
-    status: fault ? 'failed' : pending.length > 0 ? 'waiting' : 'done',
-    state: pickKeys(run.state, (key) => key === LOOP_COUNTS || !isReserved(key)),
-    visits: Object.fromEntries(visits),
-    requests: mapLists(asked, gistOf),
-    payloads: mapLists(asked, ({ payload }) => payload),
-    unused: dealer.unused(),
-    ...(pending.length > 0 && { waiting: [...new Set(pending.map(({ node }) => node))].sort() }),
-    ...(fault && { error: fault.code, fault }),
-    run,
-  }
+  return tally.sum(run, dealer.unused())
 }
 
 function finish(rehearsal: Rehearsal): Simulation {

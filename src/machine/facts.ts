@@ -54,6 +54,8 @@ export interface Facts {
   readonly type: string
   /** Where the node is in its document. */
   readonly at: Place
+  /** The id in `workflows` of the document that the places point into, where that is not the graph's own. */
+  readonly workflow?: string
   readonly reads: readonly ReadFact[]
   readonly writes: readonly WriteFact[]
   readonly tests: readonly TestFact[]

@@ -168,7 +168,7 @@ export function misfitOf(
   for (const [key, value] of Object.entries(state)) {
     const field = fieldOf(graph.schema, key)
     if (!field) return `the state has no field ${quote(key)}`
-    if (!fits(field.type, value))
+    if (!graph.schema.lax && !fits(field.type, value))
       return `the field ${quote(key)} has the type ${field.type}, but holds ${describe(value)}`
     if (measurePrinted(value).size > maxSize) return `the field ${quote(key)} is over limits.max_value_size`
   }

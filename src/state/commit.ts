@@ -58,9 +58,10 @@ function reduceInto(change: Change, { type, reducer }: Field, { key, value }: Wr
 
 function plan(changes: Map<string, Change>, store: Store, schema: Schema, node: string, write: Write): void {
   const { key, value } = write
-  const field =
+  const declared =
     fieldOf(schema, key) ??
     abort('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
+  const field: Field = schema.lax ? { ...declared, type: 'any' } : declared
   const replaces = write.reset === true || field.reducer === 'replace'
   const change = changes.get(key) ?? { node, replaced: false, base: own(store.current, key) }
   if (change.node !== node && (replaces || change.replaced)) {

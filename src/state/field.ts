@@ -20,6 +20,8 @@ export interface Schema {
   readonly fields: ReadonlyMap<string, Field>
   /** Whether a key that is not among `fields` may be written, by replacing. */
   readonly open: boolean
+  /** The types describe the input and guide the analyses, but writes are not held to them. */
+  readonly lax?: boolean
 }
 
 export const ANY_FIELD: Field = { type: 'any', reducer: 'replace' }
