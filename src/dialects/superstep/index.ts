@@ -1,4 +1,60 @@
-import { native } from '../native/index.js'
-import type { Dialect } from '../dialect.js'
+// Superstep (formerly langgraph-studio). docs/superstep.md says what is followed, and where it is not.
+import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
+import { type Finding, isError } from '../../value/finding.js'
+import type { Json } from '../../value/json.js'
+import type { Dialect, Reading, Surroundings } from '../dialect.js'
+import { readWorkflow, recognises } from './document.js'
+import { expand } from './expand.js'
+import { checkInput, readFields, reduce } from './fields.js'
+import { language } from './language.js'
+import { layoutOf } from './layout.js'
+import { stepLimit } from './limit.js'
+import { lowerNode } from './lower.js'
+import { matcher } from './match.js'
+import { withTwins } from './pause.js'
+import { reportTo } from './report.js'
+import { scheduleOf } from './schedule.js'
+import { warnOfTraps } from './traps.js'
+import { validate } from './validate.js'
 
-export const superstep: Dialect = { recognises: () => false, read: native.read, language: native.language }
+/** What Superstep registers as it is shipped. */
+const STOCK_FUNCTIONS = ['lookup_order']
+
+function read(document: Json, surroundings: Surroundings): Reading {
+  const findings: Finding[] = []
+  const report = reportTo(findings)
+  const main = readWorkflow(document, undefined, report)
+  const workflow = main && expand(main, surroundings, report)
+  if (!workflow) return { findings, graphs: [], limits: DEFAULT_LIMITS }
+
+  const fields = readFields(workflow.fields, report)
+  const layout = layoutOf(workflow, report)
+  const setting = { fields, functions: [...STOCK_FUNCTIONS], report }
+  const { nodes, firstTry } = withTwins(
+    layout,
+    layout.vertices.map((vertex) => lowerNode(vertex, setting)),
+  )
+  const limit = stepLimit(layout)
+  const graph: Graph = {
+    nodes: new Map(nodes.map((node) => [node.id, node])),
+    start: layout.vertices.filter(({ type }) => type === 'start').map(({ id }) => id),
+    schema: { fields: new Map([...fields].map(([k, f]) => [k, { ...f, type: 'any' }])), open: true },
+    inputs: [],
+    prepare: checkInput(fields),
+    schedule: scheduleOf(layout, limit, firstTry),
+    settles: true,
+  }
+  validate(layout, graph, workflow, report)
+  if (!findings.some(isError)) warnOfTraps(layout, graph.start, limit, report)
+  return { findings, graphs: [graph], limits: DEFAULT_LIMITS }
+}
+
+export const superstep: Dialect = {
+  outline:
+    'a Superstep workflow, with "state", "nodes" and "edges", or its export, with "format": "superstep/template"',
+  recognises,
+  read,
+  language,
+  reduce,
+  match: (value, labels) => matcher(labels)(value),
+}

@@ -1,0 +1,97 @@
+// Which nodes make up each superstep. All that this needs to remember is one note of the frame.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Schedule } from '../../machine/graph.js'
+import * as C from '../../value/codec.js'
+import { type JsonObject, quote } from '../../value/json.js'
+import type { Layout, Vertex } from './layout.js'
+import { positionIn } from './routers.js'
+import { byCodePoints } from './values.js'
+
+const Ids = C.list(C.text)
+
+const Superstep = C.shape(
+  {
+    /** In the order in which their writes are committed. */
+    nodes: Ids,
+    /** Which one this is since the start or the last pause, from 1. */
+    count: C.integer(0),
+    /** How many have paused, this one included. */
+    pauses: C.integer(0),
+    /** The sources that have arrived at each Join that still waits. */
+    marks: C.list(C.shape({ join: C.text, arrived: Ids }, {})),
+    /** The Joins that were in the last paused superstep, and so take no marks. */
+    deaf: Ids,
+  },
+  {},
+)
+
+/** The superstep under way. */
+export type Superstep = C.TypeOf<typeof Superstep>
+
+export const BEFORE_START: Superstep = { nodes: [], count: 0, pauses: 0, marks: [], deaf: [] }
+
+export const superstepIn = ({ superstep }: JsonObject): Superstep =>
+  Superstep.is(superstep) ? superstep : BEFORE_START
+
+export const verticesOf = ({ byId }: Layout, ids: readonly string[]): Vertex[] =>
+  ids.flatMap((id) => byId.get(id) ?? [])
+
+export const pauses = (nodes: readonly Vertex[]): boolean => nodes.some(({ type }) => type === 'human')
+
+/**
+ * The superstep after one whose edges led to `reached`, as it is before any pause. An edge into a Join only marks its
+ * source as arrived; but a For each arrives whichever edge it takes, and runs the Join outright if it takes that one.
+ */
+export function follow(
+  layout: Layout,
+  last: Superstep,
+  reached: readonly string[],
+  labelOf: (loop: Vertex) => string | undefined,
+): Superstep {
+  const nodes = new Set(reached.filter((id) => layout.byId.get(id)?.type !== 'join'))
+  const arrivals = new Map(last.marks.map(({ join, arrived }) => [join, new Set(arrived)]))
+  const deaf = new Set(last.deaf)
+  for (const source of verticesOf(layout, last.nodes))
+    for (const { to, label } of source.outgoing) {
+      if (to.type !== 'join') continue
+      if (source.type === 'foreach' && label === labelOf(source)) nodes.add(to.id)
+      if (!deaf.has(to.id)) arrivals.set(to.id, (arrivals.get(to.id) ?? new Set<string>()).add(source.id))
+    }
+  const marks = []
+  for (const [join, arrived] of arrivals) {
+    if (layout.byId.get(join)?.incoming.every(({ source }) => arrived.has(source))) nodes.add(join)
+    else marks.push({ join, arrived: [...arrived] })
+  }
+  return { ...last, nodes: [...nodes].sort(byCodePoints), count: last.count + 1, marks }
+}
+
+/** Superstep resumes by building its graph anew, with the paused nodes as the first. */
+export const resumed = (layout: Layout, { nodes, pauses }: Superstep): Superstep => ({
+  nodes,
+  count: 1,
+  pauses: pauses + 1,
+  marks: [],
+  deaf: nodes.filter((id) => layout.byId.get(id)?.type === 'join'),
+})
+
+/** `firstTry` gives the nodes, if any, that must take a step of their own before a superstep that pauses. */
+export const scheduleOf =
+  (layout: Layout, limit: number, firstTry: (nodes: readonly Vertex[]) => readonly string[]): Schedule =>
+  (reached, notes) => {
+    if (notes['tried'] === true) return E.right({ go: reached, held: [], notes: { tried: null } })
+    const last = superstepIn(notes)
+    if (last.count >= limit) {
+      const [node = ''] = last.nodes
+      const taken = `The run has taken ${limit} supersteps without a pause, the last with ${quote(node)}.`
+      const message = `${taken} Superstep allows this workflow ${limit - 1}: shorten the path, or leave its loop sooner.`
+      return E.left({ code: 'MAX_STEPS', message, node })
+    }
+    const next = follow(layout, last, reached, ({ id }) => (positionIn(notes, id) > 0 ? 'each' : 'done'))
+    const nodes = verticesOf(layout, next.nodes)
+    if (!pauses(nodes)) return E.right({ go: next.nodes, held: [], notes: { superstep: next } })
+    const superstep = resumed(layout, next)
+    const first = firstTry(nodes)
+    return first.length === 0
+      ? E.right({ go: next.nodes, held: [], notes: { superstep } })
+      : E.right({ go: first, held: next.nodes, notes: { superstep, tried: true } })
+  }
