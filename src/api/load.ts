@@ -1,4 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
+import { analyse } from '../check/analyse.js'
+import { inDocumentOrder } from '../check/order.js'
 import type { Surroundings } from '../dialects/dialect.js'
 import type { Graph, Program, Stating } from '../machine/graph.js'
 import type { State } from '../state/field.js'
@@ -63,7 +65,11 @@ function read(
     fingerprint: () => (print ??= fingerprint([name, document, Object.fromEntries(used)])),
   }
   const reading = dialect.right.read(document, surroundings)
-  const findings = distinct(reading.findings)
+  const rules = { own: name === 'native', redefined: (filter: string) => Object.hasOwn(filters ?? {}, filter) }
+  const findings = inDocumentOrder(
+    distinct([...reading.findings, ...analyse(reading.graphs, reading.findings, rules)]),
+    new Map([[undefined, document], ...used]),
+  )
   const [graph] = reading.graphs
   if (!graph || findings.some(isError)) return E.right({ findings, graph })
   const program = (): Program =>

@@ -1,0 +1,59 @@
+// The findings that come from a graph's flow, in whatever dialect it was written.
+import type { Graph } from '../machine/graph.js'
+import { type Finding, isError } from '../value/finding.js'
+import { type Caller, callersIn, givenTo, resultsOf } from './calls.js'
+import { findConflicts } from './conflicts.js'
+import { damageOf } from './damage.js'
+import { findLeavingBranches } from './leaving.js'
+import { findUnreachable } from './reach.js'
+import { findRenamedOutputs, findUnsetReads, readingsIn } from './reads.js'
+import { shapesIn } from './shapes.js'
+import { file, type Survey, surveyOf } from './survey.js'
+import { findHopelessRules, findMisfits } from './values.js'
+
+export interface Rules {
+  /** The document follows this project's own rules. If not, its product says what is valid, and the rest are warnings. */
+  readonly own: boolean
+  /** Whether a filter is the user's own, so that its name says nothing of its result. */
+  readonly redefined: (filter: string) => boolean
+}
+
+const REFUSED = ['WRITE_CONFLICT', 'READ_BEFORE_WRITE']
+
+function findingsOf(survey: Survey, callers: readonly Caller[], { own, redefined }: Rules): Finding[] {
+  const given = givenTo(survey.graph, callers)
+  const shapeOf = shapesIn(survey, given, redefined)
+  const readings = readingsIn(survey)
+  const results = resultsOf(survey, callers)
+  const advice = own
+    ? ', list it in "inputs", give it a default, or read it with the filter default.'
+    : ", unless the run's input gives it."
+  return [
+    findConflicts(survey),
+    findUnsetReads(survey, readings, given, advice),
+    results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
+    findUnreachable(survey),
+    findLeavingBranches(survey),
+    findMisfits(survey, shapeOf),
+    own ? findHopelessRules(survey, shapeOf) : findRenamedOutputs(survey, readings, given),
+  ].flat()
+}
+
+/** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */
+export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: Rules): Finding[] {
+  const errors = new Map<string | undefined, Finding[]>()
+  for (const error of known.filter(isError)) file(errors, error.workflow, error)
+  const damages = new Map([...errors].map(([workflow, all]) => [workflow, damageOf(all)]))
+  const callers = callersIn(graphs)
+  const found = graphs.flatMap((graph) => {
+    const survey = surveyOf(graph, damages.get(graph.workflow) ?? damageOf([]), graph.flow)
+    return findingsOf(survey, callers.get(graph) ?? [], rules)
+  })
+  if (rules.own)
+    return found.map((finding) => (REFUSED.includes(finding.code) ? { ...finding, severity: 'error' } : finding))
+  // A product may blame a conflict on either writer, or on the node where the branches part.
+  const identity = ({ code, workflow, node }: Finding): string =>
+    JSON.stringify([code, workflow, code !== 'WRITE_CONFLICT' && node])
+  const told = new Set(known.map(identity))
+  return found.filter((finding) => !told.has(identity(finding)))
+}

@@ -1,0 +1,33 @@
+// What a document's errors leave unknown of its graph. The analyses keep quiet about that, so one fault is told once.
+import type { CoreNode } from '../machine/graph.js'
+import type { Finding } from '../value/finding.js'
+
+export interface Damage {
+  /** The node may be meant to write other fields than it does. */
+  readonly hidesWrites: (node: CoreNode) => boolean
+  /** The node may be meant to have more edges. */
+  readonly hidesEdges: (node: CoreNode) => boolean
+  /** The field's declaration has an error. */
+  readonly hidesField: (key: string) => boolean
+  /** A start node, or a whole node, may be missing. */
+  readonly hidesStart: boolean
+}
+
+const OF_WRITES = ['NODE_INVALID', 'DUPLICATE_ID', 'FIELD_UNKNOWN']
+const OF_EDGES = ['NODE_INVALID', 'DUPLICATE_ID', 'EDGE_INVALID', 'CHOICE_UNWIRED']
+
+/** From the errors of one document. */
+export function damageOf(errors: readonly Finding[]): Damage {
+  const general = errors.filter(({ node }) => node === undefined)
+  const mentioned = new Set(general.flatMap(({ path = [] }) => path))
+  const having = (codes: readonly string[]): ((node: CoreNode) => boolean) => {
+    const names = new Set(errors.filter(({ code }) => codes.includes(code)).map(({ node }) => node))
+    return ({ name, id }) => names.has(name ?? id)
+  }
+  return {
+    hidesWrites: having(OF_WRITES),
+    hidesEdges: having(OF_EDGES),
+    hidesField: (key) => mentioned.has(key),
+    hidesStart: general.some(({ code }) => OF_EDGES.includes(code) || code === 'WORKFLOW_INVALID'),
+  }
+}
