@@ -3,6 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { admit } from '../value/admit.js'
 import * as C from '../value/codec.js'
 import { attempt, fail, type Fault } from '../value/fault.js'
+import { showPlace } from '../value/finding.js'
 import { describe, isObject, quote } from '../value/json.js'
 import { MAX_NESTING, sealWithin } from '../value/seal.js'
 import { nodeOf } from './call.js'
@@ -25,7 +26,9 @@ export function admitAnswer(outside: unknown, name: string): E.Either<Fault, Ans
       `${name} must be either {"ok": value} or {"fail": "message"}; found ${describe(value)}.`,
     )
   const answer = Object.hasOwn(value, 'ok') ? C.decode<Answer>(Ok, value) : C.decode<Answer>(Fail, value)
-  return E.isLeft(answer) ? fail('ANSWER_INVALID', `${name} is malformed. ${answer.left[0]?.message}`) : answer
+  if (E.isRight(answer)) return answer
+  const [misfit] = answer.left
+  return fail('ANSWER_INVALID', `${name} is malformed at ${showPlace(misfit?.path ?? [])}. ${misfit?.message}`)
 }
 
 export interface Asker {

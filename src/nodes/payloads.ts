@@ -31,6 +31,19 @@ export type ToolCallsAnswer = { readonly text?: Json; readonly tool_calls?: read
 
 export type DecidePayload = PromptPayload & { readonly choices: readonly string[] }
 
+/** Several typed questions about one text, or about any JSON value. Only a dialect's node asks this. */
+export type DecisionPayload = SharedPayload & {
+  readonly prompt: Json
+  readonly model?: string
+  readonly questions: readonly {
+    readonly id: string
+    readonly type: 'choice' | 'score' | 'noul'
+    readonly instructions: string
+    readonly options?: readonly { readonly label: string; readonly description: Json }[]
+    readonly levels?: readonly string[]
+  }[]
+}
+
 /** The handler applies `top_k`. */
 export type RetrievePayload = SharedPayload & {
   readonly source?: string
@@ -74,6 +87,7 @@ export interface Payloads {
   readonly llm: LlmPayload
   readonly agent: AgentPayload
   readonly decide: DecidePayload
+  readonly decision: DecisionPayload
   readonly retrieve: RetrievePayload
   readonly tool: ToolPayload
   readonly mcp: McpPayload
@@ -89,6 +103,7 @@ export interface Oks {
   readonly llm: string | ToolCallsAnswer | Json
   readonly agent: Json
   readonly decide: string
+  readonly decision: Readonly<Record<string, string | number>>
   readonly retrieve: readonly Hit[]
   readonly tool: Json
   readonly mcp: Json

@@ -62,6 +62,12 @@ export function excerpt({ line, column, text }: Line, length = 1): string {
   return `  ${line} | ${opening}${shown}${closing}\n  ${' '.repeat(String(line).length)} | ${mark}`
 }
 
+/** Causes that come with pasting, and that a parser's message does not name. */
+function hintFor(text: string, line: Line): string {
+  if (text.trimStart().startsWith('```')) return ' Remove the ``` lines around it.'
+  return line.text.includes('\u00a0') ? ' The line holds a no-break space: type a plain one.' : ''
+}
+
 export type Parser = (text: string, reject: Reject) => Parsed
 
 export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
@@ -71,7 +77,11 @@ export function sourceOf(name: string, written: string, parse: Parser): Source {
   const lineAt = linesOf(text)
   const reject: Reject = (offset, message) => {
     const line = lineAt(offset)
-    throw new Unreadable('FILE_INVALID', `${name}:${line.line}:${line.column}: ${message}\n${excerpt(line)}`, offset)
+    throw new Unreadable(
+      'FILE_INVALID',
+      `${name}:${line.line}:${line.column}: ${message}${hintFor(text, line)}\n${excerpt(line)}`,
+      offset,
+    )
   }
   if (text.trim() === '') throw new Unreadable('FILE_INVALID', `${name}:1: There is nothing in it.`)
   return { name, text, lineAt, ...parse(text, reject) }

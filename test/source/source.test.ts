@@ -44,6 +44,8 @@ test.each([
   ['f.yaml', 'a: 1\nprompt: {{state.x}}', /^f.yaml:2:.* must be in quotes/],
   ['f.yaml', 'a: 1\nb: *bold', /^f.yaml:2:4: No anchor "bold"/],
   ['f.yaml', 'a: 1\n---\nb: 2', /^f.yaml:2:1: A second YAML document/],
+  ['f.yaml', 'a:\u00a01\nb: 2', /^f.yaml:1:.*no-break space/],
+  ['f.json', '```json\n{}\n```', /^f.json:1:1: .*Remove the ``` lines/],
   ['f.yaml', 'a:\n\tb: 1', /^f.yaml:2:/],
   ['f.yaml', '['.repeat(20_000) + ']'.repeat(20_000), /^f.yaml:1:.*too deep/],
 ])('a fault in %s names its line (%#)', async (name, bytes, message) => {
