@@ -1,9 +1,25 @@
 // The built-in handlers of `--live`, set up from the environment and the config module.
-import type { Handlers } from '../handler.js'
+import * as C from '../../value/codec.js'
+import type { Handler, Handlers } from '../handler.js'
+import { aiHandlers, type AiSettings } from './ai.js'
+import { emailHandler, type EmailSettings } from './email.js'
+
+import { httpHandler, type HttpSettings } from './http.js'
+import { type McpServer, mcpServers } from './mcp.js'
+import { retrieveHandler, type RetrieveSettings } from './retrieve.js'
+import { type Env, guarded } from './secrets.js'
+import { checkSettings, WebUrl } from './settings.js'
 import { toolHandler, type Tools } from './tool.js'
 
-export interface LiveConfig {
+/** The members of a config module's default export that set the built-in handlers up. */
+interface LiveConfig {
+  readonly ai?: AiSettings
+  readonly http?: HttpSettings
+  readonly mcp?: Readonly<Record<string, McpServer>>
+  readonly email?: EmailSettings
+  readonly retrieve?: RetrieveSettings
   readonly tools?: Tools
+  readonly secrets?: readonly (string | undefined)[]
 }
 
 export interface LiveHandlers {
@@ -12,9 +28,86 @@ export interface LiveHandlers {
   readonly close: () => Promise<void>
 }
 
-/** The built-in handlers. Each loads its packages when a request first needs them. */
-export function liveHandlers(config: object, env: Readonly<Record<string, string | undefined>>): LiveHandlers {
-  void env
-  const { tools = {} }: LiveConfig = config
-  return { handlers: { tool: toolHandler(tools) }, close: () => Promise.resolve() }
+/** An empty variable counts as unset. */
+const firstOf = (env: Env, ...names: string[]): string | undefined =>
+  names.map((name) => env[name]?.trim()).find(Boolean)
+
+function aiSettings(given: AiSettings, env: Env): AiSettings {
+  const baseURL = firstOf(env, 'OPENAI_BASE_URL', 'OPENAI_API_BASE')
+  const model = given.model ?? firstOf(env, 'OPENAI_MODEL')
+  // The variable's key is for the variable's endpoint, and for no other.
+  if (given.endpoint || baseURL === undefined) return { ...given, model }
+  checkSettings(WebUrl, baseURL, 'OPENAI_BASE_URL')
+  return { ...given, model, endpoint: { baseURL, apiKey: firstOf(env, 'OPENAI_API_KEY') } }
+}
+
+function transportOf(env: Env): EmailSettings['transport'] {
+  const [url, host, user] = [
+    firstOf(env, 'SMTP_URL'),
+    firstOf(env, 'SMTP_HOST'),
+    firstOf(env, 'SMTP_USER', 'SMTP_USERNAME'),
+  ]
+  if (url !== undefined || host === undefined) return url
+  const port = Number(firstOf(env, 'SMTP_PORT') ?? 587)
+  checkSettings(C.integer(1, 65535), port, 'SMTP_PORT')
+  const pass = env['SMTP_PASSWORD'] || env['SMTP_PASS']
+  return { host, port, secure: port === 465, ...(user !== undefined && { auth: { user, pass } }) }
+}
+
+function emailSettings(given: EmailSettings, env: Env): EmailSettings {
+  const { transport = transportOf(env), from = firstOf(env, 'SMTP_FROM', 'EMAIL_FROM') } = given
+  return { transport, from }
+}
+
+/** A variable that is wrong, or meant for another program, stops only the runs that need it. */
+function onDemand<Payload>(make: () => Handler<Payload>): Handler<Payload> {
+  let made: Handler<Payload> | undefined
+  return (request, context) => (made ??= make())(request, context)
+}
+
+/**
+ * The built-in handlers. Each loads its packages when a request first needs them. Settings that make no sense throw a
+ * `HandlerError` of code `CONFIG_INVALID` at once.
+ */
+export function liveHandlers(config: object, env: Env): LiveHandlers {
+  const {
+    ai = {},
+    http,
+    mcp: servers = {},
+    email = {},
+    retrieve = {},
+    tools = {},
+    secrets: listed = [],
+  }: LiveConfig = config
+  const secrets = Array.isArray(listed) ? listed.filter((secret) => secret !== undefined) : listed
+  checkSettings(C.list(C.text), secrets, 'secrets')
+  // Made here only to have the config checked before anything runs.
+  aiHandlers(ai)
+  emailHandler(email)
+  const mcp = mcpServers(servers)
+
+  function models(): ReturnType<typeof aiHandlers> {
+    // The SDK prints to standard output, which would spoil `--json`. Its warnings are in each answer's `meta`.
+    Object.assign(globalThis, {
+      AI_SDK_LOG_WARNINGS: (Reflect.get(globalThis, 'AI_SDK_LOG_WARNINGS') as unknown) ?? false,
+    })
+    return aiHandlers(aiSettings({ tools, mcp, ...ai }, env))
+  }
+
+  const handlers: Readonly<Record<string, Handler<never>>> = {
+    llm: onDemand(() => models().llm),
+    agent: onDemand(() => models().agent),
+    decide: onDemand(() => models().decide),
+    decision: onDemand(() => models().decision),
+    http: httpHandler(http),
+    mcp: mcp.handler,
+    email: onDemand(() => emailHandler(emailSettings(email, env))),
+    retrieve: retrieveHandler(retrieve),
+    tool: toolHandler(tools),
+  }
+  const masked = [...(secrets as readonly string[]), firstOf(env, 'OPENAI_API_KEY') ?? []].flat()
+  return {
+    handlers: Object.fromEntries(Object.entries(handlers).map(([kind, handler]) => [kind, guarded(masked, handler)])),
+    close: mcp.close,
+  }
 }

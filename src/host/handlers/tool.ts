@@ -1,11 +1,13 @@
 // The user's own functions, for `tool` nodes and for agents.
 import type { ToolPayload } from '../../nodes/payloads.js'
+import * as C from '../../value/codec.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import type { Handler, HandlerContext } from '../handler.js'
-import { named } from './failure.js'
+import { guarded } from './secrets.js'
+import { checkSettings, named } from './settings.js'
 
 export interface ToolContext extends HandlerContext {
-  /** An idempotency key: the request's id, to which an agent adds the number of the call. */
+  /** An idempotency key: the request's id, to which an agent adds a digest of the call. */
   readonly id: string
   /** The node's `options`. */
   readonly options?: Json
@@ -26,16 +28,15 @@ export interface Tool extends Running {
 
 export type Tools = Readonly<Record<string, Tool | Tool['run']>>
 
-export function toolNamed(tools: Tools, name: string): Tool {
-  const tool = named('tool', name, tools, 'Add it to "tools" in the config.')
-  return typeof tool === 'function' ? { run: tool } : tool
-}
+const isTool = (value: unknown): boolean =>
+  typeof (typeof value === 'object' && value !== null && 'run' in value ? value.run : value) === 'function'
 
 /** The handler of `tool` requests: calls the function of that name. */
-export const toolHandler =
-  (tools: Tools): Handler<ToolPayload> =>
-  async ({ id, payload }, context) => {
-    context.signal.throwIfAborted()
-    const { name, options } = payload
-    return (await toolNamed(tools, name).run(payload.arguments, { ...context, id, options })) ?? null
-  }
+export function toolHandler(tools: Tools): Handler<ToolPayload> {
+  checkSettings(C.record(C.leaf('a function, or an object with the function "run"', {}, isTool)), tools, 'tools')
+  return guarded([], async ({ id, payload: { name, arguments: given, options } }, context) => {
+    const tool = named('tool', name, tools, 'Add it to "tools" in the config.')
+    const within = { ...context, id, options }
+    return (await (typeof tool === 'function' ? tool(given, within) : tool.run(given, within))) ?? null
+  })
+}

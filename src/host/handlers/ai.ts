@@ -1,0 +1,92 @@
+// `stepfold/ai`: models, through the AI SDK.
+import type { AgentPayload, DecidePayload, LlmPayload } from '../../nodes/payloads.js'
+import { validatorOf } from '../../nodes/schema.js'
+import * as C from '../../value/codec.js'
+import { isObject, type Json, own } from '../../value/json.js'
+import { type Handler, HandlerError } from '../handler.js'
+import { asPrompt, type DecisionPayload } from './ai/decision.js'
+import { Endpoint, secretsOfEndpoint } from './ai/endpoint.js'
+import { type AiSettings, generate } from './ai/generate.js'
+import { misfitOf, valueOf } from './ai/output.js'
+import { guarded } from './secrets.js'
+import { checkSettings } from './settings.js'
+
+export type { AiSettings, DecisionPayload, Endpoint }
+export type { Model } from './ai/models.js'
+
+export type AiHandlers = {
+  readonly llm: Handler<LlmPayload>
+  readonly agent: Handler<AgentPayload>
+  readonly decide: Handler<DecidePayload>
+  /** Stands in for the service behind Superstep's Decision node. */
+  readonly decision: Handler<DecisionPayload>
+}
+
+const Model = C.leaf(
+  "a model's name, or a model of the AI SDK",
+  {},
+  (value) => C.name.is(value) || (isObject(value) && 'doGenerate' in value),
+)
+const Settings = C.shape(
+  {},
+  {
+    model: Model,
+    models: C.record(Model),
+    provider: C.leaf('a function from a name to a model', {}, (value) => typeof value === 'function'),
+    endpoint: C.object,
+    tools: C.object,
+    mcp: C.object,
+    maxRounds: C.integer(1),
+    secrets: C.list(C.text),
+  },
+)
+
+function answerOf(text: string, schema: Json | undefined): Json {
+  if (schema === undefined) return text
+  const value = valueOf(text, schema)
+  return value === undefined ? misfitOf(text, schema) : value
+}
+
+/** The handlers of the requests that ask a model. */
+export function aiHandlers(settings: AiSettings): AiHandlers {
+  checkSettings(Settings, settings, 'ai')
+  if (settings.endpoint) checkSettings(Endpoint, settings.endpoint, 'ai.endpoint')
+  const secrets = [...(settings.secrets ?? []), ...(settings.endpoint ? secretsOfEndpoint(settings.endpoint) : [])]
+  return {
+    llm: guarded(secrets, async (request, context) => {
+      const { tools = [], schema } = request.payload
+      const { text, calls } = await generate(settings, request, context, false)
+      if (calls.length > 0) return { text, tool_calls: calls }
+      return tools.length > 0 ? { text: answerOf(text, schema), tool_calls: [] } : answerOf(text, schema)
+    }),
+
+    agent: guarded(secrets, async (request, context) =>
+      answerOf((await generate(settings, request, context, true)).text, request.payload.schema),
+    ),
+
+    decide: guarded(secrets, async (request, context) => {
+      const { choices, system, ...rest } = request.payload
+      const schema = { type: 'string', enum: choices }
+      // Some servers only constrain the reply, and never show the schema to the model.
+      const told = `Choose exactly one of these: ${JSON.stringify(choices)}. Answer with JSON: {"value": your choice}.`
+      const options = { strict: true, ...(isObject(rest.options) && rest.options) }
+      const payload = { ...rest, options, schema, system: system ? `${system}\n\n${told}` : told }
+      const { text } = await generate(settings, { ...request, payload }, context, false)
+      const value = valueOf(text, schema) ?? text
+      const label = typeof value === 'string' ? value : JSON.stringify(value)
+      return choices.includes(label) ? label : label.trim()
+    }),
+
+    decision: guarded(secrets, async (request, context) => {
+      // The node names a model of Superstep's own service, which means nothing here unless `models` says so.
+      const { model = '' } = request.payload
+      const payload = { ...asPrompt(request.payload), model: own(settings.models ?? {}, model) ? model : undefined }
+      const { text } = await generate(settings, { ...request, payload }, context, false)
+      const answers = valueOf(text, payload.schema) ?? text
+      // Superstep trusts its service, so the node would store a label or a number that is out of range.
+      const miss = validatorOf({ ...payload.schema, additionalProperties: true }).misses(answers)
+      if (miss === undefined) return answers
+      throw new HandlerError(`The model's answers do not fit the questions: ${miss}`, { code: 'OUTPUT_INVALID' })
+    }),
+  }
+}

@@ -1,0 +1,168 @@
+// `stepfold/http`: calls with `fetch`, to the hosts that the user allows and no others.
+import type { HttpPayload } from '../../nodes/payloads.js'
+import * as C from '../../value/codec.js'
+import { quote } from '../../value/json.js'
+import { type Handler, HandlerError } from '../handler.js'
+import { within } from './deadline.js'
+import { final, reasonOf } from './failure.js'
+import { decodeBody, decodeCharset, encodeBody, readBytes, READINGS, textsOf, tooLarge } from './http/body.js'
+import { Credential, type Signer, signerOf } from './http/credentials.js'
+import { compileHosts } from './http/hosts.js'
+import { headerKey } from './keys.js'
+import { guarded, namesSecret } from './secrets.js'
+import { checkSettings, named, optionsOf } from './settings.js'
+import { statusFailure } from './status.js'
+
+export type { Credential }
+
+export interface HttpSettings {
+  /** Such as `api.example.com`, `*.example.com`, `localhost:8080`, `https://example.com` or `*`. Default: none. */
+  readonly allow?: readonly string[]
+  /** By the name that a node gives as `options.credential`. */
+  readonly credentials?: Readonly<Record<string, Credential>>
+  /** Seconds for a whole call, where the node has no `timeout`. Default: 30. */
+  readonly timeout?: number
+  /** The most bytes of a response's body, unpacked. Default: 10 MiB. */
+  readonly maxBytes?: number
+}
+
+const Settings = C.shape(
+  {},
+  { allow: C.list(C.name), credentials: C.record(Credential), timeout: C.number(0), maxBytes: C.integer(1) },
+)
+
+const Options = C.shape(
+  {},
+  {
+    credential: C.name,
+    // Superstep's name for it.
+    credential_id: C.name,
+    accept_status: C.either(C.list(C.integer(100, 599)), C.exactly('any')),
+    response: C.oneOf('way to read a response', READINGS),
+  },
+)
+
+const MOST_REDIRECTS = 10
+const REDIRECTS = [301, 302, 303, 307, 308]
+/** Any other header may be a credential, so only these follow a redirect to another origin. */
+const HARMLESS = ['accept', 'accept-language', 'content-type', 'idempotency-key', 'range', 'user-agent']
+/** These are `fetch`'s to set. */
+const FRAMING = ['connection', 'content-length', 'host', 'transfer-encoding']
+
+interface Call {
+  readonly url: URL
+  readonly method: string
+  readonly headers: Headers
+  readonly body: string | undefined
+}
+
+/** Without the query, which may hold a key. */
+const shown = ({ origin, pathname }: URL): string => origin + pathname
+
+function urlOf(text: string, base?: URL): URL {
+  const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined
+  const what = base ? `${shown(base)} redirects to a URL that` : 'The URL'
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw final('REQUEST_INVALID', `${what} is not a valid http:// or https:// one: ${text.split('?', 1)[0]}`)
+  if (url.username || url.password)
+    throw final('REQUEST_INVALID', `${what} holds a user or password before ${quote(url.host)}. Use a credential.`)
+  return url
+}
+
+function firstCall(id: string, payload: HttpPayload, url: URL, signer: Signer | undefined): Call {
+  const method = payload.method.toUpperCase()
+  try {
+    const headers = new Headers({ 'idempotency-key': headerKey(id) })
+    for (const [name, value] of Object.entries(payload.headers)) {
+      headers.delete(name)
+      if (!FRAMING.includes(name.toLowerCase())) for (const text of textsOf(value)) headers.append(name, text)
+    }
+    signer?.sign(url, headers)
+    const call = { url, method, headers, body: encodeBody(payload.body, headers) }
+    // Finds what `fetch` would refuse, such as a GET with a body, which no retry mends.
+    new Request(url, call)
+    return call
+  } catch (thrown) {
+    if (thrown instanceof HandlerError) throw thrown
+    throw final('REQUEST_INVALID', `${method} ${shown(url)} cannot be sent: ${reasonOf(thrown)}`)
+  }
+}
+
+function redirected(from: Call, status: number, url: URL, signer: Signer | undefined): Call {
+  const leaves = url.origin !== from.url.origin
+  const headers = new Headers([...from.headers].filter(([name]) => !leaves || HARMLESS.includes(name)))
+  if (leaves) signer?.unsign(url)
+  const becomesGet = status === 303 ? from.method !== 'HEAD' : status <= 302 && from.method === 'POST'
+  if (!becomesGet) return { ...from, url, headers }
+  headers.delete('content-type')
+  return { url, method: 'GET', headers, body: undefined }
+}
+
+/** A paging token or an idempotency key is named like a secret, but is none. */
+const isPublic = ([name]: readonly [string, string]): boolean =>
+  /(?:page|next|continuation|idempotency)-?(?:token|key)$/.test(name) ||
+  !(namesSecret(name) || /authenticat|session/.test(name))
+
+/** The handler of `http` requests. */
+export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
+  checkSettings(Settings, settings, 'http')
+  const { allow = [], credentials = {}, timeout = 30, maxBytes = 10 * 2 ** 20 } = settings
+  const allows = compileHosts(allow, 'http.allow')
+  const signers = Object.fromEntries(Object.entries(credentials).map(([name, one]) => [name, signerOf(name, one)]))
+
+  function allowed(text: string, from?: URL): URL {
+    const url = urlOf(text, from)
+    if (allows(url)) return url
+    throw final(
+      'HOST_NOT_ALLOWED',
+      `The host ${quote(url.host)}${from ? `, to which ${shown(from)} redirects,` : ''} is not allowed. If you trust it, add it to http.allow in the config, or pass --allow-host ${url.host}.`,
+    )
+  }
+
+  async function follow(first: Call, signer: Signer | undefined, signal: AbortSignal): Promise<[Response, URL]> {
+    let call = first
+    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      const response = await fetch(call.url, { ...call, signal, redirect: 'manual' })
+      const location = response.headers.get('location')
+      if (location === null || !REDIRECTS.includes(response.status)) return [response, call.url]
+      await response.body?.cancel()
+      // A header's bytes come as Latin-1, but servers write a URL in UTF-8.
+      const target = allowed(Buffer.from(location, 'latin1').toString(), call.url)
+      call = redirected(call, response.status, target, signer)
+    }
+    throw final('TOO_MANY_REDIRECTS', `${shown(first.url)} redirects more than ${MOST_REDIRECTS} times.`)
+  }
+
+  const secrets = Object.values(signers).flatMap((signer) => signer.secrets)
+  return guarded(secrets, async ({ id, payload }, { signal, setMeta }) => {
+    const options = optionsOf(Options, payload)
+    const { credential = options.credential_id, accept_status: accepted = [], response: reading } = options
+    const signer =
+      credential === undefined
+        ? undefined
+        : named('credential', credential, signers, 'Add it to http.credentials in the config.')
+    const first = firstCall(id, payload, allowed(payload.url), signer)
+    const call = `${first.method} ${shown(first.url)}`
+    return within(payload.timeout ?? timeout, call, signal, async (inTime) => {
+      try {
+        const [response, url] = await follow(first, signer, inTime)
+        const { status, headers } = response
+        const { bytes, whole } = await readBytes(response, maxBytes)
+        if (!response.ok && accepted !== 'any' && !accepted.includes(status)) {
+          const said = whole ? decodeCharset(bytes, headers).trim() : ''
+          throw statusFailure(
+            `${call} answered ${status}${said ? `: ${said}` : '.'}`,
+            status,
+            Object.fromEntries(headers),
+          )
+        }
+        if (!whole) throw tooLarge(call, maxBytes)
+        setMeta({ status, headers: Object.fromEntries([...headers].filter(isPublic)), url: shown(url) })
+        return decodeBody(bytes, headers, call, reading)
+      } catch (thrown) {
+        if (thrown instanceof HandlerError) throw thrown
+        throw new HandlerError(`${call} failed: ${reasonOf(thrown)}`, { code: 'CONNECTION_FAILED' })
+      }
+    })
+  })
+}

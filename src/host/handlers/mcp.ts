@@ -1,0 +1,99 @@
+// `stepfold/mcp`: the tools of MCP servers, through the official SDK.
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import type { McpPayload } from '../../nodes/payloads.js'
+import * as C from '../../value/codec.js'
+import { type JsonObject, quote } from '../../value/json.js'
+import { type Handler, HandlerError } from '../handler.js'
+import { LONGEST_DELAY, within } from './deadline.js'
+import { final } from './failure.js'
+import { checkServer, type McpServer, secretsOfServer } from './mcp/server.js'
+import { sessionOf } from './mcp/session.js'
+import { guarded } from './secrets.js'
+import { checkSettings, decoded, named } from './settings.js'
+
+export type { McpServer }
+
+/** A tool as its server lists it. */
+export interface McpTool {
+  readonly name: string
+  readonly description?: string
+  readonly parameters: JsonObject
+}
+
+export interface McpServers {
+  /** The handler of `mcp` requests. */
+  readonly handler: Handler<McpPayload>
+  /** All the tools of a server. */
+  readonly tools: (server: string, signal: AbortSignal) => Promise<readonly McpTool[]>
+  /** Ends the sessions, and the programs that were started for them. */
+  readonly close: () => Promise<void>
+}
+
+const TIMEOUT = 60
+const MOST_PAGES = 1000
+
+async function listTools(client: Client, signal: AbortSignal): Promise<McpTool[]> {
+  const tools = new Map<string, McpTool>()
+  let cursor: string | undefined
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    signal.throwIfAborted()
+    const page = await client.listTools(cursor === undefined ? undefined : { cursor })
+    for (const { name, description, inputSchema } of page.tools)
+      tools.set(name, { name, description, parameters: inputSchema as JsonObject })
+    if (!page.nextCursor) return [...tools.values()]
+    cursor = page.nextCursor
+  }
+  throw final('MCP_ERROR', `The MCP server's list of tools does not end after ${MOST_PAGES} pages.`)
+}
+
+function answerOf({ content, structuredContent, isError }: CallToolResult, call: string): unknown {
+  const texts = content.flatMap((part) => (part.type === 'text' ? [part.text] : []))
+  if (isError) {
+    const said = texts.join('\n') || JSON.stringify(structuredContent ?? 'no reason was given')
+    // The SDK's own server reports an unknown tool and bad arguments in this way.
+    const retry = /^MCP error -3260[12]\b/.test(said) ? false : undefined
+    throw new HandlerError(`${call} failed: ${said}`, { code: 'TOOL_ERROR', retry })
+  }
+  if (structuredContent !== undefined) return structuredContent
+  if (content.length === 0) return null
+  return texts.length === content.length ? texts.join('\n') : content
+}
+
+/** Servers by the name that a node gives as `server`. Each is connected to when a request first needs it. */
+export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpServers {
+  checkSettings(C.object, servers, 'mcp')
+  for (const [name, server] of Object.entries(servers)) checkServer(name, server)
+  const sessions = Object.fromEntries(Object.entries(servers).map(([name, one]) => [name, sessionOf(name, one)]))
+  const secrets = Object.values(servers).flatMap(secretsOfServer)
+
+  function ask<A>(
+    { server, timeout = TIMEOUT }: Pick<McpPayload, 'server' | 'timeout'>,
+    outer: AbortSignal,
+    work: (client: Client, signal: AbortSignal) => Promise<A>,
+  ): Promise<A> {
+    const session = named('MCP server', server, sessions, 'Add it to "mcp" in the config, as {command, args} or {url}.')
+    return within(timeout, `The MCP server ${quote(server)}`, outer, (signal) =>
+      session.use(signal, (client) => work(client, signal)),
+    )
+  }
+
+  const listing = guarded<{ server: string }>(secrets, ({ payload }, { signal }) => ask(payload, signal, listTools))
+
+  return {
+    handler: guarded(secrets, async ({ id, payload }, context) => {
+      const { server, name } = payload
+      const given = decoded(C.object, payload.arguments ?? {}, 'arguments')
+      const result = await ask(payload, context.signal, (client, signal) =>
+        client.callTool({ name, arguments: given, _meta: { 'stepfold/request-id': id } }, undefined, {
+          signal,
+          timeout: LONGEST_DELAY,
+        }),
+      )
+      return answerOf(result as CallToolResult, `The tool ${quote(name)} of ${quote(server)}`)
+    }),
+    tools: async (server, signal) =>
+      (await listing({ id: '', node: '', kind: 'mcp', payload: { server } }, { signal, setMeta() {} })) as McpTool[],
+    close: async () => void (await Promise.all(Object.values(sessions).map((session) => session.close()))),
+  }
+}
