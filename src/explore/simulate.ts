@@ -1,7 +1,7 @@
 // A run against scripted answers, in rounds: timers and the cache are settled, then every pending request takes its
 // node's next entry, and all are delivered together.
 import * as E from 'fp-ts/lib/Either.js'
-import { advance } from '../machine/advance.js'
+import { advanceIn, publishRun, type Standing } from '../machine/advance.js'
 import { acceptAnswer, type Asker, askersOf } from '../machine/answers.js'
 import type { RunEvent } from '../machine/event.js'
 import type { Answer, Request } from '../machine/executor.js'
@@ -10,6 +10,7 @@ import { calling, type Input, listenerOf, start, type StartOptions } from '../ma
 import type { Run } from '../machine/run.js'
 import { LOOP_COUNTS } from '../nodes/loop.js'
 import { isReserved, type State } from '../state/field.js'
+import { openStore } from '../state/store.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { admitScript, gistOf, instantHost, type Script } from './script.js'
@@ -155,16 +156,18 @@ export function* rehearse(
     return dealer.deal(asker)
   }
 
-  let run = first.right
+  // No one sees the state between rounds, so it is not copied for each.
+  const store = openStore(first.right.state)
+  let run: Standing = first.right
   while (run.status === 'waiting') {
     const askers = [...askersOf(program, run).values()]
     const settled = answersBy(askers, ({ request }) => instant(request))
     const dealt = settled.size > 0 ? settled : answersBy(askers, scripted)
-    const answers = dealt.size > 0 ? dealt : yield run
+    const answers = dealt.size > 0 ? dealt : yield publishRun(store, run)
     if (!answers?.size) break
-    run = advance(program, run, { answers, onEvent })
+    run = advanceIn(store, program, run, { answers, onEvent })
   }
-  return tally.sum(run, dealer.unused())
+  return tally.sum(publishRun(store, run), dealer.unused())
 }
 
 function finish(rehearsal: Rehearsal): Simulation {

@@ -1,4 +1,5 @@
 import { freeze } from 'immer'
+import { openStore, publish, type Store } from '../state/store.js'
 import { type Call, idPart, type Site } from './call.js'
 import type { RunEvent } from './event.js'
 import type { Answer } from './executor.js'
@@ -29,12 +30,16 @@ export function ownRun(run: Run): Run {
   return run
 }
 
-/** Takes a run as far as it goes. */
-export function advance(
+/** A run less its state, which is in a store. */
+export type Standing = Omit<Run, 'state'>
+
+/** Takes a run as far as it goes, leaving its state in the store. Many calls can so share one working copy. */
+export function advanceIn(
+  store: Store,
   program: Program,
-  origin: Origin,
+  origin: Omit<Origin, 'state'>,
   { answers = NO_ANSWERS, fuel = Infinity, onEvent }: Push,
-): Run {
+): Standing {
   const { runId, threadId } = origin
   const call: Call = {
     runId,
@@ -54,21 +59,25 @@ export function advance(
     depth: 0,
     guarded: false,
   }
-  const {
-    frame: { state, ...frame },
-    end,
-  } = advanceFrame(call, root, { ...origin.frame, state: origin.state })
+  const { position: frame, end } = advanceFrame(call, root, store, origin.frame)
   const fault = call.stop === 'paused' ? undefined : call.stop
-  return ownRun({
+  return {
     format: 1,
     workflow: program.fingerprint,
     runId,
     threadId,
     status: fault ? 'failed' : call.stop ? 'running' : end === 'done' ? 'done' : 'waiting',
-    state,
     pending: fault ? [] : requestsIn(frame),
     ...(fault && { fault }),
     steps: call.steps,
     frame,
-  })
+  }
+}
+
+export const publishRun = (store: Store, standing: Standing): Run => ownRun({ ...standing, state: publish(store) })
+
+/** Takes a run as far as it goes. */
+export function advance(program: Program, origin: Origin, push: Push): Run {
+  const store = openStore(origin.state)
+  return publishRun(store, advanceIn(store, program, origin, push))
 }

@@ -52,7 +52,11 @@ function collectAskers(
 }
 
 /** Who waits for each pending request, by its id; or only for some ids. */
-export function askersOf(program: Program, run: Run, only?: ReadonlySet<string>): ReadonlyMap<string, Asker> {
+export function askersOf(
+  program: Program,
+  run: Pick<Run, 'pending' | 'frame'>,
+  only?: ReadonlySet<string>,
+): ReadonlyMap<string, Asker> {
   const askers = new Map<string, Asker>()
   if (run.pending.length > 0) collectAskers(program.graph, run.frame, askers, only)
   return askers

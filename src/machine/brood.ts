@@ -1,6 +1,7 @@
 // The children of a spawn. Each has its own state and takes its own steps, so none waits for another.
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
+import { openStore, publish } from '../state/store.js'
 import { attempt, fail } from '../value/fault.js'
 import type { Json, JsonList } from '../value/json.js'
 import { seal } from '../value/seal.js'
@@ -88,7 +89,9 @@ export function advanceBrood(
   }
 
   function advance({ item, frame: before }: Child): void {
-    const { frame, end } = advanceFrame(call, siteOf(item), before)
+    const store = openStore(before.state)
+    const { position, end } = advanceFrame(call, siteOf(item), store, before)
+    const frame = { state: publish(store), ...position }
     if (end === 'open') return void live.push({ item, frame })
     const result = end === 'done' ? attempt('EFFECT_FAILED', () => resultOf(frame)) : E.left(end)
     if (E.isRight(result)) return void ended.push({ item, result: result.right })

@@ -2,18 +2,18 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
 import { commit } from '../state/commit.js'
-import { openStore, publish } from '../state/store.js'
+import type { Store } from '../state/store.js'
 import { type JsonObject, pickKeys } from '../value/json.js'
 import { type Call, halt, mayBeginStep, nameOf, nodeOf, type Site, snapshotOf } from './call.js'
 import type { Visit } from './event.js'
 import type { Failure } from './executor.js'
 import type { CoreNode } from './graph.js'
-import { type Finished, type Frame, NOTHING, type Task } from './run.js'
+import { type Finished, NOTHING, type Position, type Task } from './run.js'
 import { advanceTask } from './task.js'
 
 /** A frame that has gone as far as it can. One that is `open` waits, or was stopped. */
 export interface Progress {
-  readonly frame: Frame
+  readonly position: Position
   readonly end: 'open' | 'done' | Failure
 }
 
@@ -36,15 +36,12 @@ const visitOf = (site: Site, node: CoreNode, { label, caught, writes }: Finished
 const isDone = (task: Task): task is Task & Finished => task.phase === 'done'
 const isSettled = (task: Task): boolean => task.phase === 'done' || task.phase === 'failed'
 
-export function advanceFrame(call: Call, site: Site, frame: Frame): Progress {
+/** Takes a frame as far as it goes. Its state is in `store`, for the caller to publish. */
+export function advanceFrame(call: Call, site: Site, store: Store, position: Position): Progress {
   const { graph } = site
-  const store = openStore(frame.state)
-  let { steps, tasks, reached, notes } = frame
+  let { steps, tasks, reached, notes } = position
 
-  const leave = (end: Progress['end']): Progress => ({
-    frame: { state: publish(store), steps, tasks, reached, notes },
-    end,
-  })
+  const leave = (end: Progress['end']): Progress => ({ position: { steps, tasks, reached, notes }, end })
   const fail = (failure: Failure): Progress => {
     if (!site.guarded) halt(call, failure)
     return leave(site.guarded ? failure : 'open')

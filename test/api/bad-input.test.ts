@@ -190,6 +190,12 @@ describe('limits', () => {
     expect(played(chain, {}, { k0: 0 }).state.k20000).toBe(20_000)
   })
 
+  test('a chain of 20,000 models runs, a round of answers for each', () => {
+    const chain = Array.from({ length: 20_000 }, (_, n) => llm(`n${n}`, { next: n < 19_999 ? `n${n + 1}` : [] }))
+    const { state } = played(chain, {}, {}, Object.fromEntries(chain.map(({ id }, ok) => [id, [{ ok }]])))
+    expect(Object.values(state)).toEqual(chain.map((_, n) => n))
+  })
+
   test.each([undefined, 16])('a map of 50,000 items runs, with concurrency %s', (concurrency) => {
     const l = Array.from({ length: 50_000 }, (_, n) => n)
     const map = { id: 'm', type: 'map', over: 'l', concurrency, workflow: { nodes: [llm('a')] }, result: '{{a}}' }
