@@ -128,10 +128,14 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
     writer(name, key, term) {
       if (name === undefined) return () => []
       const field = declared(name, key)
+      if (fields.size === 0) {
+        const message = `The workflow declares no fields, so nothing is written to ${quote(name)}. Add it to "state".`
+        reportAt('FIELD_UNKNOWN', message, place(key), undefined, 'warning')
+      }
       writes.push({ key: name, term, at: place(key) })
       return (value) => (field ? [{ key: name, value: coerce(field.reducer, value) }] : [])
     },
     tests: (test) => void tests.push(test),
-    facts: () => ({ type: vertex.type, at: vertex.at, reads, writes, tests }),
+    facts: () => ({ type: vertex.type, at: vertex.at, workflow: vertex.workflow, reads, writes, tests }),
   }
 }

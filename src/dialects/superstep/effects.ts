@@ -69,6 +69,7 @@ const http = (context: Context): Effect => ({
     headers: always({ 'Content-Type': 'application/json' }),
     body: template(context, 'body'),
   }),
+  options: { accept_status: 'any', response: 'json_or_text' },
   store: output(context),
 })
 

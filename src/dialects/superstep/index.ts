@@ -29,7 +29,7 @@ function read(document: Json, surroundings: Surroundings): Reading {
 
   const fields = readFields(workflow.fields, report)
   const layout = layoutOf(workflow, report)
-  const setting = { fields, functions: [...STOCK_FUNCTIONS], report }
+  const setting = { fields, functions: [...STOCK_FUNCTIONS, ...(surroundings.functions ?? [])], report }
   const { nodes, firstTry } = withTwins(
     layout,
     layout.vertices.map((vertex) => lowerNode(vertex, setting)),
@@ -38,7 +38,7 @@ function read(document: Json, surroundings: Surroundings): Reading {
   const graph: Graph = {
     nodes: new Map(nodes.map((node) => [node.id, node])),
     start: layout.vertices.filter(({ type }) => type === 'start').map(({ id }) => id),
-    schema: { fields: new Map([...fields].map(([k, f]) => [k, { ...f, type: 'any' }])), open: true },
+    schema: { fields, open: true, lax: true },
     inputs: [],
     prepare: checkInput(fields),
     schedule: scheduleOf(layout, limit, firstTry),

@@ -43,25 +43,33 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
     if (warned.size < warned.add(vertex).size) report(code, message, vertex, WARNING)
   }
 
-  const ancestors = new Map<Vertex, ReadonlySet<number>>()
-  function leadingTo(vertex: Vertex): ReadonlySet<number> {
-    const sources = (number: number): number[] =>
-      at(vertices, number).incoming.flatMap((link) => (goesBack(link) ? [] : link.from.number))
-    const found = ancestors.get(vertex) ?? reachable(sources(vertex.number), sources, () => true)
-    if (!ancestors.has(vertex)) budget -= found.size
-    ancestors.set(vertex, found)
+  /** The nodes from which another branch may come in the same pass: by an edge that goes round, if this one does. */
+  const searches = new Map<Link, ReadonlySet<number>>()
+  function rivalsOf(link: Link): ReadonlySet<number> {
+    const known = searches.get(link)
+    if (known) return known
+    const sources = ({ incoming }: Vertex, round: boolean): number[] =>
+      incoming.flatMap((edge) => (goesBack(edge) === round ? edge.from.number : []))
+    const found = reachable(
+      sources(link.to, goesBack(link)),
+      (number) => sources(at(vertices, number), false),
+      (number) => number !== link.to.number,
+    )
+    budget -= found.size + link.to.incoming.length
+    searches.set(link, found)
     return found
   }
 
-  function checkMeetings(nodes: readonly Vertex[]): void {
-    for (const node of nodes) {
-      const meets = node.incoming.length > 1 && node.type !== 'end' && node.type !== 'join'
-      if (!meets || nodes.length < 2 || warned.has(node) || (budget -= nodes.length) < 0) continue
-      const before = leadingTo(node)
-      const late = nodes.find(({ number }) => before.has(number))
+  function checkMeetings(links: readonly Link[], nodes: readonly Vertex[]): void {
+    for (const link of links) {
+      const { to } = link
+      const meets = to.incoming.length > 1 && to.type !== 'end' && to.type !== 'join'
+      if (!meets || nodes.length < 2 || warned.has(to) || (budget -= nodes.length) < 0) continue
+      const rivals = rivalsOf(link)
+      const late = nodes.find(({ number }) => rivals.has(number))
       if (!late) continue
-      const message = `${quote(node.id)} can run twice: one branch reaches it while another is still at ${quote(late.id)}.`
-      warn('JOIN_INVALID', node, `${message} Let them meet in a Join.`)
+      const message = `${quote(to.id)} can run twice: one branch reaches it while another is still at ${quote(late.id)}.`
+      warn('JOIN_INVALID', to, `${message} Let them meet in a Join.`)
     }
   }
 
@@ -91,10 +99,9 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
   for (const superstep of found.values()) {
     const nodes = verticesOf(layout, superstep.nodes)
     for (const node of nodes) ran.add(node)
-    checkMeetings(nodes)
     if (superstep.count === limit && nodes[0]) {
       const message = `A path reaches ${quote(nodes[0].id)} in superstep ${limit} without a loop or a pause, and fails there.`
-      if (!warned.has(nodes[0])) warn('MAX_STEPS', nodes[0], `${message} Superstep allows this workflow ${limit - 1}.`)
+      warn('MAX_STEPS', nodes[0], `${message} Superstep allows this workflow ${limit - 1}.`)
     }
     for (const links of choicesOf(nodes)) {
       const labels = new Map(links.map(({ from, label }) => [from, label]))
@@ -105,6 +112,7 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
       checkDeaf(superstep, links)
       for (const { join } of next.marks) marked.add(join)
       const coming = verticesOf(layout, next.nodes)
+      checkMeetings(links, coming)
       const paused = pauses(coming)
       if (paused) checkPause(next, coming)
       const counts = superstep.count > 0 && superstep.count < limit && !links.some(goesBack)
