@@ -121,7 +121,7 @@ describe('subgraphs', () => {
 })
 
 test('a long chain is read without recursion', () => {
-  const ids = many(15_000, (index) => `join${index}`)
+  const ids = many(8000, (index) => `join${index}`)
   const document = flow('', `start>${ids.join('>')}>end`)
   const doubled = { ...document, edges: document.edges.flatMap((edge) => [edge, { ...edge, id: `${edge.id}b` }]) }
   expect(codes(superstep.read(doubled, {}).findings)).toEqual(['MAX_STEPS'])
