@@ -1,0 +1,61 @@
+// Saves the routes of an exploration as `run` cases.
+import { stat, writeFile } from 'node:fs/promises'
+import { parse } from 'node:path'
+import * as E from 'fp-ts/lib/Either.js'
+import { runAnswer } from '../conformance/reports.js'
+import type { Route } from '../explore/explore.js'
+import { simulate } from '../explore/simulate.js'
+import type { Program } from '../machine/graph.js'
+import { Unreadable } from '../source/unreadable.js'
+import { messageOf } from '../value/fault.js'
+import { isObject } from '../value/json.js'
+import { misuse } from './command.js'
+import { readText } from './files.js'
+import type { Workflow } from './workflow.js'
+
+/** What the ids of a workflow's explored cases begin with. */
+const prefixOf = ({ main }: Workflow): string => `explored/${parse(main.name).name}/`
+
+/** The lines that saving must keep: every case but those that an earlier exploration of this workflow saved. */
+export async function casesToKeep(file: string, workflow: Workflow): Promise<string[]> {
+  if (file === '-' || file === '') misuse('--cases takes the name of a file.')
+  const found = await stat(file).catch(() => undefined)
+  if (!found) return []
+  const refuse = (reason: string): never => {
+    const message = `${file} is not a case file, and was left alone: ${reason}. Give --cases another name.`
+    throw new Unreadable('FILE_INVALID', message)
+  }
+  if (!found.isFile()) refuse('it is a folder or a device')
+  return (await readText(file)).split(/\r?\n/).filter((line, index) => {
+    if (line.trim() === '') return false
+    const parsed = E.getOrElse((): unknown => undefined)(E.tryCatch((): unknown => JSON.parse(line), messageOf))
+    if (!isObject(parsed) || typeof parsed['op'] !== 'string' || parsed['id'] === undefined)
+      return refuse(`line ${index + 1} is no case with an "id" and an "op"`)
+    const { id } = parsed
+    return !(typeof id === 'string' && id.replace(/\d+$/, '') === prefixOf(workflow))
+  })
+}
+
+export async function saveCases(
+  file: string,
+  kept: readonly string[],
+  workflow: Workflow,
+  program: Program,
+  routes: readonly Route[],
+): Promise<void> {
+  const { workflows = {} } = workflow.options
+  const cases = routes.map(({ input, answers }, index) => ({
+    id: `${prefixOf(workflow)}${index + 1}`,
+    op: 'run',
+    dialect: program.dialect,
+    workflow: workflow.main.value,
+    ...(Object.keys(workflows).length > 0 && { workflows }),
+    input,
+    answers,
+    expect: runAnswer(simulate(program, input, answers)),
+  }))
+  const lines = [...kept, ...cases.map((one) => JSON.stringify(one))]
+  await writeFile(file, lines.map((line) => `${line}\n`).join('')).catch((thrown: unknown) => {
+    throw new Unreadable('FILE_UNWRITABLE', `Cannot write ${file}: ${messageOf(thrown)}`)
+  })
+}

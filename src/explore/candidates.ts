@@ -1,0 +1,178 @@
+// The values worth trying in one cell: one from each region into which its clues and its schema cut all values.
+import { asInstant, asNumber } from '../condition/order.js'
+import { canonical, type Found, isList, isObject, type Json } from '../value/json.js'
+import { segment } from '../value/path.js'
+import { print } from '../value/seal.js'
+import type { Clue } from './clue.js'
+import { MATTERS } from './decision.js'
+import { limitsOf, samplesOf, type Shape, shapeAt } from './sample.js'
+
+/** A clue, and whether it should hold. */
+export interface Hope extends Clue {
+  readonly wanted: boolean
+  readonly weight: number
+}
+
+const OF_EACH_KIND: readonly Found[] = [
+  ...['some text', '', 1, 0, true, false, null, undefined, ['item'], [], { key: 'value' }, {}],
+  ...['true', 'false', '0', '1', 'yes', 'no'],
+]
+/** For code that no fact describes. */
+const LONG_SHOTS: readonly Json[] = [
+  -1,
+  0.5,
+  2,
+  5,
+  10,
+  50,
+  100,
+  1000,
+  1e6,
+  'long text '.repeat(60),
+  ['a', 'b', 'c', 'd'],
+]
+const DAY = 86_400_000
+const LONGEST = 20_000
+const MOST_NEEDLES = 4
+
+const ORDERS = ['gt', 'gte', 'lt', 'lte']
+const isOrder = ({ operator }: Clue): boolean => ORDERS.includes(operator)
+
+const distinct = <A extends Found>(values: readonly A[]): A[] => [
+  ...new Map(values.map((value) => [value === undefined ? '' : canonical(value), value])).values(),
+]
+
+/** Each mark, and a point on either side of it before the next: a whole `unit` away where there is room. */
+function around(marks: readonly number[], unit = 1): number[] {
+  const sorted = distinct(marks).sort((a, b) => a - b)
+  const stride = (mark: number): number => Math.max(unit, Math.abs(mark) * 2 ** -50)
+  const near = sorted.flatMap((mark) => {
+    const [below, above] = [Math.ceil(mark / unit) * unit, Math.floor(mark / unit) * unit]
+    return [mark, above + stride(mark), below - stride(mark)]
+  })
+  const between = sorted.slice(1).map((mark, at) => mark / 2 + (sorted[at] ?? mark) / 2)
+  return distinct([...near, ...between].filter(Number.isFinite))
+}
+
+/** As a number, as text, and as text that is equal in order but not in spelling. */
+const spellings = (number: number): Json[] => [
+  number,
+  String(number),
+  `${number}${Number.isInteger(number) ? '.' : ''}0`,
+]
+
+function datesAround(instants: readonly number[]): string[] {
+  return around(instants, DAY).flatMap((instant) => {
+    const written = new Date(instant).toISOString()
+    return [...(instant % DAY === 0 ? [written.slice(0, 10)] : []), written.replace('.000', ''), written]
+  })
+}
+
+/** All the subsets of a few needles; of many, the hoped one and those one needle away from it. */
+function needleSets(hopes: readonly Hope[]): Json[][] {
+  const needles = distinct(hopes.map(({ value = null }) => value))
+  const hoped = distinct(hopes.filter(({ wanted }) => wanted).map(({ value = null }) => value))
+  if (needles.length <= MOST_NEEDLES)
+    return needles.reduce<Json[][]>((sets, needle) => [...sets, ...sets.map((set) => [...set, needle])], [[]])
+  const toggled = (needle: Json): Json[] =>
+    hoped.includes(needle) ? hoped.filter((one) => one !== needle) : [...hoped, needle]
+  return [hoped, [], ...needles.map(toggled), ...needles.map((needle) => [needle])]
+}
+
+function resized(value: Found, size: number, item: Json, pad: string): Json[] {
+  if (typeof value === 'string') return [value.padEnd(size, pad).slice(0, size)]
+  if (isList(value)) return [Array.from({ length: size }, (_, at) => value[at] ?? value.at(-1) ?? item)]
+  if (!isObject(value) || size > 100) return []
+  const more = Array.from({ length: size }, (_, at): [string, Json] => [`key${at}`, item])
+  return [Object.fromEntries([...Object.entries(value), ...more].slice(0, size))]
+}
+
+export interface Candidates {
+  readonly values: readonly Found[]
+  /** Whatever any value can make of the clues, one of these makes of them too. */
+  readonly exhaustive: boolean
+}
+
+function areExhaustive(hopes: readonly Hope[]): boolean {
+  if (hopes.some(({ rough, operator }) => rough || operator === MATTERS)) return false
+  const sized = hopes.filter((hope) => hope.sized)
+  if (sized.length > 0)
+    return sized.length === hopes.length && sized.every(({ value }) => (asNumber(value) ?? 0) < LONGEST)
+  const needles = distinct(hopes.filter(({ operator }) => operator === 'contains').map(({ value }) => value))
+  return needles.length <= MOST_NEEDLES && (needles.length === 0 || !hopes.some(isOrder))
+}
+
+/** `borrowed` are the clues of the cells that this one is compared with. */
+export function candidatesFor(
+  hopes: readonly Hope[],
+  borrowed: readonly Clue[],
+  present: Found,
+  shape: Shape,
+): Candidates {
+  const { bounds, sizes, steps } = limitsOf(shape)
+  const plain = [...hopes, ...borrowed].filter(({ sized }) => !sized)
+  const constants = distinct(plain.flatMap(({ value }) => (value === undefined ? [] : [value])))
+  const isRough = hopes.some(({ rough }) => rough)
+  const isLinked = hopes.some(({ other }) => other)
+  const samples = samplesOf(shape, 'some text')
+  const [item = 'item'] = samplesOf(shapeAt(shape, [segment('0')]), 'item')
+
+  // A character that no needle holds keeps a joined or padded text from holding one by chance.
+  const printed = constants.map(print).join('')
+  const gap = [...' _~|^'].find((character) => !printed.includes(character)) ?? '\u00b7'
+  const pad = [...'az_~'].find((character) => !printed.toLowerCase().includes(character)) ?? '\u00b7'
+  const sets = needleSets(hopes.filter(({ operator, sized }) => operator === 'contains' && !sized))
+  const joined = sets.map((set) => (set.length > 0 ? set.map(print).join(gap) : pad))
+  const words = constants.filter((value) => typeof value === 'string').slice(0, 6)
+  const texts = [
+    ...joined,
+    ...joined.map((text) => text + pad),
+    ...samples
+      .filter((one) => typeof one === 'string')
+      .slice(0, 1)
+      .flatMap((one) => joined.flatMap((text) => [text + one, one + text])),
+  ]
+  const lists = [...sets, ...sets.map((set) => [...set, pad])]
+  const pairs = words.flatMap((a, at) => words.slice(at + 1).map((b) => `${a} ${b}`))
+  const variants = isRough
+    ? [...words, ...joined].flatMap((word) => [word.toUpperCase(), word.toLowerCase(), ` ${word} `])
+    : []
+
+  const marks = [...constants.flatMap((value) => asNumber(value) ?? []), ...bounds, ...(isLinked ? [0, 1, 2, 3] : [])]
+  const near = around(marks.length > 0 ? [...marks, 0] : [])
+  const numbers = [...near, ...steps.flatMap((step) => around(marks, step)), ...(isLinked ? around(near) : [])]
+  const digits = joined.filter((text) => /^\d+$/.test(text))
+  const holding = digits.flatMap((text) =>
+    near.flatMap((number) => [`${Math.trunc(number)}.${text}`, `${Math.trunc(number)}${text}`]),
+  )
+  const dates = datesAround([...constants, ...(isLinked ? samples : [])].flatMap((value) => asInstant(value) ?? []))
+
+  const measures = hopes.filter(({ sized }) => sized).map(({ value }) => asNumber(value) ?? 0)
+  const lengths = around([...measures, ...sizes]).filter(
+    (size) => Number.isInteger(size) && size >= 0 && size <= LONGEST,
+  )
+  const stock = distinct([...(isList(present) ? [present] : []), ...sets.toReversed(), ...joined, present, {}])
+  const fitted = lengths.flatMap((size) => stock.flatMap((value) => resized(value, size, item, pad)))
+
+  const values = distinct([
+    present,
+    ...constants.filter((value) => value !== null),
+    ...fitted,
+    ...numbers,
+    ...dates,
+    ...joined,
+    ...samples,
+    ...OF_EACH_KIND,
+    ...texts,
+    ...lists,
+    [item],
+    [item, item],
+    ...numbers.flatMap(spellings),
+    ...constants.map(print),
+    ...holding,
+    ...variants,
+    ...pairs,
+    ...(hopes.some(({ operator }) => operator === MATTERS) ? LONG_SHOTS : []),
+  ])
+  return { values, exhaustive: areExhaustive(hopes) }
+}

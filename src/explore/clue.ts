@@ -1,0 +1,168 @@
+// Carries a comparison back, through the making of its subject, to the cells that could settle it.
+import { asNumber } from '../condition/order.js'
+import { type Found, isList, type Json } from '../value/json.js'
+import { follow, type Segment, segment } from '../value/path.js'
+import { print } from '../value/seal.js'
+import { type Cell, placed } from './cell.js'
+import { type Comparison, MATTERS } from './decision.js'
+import { type Call, endOf, isFixed, type Origin, pick } from './origin.js'
+
+interface Demand {
+  readonly operator: string
+  readonly value: Found
+  readonly strict: boolean
+  /** It is about the length. */
+  readonly sized?: boolean
+  /** It has passed through something, so that the cell may have to differ from what it says. */
+  readonly rough?: boolean
+}
+
+export interface Clue extends Demand {
+  readonly cell: Cell
+  /** The cell that it is compared with, in place of `value`. */
+  readonly other?: Cell
+}
+
+const shifted = (demand: Demand, by: number): Demand => {
+  const number = asNumber(demand.value)
+  return number === undefined ? demand : { ...demand, value: number + by }
+}
+
+const nested = (path: Json | undefined, value: Found): Found =>
+  placed(undefined, print(path).split('.').map(segment), value, () => undefined)
+
+function parsed(value: Found): Found {
+  try {
+    return JSON.parse(print(value)) as Json
+  } catch {
+    return value
+  }
+}
+
+function throughFilter({ name, args }: Call, of: Origin, exact: Demand): Clue[] {
+  const demand = { ...exact, rough: true }
+  const { operator, value, sized } = demand
+  const [first, second] = args
+  const valued = (other: Found): Clue[] => cluesFor(of, sized ? demand : { ...demand, value: other })
+  const holding = (item: Found): Clue[] =>
+    cluesFor(of, { operator: 'contains', value: item, strict: true, rough: true })
+  switch (name) {
+    case 'length':
+      return cluesFor(of, { ...exact, sized: true })
+    case 'plus':
+      return cluesFor(of, shifted(demand, -Number(first)))
+    case 'first':
+    case 'last':
+      return [...cluesFor(pick(of, [endOf(name)]), demand), ...(sized ? [] : cluesFor(of, demand))]
+    case 'json':
+      return valued(operator === 'contains' ? value : parsed(value))
+    case 'join':
+      return valued(operator === 'contains' ? value : print(value).split(print(first)))
+    case 'pluck':
+      return valued(isList(value) ? value.map((item) => nested(first, item) ?? null) : nested(first, value))
+    case 'where':
+      return [...holding(nested(first, second ?? true)), ...cluesFor(of, demand)]
+    case 'slice': {
+      const skipped = Math.min(Math.max(Number(first), 0), 1000)
+      if (sized) return cluesFor(of, shifted(demand, skipped))
+      return valued(isList(value) ? [...Array<Json>(skipped).fill(null), ...value] : '_'.repeat(skipped) + print(value))
+    }
+    default:
+      return cluesFor(of, demand)
+  }
+}
+
+/** What each part must be for a text to be `whole`: the fixed parts are looked for in it, from the left. */
+function split(parts: readonly Origin[], whole: string): string[] {
+  let rest = whole
+  return parts.map((part, at) => {
+    const [own, next] = [print(part.value), parts[at + 1]]
+    const mark = next && isFixed(next) ? print(next.value) : ''
+    const end = at === parts.length - 2 && mark ? rest.lastIndexOf(mark) : mark ? rest.indexOf(mark) : -1
+    const length = isFixed(part) ? (rest.startsWith(own) ? own.length : 0) : end < 0 ? rest.length : end
+    const piece = rest.slice(0, length)
+    rest = rest.slice(length)
+    return piece
+  })
+}
+
+function throughText(origin: Origin, demand: Demand): Clue[] {
+  const { parts } = origin
+  const pieces = split(parts, print(demand.value))
+  return parts.flatMap((part, at) => {
+    if (demand.sized) return cluesFor(part, shifted(demand, print(part.value).length - print(origin.value).length))
+    const own = cluesFor(part, { ...demand, value: pieces[at] })
+    if (demand.operator.endsWith('equals')) return own
+    return [...cluesFor(part, demand), ...(demand.operator === 'contains' && pieces[at] ? own : [])]
+  })
+}
+
+/** The path into a filter's input that leads where `path` does in its output. */
+const pluckedPath = ({ name, args }: Call, path: readonly Segment[]): readonly Segment[] =>
+  name === 'pluck' ? path.toSpliced(1, 0, ...print(args[0]).split('.').map(segment)) : path
+
+function cluesFor(origin: Origin, exact: Demand): Clue[] {
+  const demand = { ...exact, rough: true }
+  const [inner = origin] = origin.parts
+  switch (origin.kind) {
+    case 'fixed':
+      return []
+    case 'given':
+      return [{ ...exact, cell: origin.cell }]
+    case 'filtered':
+      return throughFilter(origin.call, inner, exact)
+    case 'text':
+      return throughText(origin, demand)
+    case 'picked':
+      return inner.kind === 'filtered' && inner.parts[0]
+        ? [
+            ...cluesFor(inner, { operator: 'not_empty', value: null, strict: false, rough: true }),
+            ...cluesFor(pick(inner.parts[0], pluckedPath(inner.call, origin.path)), demand),
+          ]
+        : []
+    case 'list':
+    case 'object': {
+      const keys = origin.kind === 'object' ? origin.keys : origin.parts.map((_, at) => String(at))
+      const member = (at: number): Found => follow(demand.value, [segment(keys[at] ?? '')])
+      const ofParts = origin.parts.flatMap((part, at) =>
+        demand.operator === 'contains'
+          ? cluesFor(part, { ...demand, operator: 'equals' })
+          : cluesFor(part, demand.operator.endsWith('equals') ? { ...demand, value: member(at) } : demand),
+      )
+      const ofSpine =
+        origin.kind === 'list' && origin.spine
+          ? cluesFor(origin.spine, {
+              ...demand,
+              operator: demand.operator.endsWith('empty') ? demand.operator : MATTERS,
+            })
+          : []
+      return [...ofSpine, ...ofParts]
+    }
+    case 'blend':
+      return origin.parts.flatMap((part) => [
+        ...cluesFor(part, demand),
+        ...(demand.operator === 'contains' && isList(origin.value)
+          ? cluesFor(part, { ...demand, operator: 'equals' })
+          : []),
+      ])
+  }
+}
+
+const MIRRORED: Readonly<Record<string, string>> = { gt: 'lt', gte: 'lte', lt: 'gt', lte: 'gte', contains: 'equals' }
+
+export function cluesOf({ subject, operator, value, strict }: Comparison): Clue[] {
+  const forward = cluesFor(subject, { operator, value: value.value, strict, rough: !isFixed(value) })
+  if (isFixed(value)) return forward
+  const mirrored = { operator: MIRRORED[operator] ?? operator, value: subject.value, strict, rough: true }
+  const members = operator === 'contains' && isList(subject.value) ? subject.value.slice(0, 3) : []
+  const backward = [mirrored, ...members.map((member) => ({ ...mirrored, value: member }))].flatMap((demand) =>
+    cluesFor(value, demand),
+  )
+  const [[a], [b]] = [forward, backward]
+  if (!a || !b || a.sized || b.sized || subject.kind === 'blend' || value.kind === 'blend')
+    return [...forward, ...backward]
+  return [
+    { ...a, other: b.cell },
+    { ...b, other: a.cell },
+  ]
+}

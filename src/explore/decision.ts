@@ -1,0 +1,116 @@
+// The moments of a trial that another input or other answers might have made go another way.
+import * as E from 'fp-ts/lib/Either.js'
+import { holds, OPERATOR_NAMES } from '../condition/rule.js'
+import type { CoreNode } from '../machine/graph.js'
+import { isReserved } from '../state/field.js'
+import type { Found } from '../value/json.js'
+import type { Cell } from './cell.js'
+import { type Lineage, originOf } from './lineage.js'
+import { blend, cellsOf, filtered, fixed, isFixed, type Origin } from './origin.js'
+import { isFault, labelled, MISFIT, misfits, type Moment, type Trial } from './trial.js'
+
+export interface Comparison {
+  readonly subject: Origin
+  readonly operator: string
+  readonly value: Origin
+  readonly strict: boolean
+  /** The outcome that it speaks for. */
+  readonly outcome: string
+}
+
+export interface Decision {
+  readonly moment: Moment
+  readonly index: number
+  /**
+   * `answer`: the outcome is the answer's own doing. `rules`: the comparisons say all that it depends on.
+   * `opaque`: they only point at what it may depend on. `fault`: some value made the node fail.
+   */
+  readonly kind: 'answer' | 'rules' | 'opaque' | 'fault'
+  readonly comparisons: readonly Comparison[]
+  readonly cells: readonly Cell[]
+}
+
+/** By the native rules, which are near a dialect's but not the same. */
+export function holdsNatively(operator: string, found: Found, value: Found, strict: boolean): boolean {
+  const known = OPERATOR_NAMES.find((name) => name === operator)
+  return known !== undefined && holds(known, found, value, strict)
+}
+
+export const held = ({ subject, operator, value, strict }: Comparison): boolean =>
+  holdsNatively(operator, subject.value, value.value, strict)
+
+/** Whether the node picks among labels by code that no fact describes. */
+export const isOpaque = ({ labels, facts }: CoreNode): boolean => labels.size > 1 && facts.tests.length === 0
+
+/** Whether the outcome is one that these comparisons account for. */
+function accountsFor(comparisons: readonly Comparison[], outcome: string): boolean {
+  const of = (wanted: string): Comparison[] => comparisons.filter((comparison) => comparison.outcome === wanted)
+  if (of(outcome).length > 0) return of(outcome).some(held)
+  return comparisons.every((comparison) => !of(comparison.outcome).every(held))
+}
+
+const guessing = (subject: Origin, operator: string, value: Found, outcome: string): Comparison => ({
+  subject,
+  operator,
+  value: fixed(value),
+  strict: false,
+  outcome,
+})
+
+/** The operator of a comparison that only says that its subject matters. */
+export const MATTERS = 'matters'
+
+const COUNTS = [0, 1, 2, 3]
+
+function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' | 'comparisons'> | undefined {
+  const { node, graph, frame, snapshot, phase, outcome, result, request } = moment
+  const { tests, reads, child } = node.facts
+  const fields = lineage.fieldsAt(frame, snapshot.step)
+  const mattering = (origins: readonly Origin[]): Comparison[] =>
+    origins.map((origin) => guessing(origin, MATTERS, undefined, ''))
+  const read = (): Origin[] => reads.map((lookup) => originOf(lookup, fields))
+
+  if (outcome === MISFIT && E.isRight(result) && result.right.kind === 'done') {
+    const { writes } = result.right
+    const wrong = lineage.written(moment).filter((_, at) => writes[at] && misfits(graph.schema, writes[at]))
+    return { kind: 'fault', comparisons: mattering([blend(undefined, wrong)]) }
+  }
+  if (moment.reply) return { kind: 'answer', comparisons: [] }
+  if (phase !== 'run' && request?.kind !== 'cache') return undefined
+  if (tests.length > 0) {
+    const comparisons = tests.map(({ subject, operator, value, strict, label }) => ({
+      subject: originOf(subject, fields),
+      operator,
+      value: originOf(value, fields),
+      strict,
+      outcome: labelled(label),
+    }))
+    return { kind: accountsFor(comparisons, outcome) ? 'rules' : 'opaque', comparisons }
+  }
+  if (child?.over) {
+    const length = filtered(originOf(child.over, fields), { name: 'length', args: [] })
+    return { kind: 'opaque', comparisons: COUNTS.map((count) => guessing(length, 'equals', count, `spawn ${count}`)) }
+  }
+  if (isOpaque(node) && outcome !== 'ask' && !node.executor.children) {
+    const keys = new Set([...graph.schema.fields.keys(), ...Object.keys(snapshot.state), 'input'])
+    const seen = reads.length > 0 ? read() : [...keys].filter((key) => !isReserved(key)).map(fields)
+    const byName = [...node.labels.keys()].flatMap((label) =>
+      seen.map((origin) => guessing(origin, 'equals', label, labelled(label))),
+    )
+    return { kind: 'opaque', comparisons: [...byName, ...mattering([...seen, blend(undefined, [])])] }
+  }
+  if (isFault(outcome) && outcome !== '!STOPPED' && reads.length > 0)
+    return { kind: 'fault', comparisons: mattering([blend(undefined, read())]) }
+  return undefined
+}
+
+export function decisionsOf({ moments }: Trial, lineage: Lineage): Decision[] {
+  return moments.flatMap((moment, index) => {
+    const found = comparisonsAt(moment, lineage)
+    if (!found) return []
+    const sides = found.comparisons.flatMap(({ subject, value }) => [subject, value])
+    return found.kind !== 'answer' && sides.every(isFixed)
+      ? []
+      : [{ moment, index, ...found, cells: sides.flatMap(cellsOf) }]
+  })
+}

@@ -1,0 +1,129 @@
+// The routes through a workflow, each with a witness that `simulate` has confirmed.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Answer } from '../machine/executor.js'
+import type { Program } from '../machine/graph.js'
+import { admitState, calling } from '../machine/operations.js'
+import type { State } from '../state/field.js'
+import { equal } from '../value/equality.js'
+import { fail, type Fault } from '../value/fault.js'
+import { describe } from '../value/json.js'
+import { type Doubt, type Findings, search } from './search.js'
+import { type Simulation, simulate } from './simulate.js'
+import { surveyOf } from './survey.js'
+import type { Trial } from './trial.js'
+
+export type { Doubt }
+
+export interface ExploreOptions {
+  /** Fields that every route's input has, with these values. The search sets the others. */
+  readonly input?: object
+  /** About how many steps the search may take in all its runs together. Default: 200,000. */
+  readonly budget?: number
+  /** The most steps of one run. Default: 2,000, or four for each node if that is more. */
+  readonly maxSteps?: number
+}
+
+/** A node, and the way out of it: a label, `on_error` if `caught`, else its `next`. */
+export interface Exit {
+  /** A node of a child workflow is named `caller/node`. */
+  readonly node: string
+  readonly label?: string
+  readonly caught?: boolean
+}
+
+/** One way through a workflow. `simulate(program, route.input, route.answers)` takes it. */
+export interface Route extends Pick<Simulation, 'status' | 'error' | 'fault' | 'waiting' | 'visits'> {
+  readonly input: State
+  readonly answers: Readonly<Record<string, readonly Answer[]>>
+  /** The nodes that completed, in order. */
+  readonly path: readonly Exit[]
+}
+
+export interface Exploration {
+  /** Together they take every edge and meet every fault that was found. Those that end `done` come first. */
+  readonly routes: readonly Route[]
+  /** The nodes that no run reached, in the document's order. */
+  readonly unreached: readonly string[]
+  /** The edges that no run took, out of nodes that were reached. */
+  readonly untaken: readonly Exit[]
+  /** The codes with which routes fail, sorted. */
+  readonly faults: readonly string[]
+  /** Every node and edge was either reached or cannot be. */
+  readonly complete: boolean
+  /** Why it is not complete. */
+  readonly doubts: readonly Doubt[]
+  /** How many runs the search made. */
+  readonly runs: number
+  /** Why nothing was explored, if the input or a bound was refused. */
+  readonly fault?: Fault
+}
+
+const exitOf = ({ node, label, caught }: Exit): Exit => ({
+  node,
+  ...(label !== undefined && { label }),
+  ...(caught && { caught }),
+})
+
+function routeOf(program: Program, { input, replies, visits: taken, end, cut }: Trial): Route | undefined {
+  // Only the search's own bound ended it: to replay it might take without end.
+  if (cut && end.status !== 'waiting') return undefined
+  const script = new Map<string, Answer[]>()
+  for (const { request, answer } of replies)
+    if (!script.get(request.node)?.push(answer)) script.set(request.node, [answer])
+  const answers = Object.fromEntries(script)
+  const { status, error, fault, waiting, visits } = simulate(program, input, answers)
+  if (status !== end.status || error !== end.error || !equal(visits, end.visits)) return undefined
+  const path = taken.flatMap(({ node, ...way }) => (node === null ? [] : [exitOf({ node, ...way })]))
+  return { input, answers, status, ...(fault && { error, fault }), ...(waiting && { waiting }), visits, path }
+}
+
+const ORDER = ['done', 'failed', 'waiting']
+
+/** Those that end well first, less each that shows nothing which those before it do not. */
+function routesOf(program: Program, trials: Findings['trials']): Route[] {
+  const shown = new Set<string>()
+  return trials
+    .toSorted((a, b) => ORDER.indexOf(a.trial.end.status) - ORDER.indexOf(b.trial.end.status))
+    .flatMap(({ trial, marks }) => {
+      const route = [...marks].every((mark) => shown.has(mark)) ? undefined : routeOf(program, trial)
+      if (route) for (const mark of marks) shown.add(mark)
+      return route ?? []
+    })
+}
+
+function exploration(program: Program, options: ExploreOptions | undefined): E.Either<Fault, Exploration> {
+  const survey = surveyOf(program.graph)
+  const nodes = [...survey.goals.values()].filter(({ kind }) => kind === 'node').length
+  const { input = {}, budget = 200_000, maxSteps = Math.max(2000, 4 * nodes) } = options ?? {}
+  for (const [name, count] of Object.entries({ budget, maxSteps }))
+    if (!Number.isSafeInteger(count) || count < 1)
+      return fail('TYPE_MISMATCH', `${name} must be a whole number from 1; found ${describe(count)}.`)
+  const given = admitState(input, 'The input')
+  if (E.isLeft(given)) return given
+
+  const { trials, open, doubts, runs } = search(program, survey, given.right, { budget, maxSteps })
+  const refused = trials.find(({ trial }) => !trial.end.run)?.trial.end.fault
+  if (refused) return E.left(refused)
+  const routes = routesOf(program, trials)
+  const unreached = new Set(open.filter(({ kind }) => kind === 'node').map(({ node }) => node))
+  return E.right({
+    routes,
+    unreached: [...unreached],
+    untaken: open.filter(({ node }) => !unreached.has(node)).map(exitOf),
+    faults: [...new Set(routes.flatMap(({ error }) => error ?? []))].sort(),
+    complete: doubts.length === 0,
+    doubts,
+    runs,
+  })
+}
+
+/**
+ * Finds routes that together take every edge of a workflow, and the faults on the way. It asks nobody: the answers are
+ * made up. If the options are refused, there are no routes, and `fault` says why.
+ */
+export function explore(program: Program, options?: ExploreOptions): Exploration {
+  const result = calling(program, () => exploration(program, options))
+  if (E.isRight(result)) return result.right
+  const fault = result.left
+  return { routes: [], unreached: [], untaken: [], faults: [fault.code], complete: false, doubts: [], runs: 0, fault }
+}

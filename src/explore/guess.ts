@@ -1,0 +1,221 @@
+// Proposes changes to a trial's input and answers that should turn one decision and leave those before it alone.
+// The native rules rank the proposals; only a run of the real interpreter accepts one.
+import * as E from 'fp-ts/lib/Either.js'
+import { asInstant, asNumber } from '../condition/order.js'
+import type { Answer } from '../machine/executor.js'
+import type { Graph } from '../machine/graph.js'
+import { fieldOf, type State } from '../state/field.js'
+import { type Found, isList, type Json } from '../value/json.js'
+import { follow, type Segment } from '../value/path.js'
+import { candidatesFor, type Hope } from './candidates.js'
+import { type Cell, idOfCell, INPUT, overlap, placed, type Source } from './cell.js'
+import { cluesOf } from './clue.js'
+import { type Comparison, type Decision, held, holdsNatively, MATTERS } from './decision.js'
+import { filtered, fixed, isFixed, type Origin } from './origin.js'
+import { isPlainAt, samplesOf, type Shape, shapeAt, shapeOfType } from './sample.js'
+import type { Trial } from './trial.js'
+
+/** New values for the input and for whole answers. */
+export type Changes = ReadonlyMap<Source, Json>
+
+export interface Guesses {
+  /** The likeliest first. */
+  readonly changes: Iterable<Changes>
+  /** If none of them turns the decision, nothing does. */
+  readonly exhaustive: boolean
+}
+
+/** A cell to fill, with its values in order of promise. */
+interface Slot {
+  readonly id: string
+  readonly cell: Cell
+  readonly hopes: readonly Hope[]
+  readonly values: readonly Found[]
+  readonly exhaustive: boolean
+}
+
+type Choice = ReadonlyMap<string, Found>
+
+const MOST_GUESSES = 400
+
+/** The earlier decisions that share a cell with these, or with one another. */
+export function entangled(cells: readonly Cell[], earlier: readonly Decision[]): Decision[] {
+  const found = new Set<Decision>()
+  const pending = new Map(cells.map((cell) => [idOfCell(cell), cell]))
+  const open = earlier.filter((decision) => decision.cells.length > 0)
+  for (const cell of pending.values())
+    for (const decision of open) {
+      if (found.has(decision) || !decision.cells.some((other) => overlap(cell, other))) continue
+      found.add(decision)
+      for (const other of decision.cells) pending.set(idOfCell(other), other)
+    }
+  return open.filter((decision) => found.has(decision))
+}
+
+const hopesOf = (comparison: Comparison, wanted: boolean, weight: number): Hope[] =>
+  cluesOf(comparison).map((clue) => ({ ...clue, wanted, weight }))
+
+function missOf({ operator, value, strict, sized, other, wanted, weight }: Hope, found: Found, choice: Choice): number {
+  if (operator === MATTERS) return 0
+  const subject = sized ? filtered(fixed(found), { name: 'length', args: [] }).value : found
+  if (holdsNatively(operator, subject, other ? choice.get(idOfCell(other)) : value, strict) === wanted) return 0
+  // Of two cells in the wrong order, each that can be ordered at all is half the way.
+  return other && (asNumber(found) ?? asInstant(found)) !== undefined ? weight / 2 : weight
+}
+
+const missesOf = ({ hopes }: Pick<Slot, 'hopes'>, found: Found, choice: Choice): number =>
+  hopes.reduce((sum, hope) => sum + missOf(hope, found, choice), 0)
+
+const rankedBy = <A>(items: readonly A[], cost: (item: A) => number): A[] =>
+  items
+    .map((item) => ({ item, cost: cost(item) }))
+    .sort((a, b) => a.cost - b.cost)
+    .map(({ item }) => item)
+
+/** What is known of the input and of each answer of a trial. */
+interface Sources {
+  readonly valueAt: (cell: Cell) => Found
+  readonly shapeAt: (cell: Cell) => Shape
+  readonly isPlain: (cell: Cell) => boolean
+  readonly isText: (cell: Cell) => boolean
+  readonly changed: (values: readonly (readonly [Cell, Found])[]) => Changes
+  /** Whether the input would be let in, or the answer taken as it was. */
+  readonly admits: (cell: Cell, value: Found) => boolean
+}
+
+function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sources {
+  const replyOf = new Map(replies.map((reply) => [reply.source, reply]))
+  const wholeOf = (source: Source): Json => replyOf.get(source)?.answer ?? input
+  function topOf({ source, path: [first] }: Cell): Shape {
+    const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
+    const field = source === INPUT ? fieldOf(graph.schema, first?.key ?? '') : undefined
+    return shape ?? shapeOfType(field?.type ?? (source === INPUT || first?.key === 'meta' ? 'any' : 'string'))
+  }
+  const shapeOfCell = (cell: Cell): Shape => shapeAt(topOf(cell), cell.path.slice(1))
+  function changed(values: readonly (readonly [Cell, Found])[]): Changes {
+    const changes = new Map<Source, Json>()
+    for (const [{ source, path }, value] of values) {
+      const blankAt = (outer: readonly Segment[]): Found => samplesOf(shapeOfCell({ source, path: outer }), 'item')[0]
+      changes.set(source, placed(changes.get(source) ?? wholeOf(source), path, value, blankAt) ?? null)
+    }
+    return changes
+  }
+  return {
+    valueAt: ({ source, path }) => follow(wholeOf(source), path),
+    shapeAt: shapeOfCell,
+    isPlain: (cell) => isPlainAt(topOf(cell), cell.path.slice(1)),
+    isText({ source, path }) {
+      const facts = moments.find(({ reply }) => reply?.source === source)?.node.facts
+      const isText = facts?.answer?.kind === 'unknown' && facts.answer.type === 'string'
+      return isText && path.length === 1 && path[0]?.key === 'ok'
+    },
+    changed,
+    admits(cell, value) {
+      const [whole, reply] = [changed([[cell, value]]).get(cell.source), replyOf.get(cell.source)]
+      if (!reply) return E.isRight(graph.prepare(whole as State))
+      const key = cell.path[0]?.key
+      if (key !== 'meta' && cell.path.length === 1 && (key === 'ok' ? value === undefined : typeof value !== 'string'))
+        return false
+      const [before, after] = [reply.judge(reply.answer), reply.judge(whole as Answer)]
+      return before === after || (before.startsWith('!') && after.startsWith('='))
+    },
+  }
+}
+
+function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
+  const byCell = new Map<string, { cell: Cell; hopes: Hope[] }>()
+  for (const hope of hopes) {
+    const id = idOfCell(hope.cell)
+    if (!byCell.get(id)?.hopes.push(hope)) byCell.set(id, { cell: hope.cell, hopes: [hope] })
+  }
+  const present = new Map([...byCell].map(([id, { cell }]) => [id, sources.valueAt(cell)]))
+  const ofLinked = [...byCell.values()].flatMap((slot) => (slot.hopes.some(({ other }) => other) ? slot.hopes : []))
+  const slots = [...byCell].map(([id, { cell, hopes }]): Slot => {
+    const borrowed = hopes.some(({ other }) => other) ? ofLinked : []
+    const { values, exhaustive } = candidatesFor(hopes, borrowed, present.get(id), sources.shapeAt(cell))
+    // A list may hold "ab" without holding "a", which no model's text can.
+    const isText = sources.isText(cell)
+    const spoken =
+      isText && hopes.some(({ operator }) => operator === 'contains')
+        ? values.filter((value) => !isList(value))
+        : values
+    const admitted = spoken.filter((value, at) => at === 0 || sources.admits(cell, value))
+    const cost = (value: Found): number =>
+      missesOf({ hopes }, value, present) + (isText && typeof value !== 'string' ? 0.01 : 0)
+    return { id, cell, hopes, values: rankedBy(admitted, cost), exhaustive: exhaustive && sources.isPlain(cell) }
+  })
+  // What lies inside another cell is put in after it.
+  return rankedBy(slots, ({ cell }) => cell.path.length)
+}
+
+/** Lets each cell that is compared with another, but for `kept`, take the value that suits the others best. */
+function settled(slots: readonly Slot[], start: Choice, kept?: Slot): Choice {
+  const choice = new Map(start)
+  const linked = slots.filter((slot) => slot !== kept && slot.hopes.some(({ other }) => other))
+  for (const slot of [...linked, ...linked.toReversed()])
+    choice.set(slot.id, rankedBy(slot.values, (value) => missesOf(slot, value, choice))[0])
+  return choice
+}
+
+/** One value for each way that the clues and the types can fall. */
+function representatives(slot: Slot): Found[] {
+  const kindOf = (value: Found): string =>
+    `${isList(value) ? 'list' : typeof value} ${slot.hopes.map((hope) => missOf(hope, value, new Map())).join()}`
+  return [...new Map(slot.values.toReversed().map((value) => [kindOf(value), value])).values()]
+}
+
+function* productOf([slot, ...rest]: readonly Slot[]): Iterable<Choice> {
+  if (!slot) yield new Map()
+  else for (const choice of productOf(rest)) for (const value of slot.values) yield new Map(choice).set(slot.id, value)
+}
+
+function* choicesOf(slots: readonly Slot[], all: readonly Slot[] | undefined): Generator<Choice, void> {
+  const best = settled(slots, new Map(slots.map(({ id, values }) => [id, values[0]])))
+  yield best
+  const cost = (choice: Choice): number =>
+    slots.reduce((sum, slot) => sum + missesOf(slot, choice.get(slot.id), choice), 0)
+  if (all) return void (yield* rankedBy([...productOf(all)], cost))
+  const share = Math.ceil(MOST_GUESSES / slots.length)
+  const nearby = slots.flatMap((slot) =>
+    slot.values.slice(0, share).map((value) => settled(slots, new Map(best).set(slot.id, value), slot)),
+  )
+  yield* rankedBy(nearby, cost)
+}
+
+const isDirect = (origin: Origin): boolean =>
+  isFixed(origin) ||
+  origin.kind === 'given' ||
+  (origin.kind === 'filtered' && origin.call.name === 'length' && origin.parts[0]?.kind === 'given')
+
+/** Guesses for giving `decision` the outcome `wished`, or for failing all its comparisons. */
+export function guessesFor(
+  graph: Graph,
+  trial: Trial,
+  decision: Decision,
+  bound: readonly Decision[],
+  wished: string | undefined,
+): Guesses {
+  const { comparisons } = decision
+  const last = comparisons.findLastIndex(({ outcome }) => outcome === wished)
+  const hopes = [
+    ...comparisons.flatMap((one, at) => hopesOf(one, one.outcome === wished, last >= 0 && at > last ? 0.1 : 1)),
+    ...bound.flatMap((earlier) => earlier.comparisons.flatMap((one) => hopesOf(one, held(one), 0.9))),
+  ]
+  const sources = sourcesOf(graph, trial)
+  const slots = slotsOf(hopes, sources)
+  const few = slots.length > 1 ? slots.map((slot) => ({ ...slot, values: representatives(slot) })) : slots
+  const isSmall = few.reduce((count, { values }) => count * values.length, 1) <= MOST_GUESSES
+  const isClear = ({ kind, comparisons }: Decision): boolean =>
+    kind === 'rules' && comparisons.every(({ subject, value }) => isDirect(subject) && isDirect(value))
+  const exhaustive =
+    isSmall &&
+    [decision, ...bound].every(isClear) &&
+    slots.every((slot) => slot.exhaustive && slots.every((other) => other === slot || !overlap(slot.cell, other.cell)))
+
+  function* changes(): Iterable<Changes> {
+    if (slots.length === 0) return
+    for (const choice of choicesOf(slots, exhaustive ? few : undefined))
+      yield sources.changed(slots.map(({ id, cell }) => [cell, choice.get(id)]))
+  }
+  return { changes: changes(), exhaustive }
+}

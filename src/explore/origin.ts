@@ -1,0 +1,144 @@
+// Where a value of a run came from: which parts of the input and the answers made it, and how.
+import { nativeFilters } from '../template/filters.js'
+import type { FilterCall } from '../template/syntax.js'
+import { equal } from '../value/equality.js'
+import { type Found, isList, isObject } from '../value/json.js'
+import { follow, type Segment, segment } from '../value/path.js'
+import { print } from '../value/seal.js'
+import type { Cell } from './cell.js'
+
+export type Call = Pick<FilterCall, 'name' | 'args'>
+
+type Making =
+  /** Neither the input nor an answer bears on it. */
+  | { readonly kind: 'fixed' }
+  | { readonly kind: 'given'; readonly cell: Cell }
+  | { readonly kind: 'text' }
+  /** A list that a map made is as long as its `spine`. */
+  | { readonly kind: 'list'; readonly spine?: Origin }
+  | { readonly kind: 'object'; readonly keys: readonly string[] }
+  | { readonly kind: 'filtered'; readonly call: Call }
+  | { readonly kind: 'picked'; readonly path: readonly Segment[] }
+  /** Made in a way that cannot be followed. Its parts are a guess at what bears on it. */
+  | { readonly kind: 'blend' }
+
+export type Origin = Making & {
+  /** What it came to in the run. */
+  readonly value: Found
+  readonly parts: readonly Origin[]
+  readonly size: number
+}
+
+/** A value that is fed back into itself would have an origin without end, so a larger one becomes a blend. */
+const LARGEST = 200
+const MOST_BLENDED = 12
+
+export const fixed = (value: Found): Origin => ({ kind: 'fixed', value, parts: [], size: 1 })
+
+export const given = (cell: Cell, value: Found): Origin => ({ kind: 'given', cell, value, parts: [], size: 1 })
+
+export const isFixed = ({ kind }: Origin): boolean => kind === 'fixed'
+
+const sizeOf = (parts: readonly Origin[]): number => parts.reduce((sum, { size }) => sum + size, 1)
+
+const leavesOf = (origin: Origin): Origin[] => (origin.kind === 'given' ? [origin] : origin.parts.flatMap(leavesOf))
+
+export const cellsOf = (origin: Origin): Cell[] =>
+  leavesOf(origin).flatMap((leaf) => (leaf.kind === 'given' ? [leaf.cell] : []))
+
+export function blend(value: Found, from: readonly Origin[]): Origin {
+  const flat = from.flatMap((part) => (part.kind === 'blend' ? part.parts : isFixed(part) ? [] : [part]))
+  const parts = [...new Set(sizeOf(flat) > LARGEST ? flat.flatMap(leavesOf) : flat)].slice(-MOST_BLENDED)
+  return { kind: 'blend', value, parts, size: sizeOf(parts) }
+}
+
+function made(making: Making, value: Found, parts: readonly Origin[]): Origin {
+  if (parts.every(isFixed) && !(making.kind === 'list' && making.spine)) return fixed(value)
+  const size = sizeOf(parts)
+  return size > LARGEST ? blend(value, parts) : { ...making, value, parts, size }
+}
+
+export const text = (parts: readonly Origin[]): Origin =>
+  made(
+    { kind: 'text' },
+    parts.reduce((joined, { value }) => joined + print(value), ''),
+    parts,
+  )
+
+export const list = (items: readonly Origin[], spine?: Origin): Origin =>
+  made(
+    { kind: 'list', spine: spine && !isFixed(spine) ? spine : undefined },
+    items.map(({ value }) => value ?? null),
+    items,
+  )
+
+export const object = (members: readonly (readonly [string, Origin])[]): Origin =>
+  made(
+    { kind: 'object', keys: members.map(([key]) => key) },
+    Object.fromEntries(members.flatMap(([key, { value }]) => (value === undefined ? [] : [[key, value]]))),
+    members.map(([, member]) => member),
+  )
+
+export function pick(origin: Origin, path: readonly Segment[]): Origin {
+  const [first, ...rest] = path
+  if (!first) return origin
+  const value = follow(origin.value, path)
+  switch (origin.kind) {
+    case 'given':
+      return given({ source: origin.cell.source, path: [...origin.cell.path, ...path] }, value)
+    case 'object':
+      return pick(origin.parts[origin.keys.indexOf(first.key)] ?? fixed(undefined), rest)
+    case 'list': {
+      const item = first.index === undefined ? undefined : origin.parts.at(first.index)
+      return item ? pick(item, rest) : origin.spine ? blend(value, [pick(origin.spine, [first])]) : fixed(undefined)
+    }
+    case 'blend': {
+      // What is appended to a list may be its item, or a list of items.
+      const asItem = first.index === undefined ? [] : origin.parts.map((part) => pick(part, rest))
+      return blend(value, [...origin.parts.map((part) => pick(part, path)), ...asItem])
+    }
+    case 'filtered': {
+      const [inner = origin] = origin.parts
+      const { name } = origin.call
+      if (name === 'first' || name === 'last') return blend(value, [pick(inner, [endOf(name), ...path])])
+      return made({ kind: 'picked', path }, value, [origin])
+    }
+    default:
+      return made({ kind: 'picked', path }, value, [origin])
+  }
+}
+
+export const endOf = (name: 'first' | 'last'): Segment => segment(name === 'first' ? '0' : '-1')
+
+/** The value is worked out by the native filter of that name, so it is only near what a dialect gives. */
+export function filtered(origin: Origin, { name, args }: Call): Origin {
+  const filter = nativeFilters.get(name)
+  if (!filter) return blend(origin.value, [origin])
+  const of = name === 'length' && origin.kind === 'list' && origin.spine ? origin.spine : origin
+  if (name === 'length' && of.kind === 'list' && !of.spine) return fixed(of.parts.length)
+  return made({ kind: 'filtered', call: { name, args } }, filter.bind(args)(origin.value), [of])
+}
+
+/** An origin and those of the values inside it, outermost first, up to a bound. */
+function insides(origins: readonly Origin[]): Origin[] {
+  const found = origins.filter((origin) => !isFixed(origin))
+  for (const origin of found) {
+    const { value } = origin
+    if (!isList(value) && !isObject(value)) continue
+    for (const key of Object.keys(value).slice(0, Math.max(LARGEST - found.length, 0)))
+      found.push(pick(origin, [segment(key)]))
+  }
+  return found
+}
+
+/** A guess at how a value was made where no fact says: each part of it is looked for in what its node had at hand. */
+export function recognise(value: Found, atHand: readonly Origin[]): Origin {
+  const pool = insides(atHand)
+  function find(sought: Found, depth: number): Origin {
+    const same = pool.filter((origin) => origin.value !== undefined && equal(origin.value, sought))
+    if (same.length > 0) return blend(sought, same.slice(0, 4))
+    if (depth === 0 || !isObject(sought)) return blend(sought, atHand)
+    return blend(sought, [object(Object.entries(sought).map(([key, member]) => [key, find(member, depth - 1)]))])
+  }
+  return find(value, 3)
+}

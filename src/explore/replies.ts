@@ -1,0 +1,36 @@
+// The answers worth giving to a request, before any rule has asked for a particular value.
+import type { Answer, Request } from '../machine/executor.js'
+import type { CoreNode } from '../machine/graph.js'
+import { fieldOf, REDUCED_TYPE, type Schema } from '../state/field.js'
+import { isList, type Json } from '../value/json.js'
+import { samplesOf, type Shape, shapeOf, shapeOfType } from './sample.js'
+
+const HITS = {
+  type: 'array',
+  items: { required: ['id', 'text', 'score'], properties: { score: { type: 'number' } } },
+}
+
+/** What an `ok` for this request should look like. */
+export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, schema: Schema): Shape {
+  if (facts.schema !== undefined) return shapeOf(facts.schema)
+  if (kind === 'retrieve') return shapeOf(HITS)
+  if (facts.answer?.kind === 'object' && isList(payload['tools'])) {
+    const calls = { type: 'array', items: { required: ['id', 'name'] } }
+    const properties = { text: payload['schema'] ?? {}, tool_calls: calls }
+    return shapeOf({ required: ['text', 'tool_calls'], properties })
+  }
+  if (facts.answer?.kind === 'unknown' && facts.answer.type !== 'any') return shapeOfType(facts.answer.type)
+  const whole = facts.writes.find(({ term }) => term.kind === 'local' && term.path.length + term.filters.length === 1)
+  const field = whole && fieldOf(schema, whole.key)
+  if (!field || field.reducer === 'append') return shapeOfType('any')
+  return shapeOfType(field.type === 'any' ? REDUCED_TYPE[field.reducer] : field.type)
+}
+
+const OF_EACH_TYPE: readonly Json[] = ['none of these', 1, true, {}, [], null]
+
+/** The likeliest first: those that fit, one for each label, then some that may not fit. */
+export const okAnswers = (node: CoreNode, request: Request, shape: Shape): Answer[] =>
+  [...samplesOf(shape, `from ${request.node}`), ...node.labels.keys(), ...OF_EACH_TYPE].map((ok) => ({ ok }))
+
+export const FAILURE: Answer = { fail: 'It failed.' }
+export const TIMEOUT: Answer = { fail: 'It took too long.', code: 'TIMEOUT' }

@@ -1,0 +1,196 @@
+// One run of the real interpreter, with answers made up as they are asked for, and a record of all that its nodes did.
+import * as E from 'fp-ts/lib/Either.js'
+import type { RunEvent, Visit } from '../machine/event.js'
+import type { Answer, Request, Result } from '../machine/executor.js'
+import type { Program } from '../machine/graph.js'
+import type { Write } from '../state/commit.js'
+import { fieldOf, fits, REDUCED_TYPE, type Schema, type State } from '../state/field.js'
+import { attempt } from '../value/fault.js'
+import type { Json, JsonObject } from '../value/json.js'
+import { answerSource, type Source } from './cell.js'
+import { expectedShape, okAnswers } from './replies.js'
+import type { Shape } from './sample.js'
+import { rehearse, type Simulation } from './simulate.js'
+import { type Birth, type Call, type Listener, watch } from './watch.js'
+
+/** A step of the main frame, as it began. */
+export interface Stage {
+  readonly go: readonly string[]
+  readonly held: readonly string[]
+  readonly notes: JsonObject
+  readonly step: number
+  /** The index of its first moment. */
+  readonly from: number
+}
+
+export interface Moment extends Call {
+  readonly name: string
+  /** What came of the call, in a word. Two runs whose moments have the same outcomes take the same route. */
+  readonly outcome: string
+  readonly stage: Stage
+  /** How many answers had been given. */
+  readonly dealt: number
+  /** The answer that it received, unless that was a timer's or the cache's. */
+  readonly reply?: Reply
+}
+
+export interface Reply {
+  readonly source: Source
+  readonly request: Request
+  readonly answer: Answer
+  readonly shape: Shape
+  /** The outcome that another answer would have had. */
+  readonly judge: (answer: Answer) => string
+}
+
+export interface Trial {
+  readonly input: State
+  readonly replies: readonly Reply[]
+  readonly moments: readonly Moment[]
+  /** The child frames: frame n is at index n - 1. */
+  readonly births: readonly Birth[]
+  readonly results: ReadonlyMap<number, Json>
+  readonly visits: readonly Visit[]
+  readonly end: Simulation
+  /** It met a bound of the search, and not one of the workflow. */
+  readonly cut: boolean
+}
+
+export interface Setup {
+  readonly input: State
+  /** A request without an entry gets its node's last answer again, so that a loop goes on as it went. */
+  readonly answers: ReadonlyMap<Source, Answer>
+  /** Ends the run early. */
+  readonly until?: (moment: Moment, index: number) => boolean
+}
+
+export const REFUSED = 'refused'
+export const MISFIT = '!TYPE_MISMATCH'
+
+/** An outcome is `=label`, `!CODE` or a word. */
+export const labelled = (label = ''): string => `=${label}`
+export const isFault = (outcome: string): boolean => outcome.startsWith('!')
+
+export function misfits(schema: Schema, { key, value, reset }: Write): boolean {
+  const field = fieldOf(schema, key)
+  if (!field || schema.lax || (field.reducer === 'append' && !reset)) return false
+  return !fits(field.type === 'any' && !reset ? REDUCED_TYPE[field.reducer] : field.type, value)
+}
+
+/** Looks past the cache, as if it had missed. */
+function pastCache({ node, snapshot, memory = {} }: Call, first: Result): Result {
+  let result = first
+  while (E.isRight(result) && result.right.kind === 'ask' && result.right.request.kind === 'cache') {
+    const request = { id: '', node: '', ...result.right.request }
+    const next = node.executor.receive?.(snapshot, { ok: null }, request, memory)
+    if (!next) break
+    result = next
+  }
+  return result
+}
+
+function outcomeOf(call: Call, answer: Answer | undefined, given: Result): string {
+  if (answer && 'fail' in answer) return 'fail'
+  const result = answer ? pastCache(call, given) : given
+  if (E.isLeft(result)) return `!${result.left.code}`
+  const outcome = result.right
+  if (outcome.kind !== 'done') return outcome.kind === 'ask' ? 'ask' : `spawn ${outcome.items.length}`
+  if (outcome.writes.some((write) => misfits(call.graph.schema, write))) return MISFIT
+  return outcome.caught ? 'caught' : labelled(outcome.label)
+}
+
+function judgeOf(asked: Call, request: Request): Reply['judge'] {
+  const { receive, refuse } = asked.node.executor
+  const memory = {
+    ...asked.memory,
+    ...(E.isRight(asked.result) && 'memory' in asked.result.right && asked.result.right.memory),
+  }
+  return (answer) => {
+    if (!receive || refuse?.(answer, request) !== undefined) return REFUSED
+    const result = attempt('EFFECT_FAILED', () => receive(asked.snapshot, answer, request, memory))
+    return outcomeOf(asked, answer, result)
+  }
+}
+
+function replyTo(asked: Call, request: Request, source: Source, wanted: Answer | undefined): Reply | undefined {
+  const judge = judgeOf(asked, request)
+  const shape = expectedShape(asked.node, request, asked.graph.schema)
+  const isTaken = (answer: Answer): boolean => asked.node.executor.refuse?.(answer, request) === undefined
+  const options = wanted ? [wanted] : okAnswers(asked.node, request, shape)
+  const answer = (wanted ? undefined : options.find((ok) => judge(ok).startsWith('='))) ?? options.find(isTaken)
+  return answer && { source, request, answer, shape, judge }
+}
+
+const LARGEST_VALUE = 2 ** 20
+
+/** Makes trials of a program, none of more than `maxSteps` steps. */
+export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => Trial {
+  const limits = {
+    ...program.limits,
+    max_steps: Math.min(program.limits.max_steps, maxSteps),
+    max_value_size: Math.min(program.limits.max_value_size, LARGEST_VALUE),
+  }
+  let listener: Listener
+  const watched = { ...program, limits, graph: watch(program.graph, () => listener) }
+
+  return ({ input, answers, until }) => {
+    const moments: Moment[] = []
+    const births: Birth[] = []
+    const visits: Visit[] = []
+    const results = new Map<number, Json>()
+    const replies = new Map<string, Reply>()
+    const askedAt = new Map<string, Moment>()
+    const earlier = new Map<string, Answer[]>()
+    let stage: Stage = { go: [], held: [], notes: {}, step: -1, from: 0 }
+    let [enough, cut] = [false, false]
+
+    listener = {
+      called(call) {
+        const reply = call.request && replies.get(call.request.id)
+        const name = call.snapshot.prefix + (call.node.name ?? call.node.id)
+        const outcome = outcomeOf(call, reply?.answer, call.result)
+        const moment = { ...call, name, outcome, stage, dealt: replies.size, reply }
+        moments.push(moment)
+        enough ||= until?.(moment, moments.length - 1) === true
+      },
+      entered: (birth) => births.push(birth),
+      left: (frame, result) => void results.set(frame, result),
+      planned({ go, held }, notes) {
+        if (go.length > 0) stage = { go, held, notes, step: stage.step + 1, from: moments.length }
+      },
+      hasSeenEnough: () => enough,
+    }
+    function onEvent(event: RunEvent): void {
+      const latest = moments.at(-1)
+      if (event.type === 'step') visits.push(...event.visits)
+      if (event.type === 'ask' && latest) askedAt.set(event.request.id, latest)
+      // A value too large for the search may be within the workflow's own limit.
+      if (event.type === 'recover' && event.fault.code === 'LIMIT_EXCEEDED')
+        cut ||= limits.max_value_size < program.limits.max_value_size
+    }
+    function answer(request: Request): [string, Answer][] {
+      const asked = askedAt.get(request.id)
+      const before = earlier.get(request.node) ?? []
+      const source = answerSource(request.node, before.length)
+      const reply = asked && replyTo(asked, request, source, answers.get(source) ?? before.at(-1))
+      if (!reply) return []
+      before.push(reply.answer)
+      earlier.set(request.node, before)
+      replies.set(request.id, reply)
+      return [[request.id, reply.answer]]
+    }
+
+    const rehearsal = rehearse(watched, input, new Map(), { onEvent })
+    let next = rehearsal.next()
+    while (!next.done) {
+      // A run that is left waiting, well before the bound, is still one that can be replayed.
+      const isLong = next.value.steps * 2 > maxSteps && maxSteps < program.limits.max_steps
+      cut ||= isLong || replies.size > maxSteps
+      next = rehearsal.next(enough || cut ? undefined : new Map(next.value.pending.flatMap(answer)))
+    }
+    const { error } = next.value
+    if (error === 'MAX_STEPS') cut ||= (next.value.run?.steps ?? 0) >= maxSteps && maxSteps < program.limits.max_steps
+    if (error === 'LIMIT_EXCEEDED') cut ||= limits.max_value_size < program.limits.max_value_size
+    return { input, replies: [...replies.values()], moments, births, results, visits, end: next.value, cut }
+  }
+}

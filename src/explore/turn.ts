@@ -1,0 +1,103 @@
+// Makes one decision of a trial go each of its other ways.
+import type { Answer } from '../machine/executor.js'
+import type { Graph } from '../machine/graph.js'
+import type { State } from '../state/field.js'
+import type { Json } from '../value/json.js'
+import { INPUT, type Source } from './cell.js'
+import type { Decision } from './decision.js'
+import { type Changes, entangled, guessesFor } from './guess.js'
+import { FAILURE, okAnswers, TIMEOUT } from './replies.js'
+import { problemOf, type Study } from './situation.js'
+import { isFault, labelled, type Moment, REFUSED, type Reply, type Setup, type Trial } from './trial.js'
+
+export interface Bench {
+  readonly graph: Graph
+  /** Undefined once the search has used up its steps. */
+  readonly attempt: (setup: Setup) => Trial | undefined
+  /** Takes a trial that is new from the moment at `from` on. Without `from`, it strayed, and may or may not be new. */
+  readonly found: (trial: Trial, from?: number) => void
+  /** The problems that no guess solved, and whether the guesses were exhaustive. */
+  readonly unsolved: Map<string, boolean>
+}
+
+/** This many of the best guesses are run to the end even if they stray, as one that lengthens a map's list must. */
+const FOLLOWED = 2
+
+/** The answers that came after the moment are dropped: they were for another route. */
+function setupOf({ input, replies }: Trial, { dealt }: Moment, changes: Changes): Setup {
+  const answerOf = ({ source, answer }: Reply): [Source, Answer] => [source, (changes.get(source) ?? answer) as Answer]
+  return { input: (changes.get(INPUT) ?? input) as State, answers: new Map(replies.slice(0, dealt).map(answerOf)) }
+}
+
+function turnAnswer({ attempt, found }: Bench, trial: Trial, { moment, index }: Decision, reply: Reply): boolean {
+  const { request, shape, source, judge } = reply
+  const others = new Map<string, Answer>()
+  for (const answer of [...okAnswers(moment.node, request, shape), FAILURE]) {
+    const outcome = judge(answer)
+    const isTelling = isFault(outcome) ? outcome.endsWith('_INVALID') : outcome !== REFUSED
+    if (isTelling && !others.has(outcome)) others.set(outcome, answer)
+  }
+  const labels = moment.node.labels.size > 0 ? [...moment.node.labels.keys()] : [undefined]
+  const isExhaustive = labels.every((label) => others.has(labelled(label)))
+  others.delete(moment.outcome)
+  for (const answer of [...others.values(), ...('timeout' in request.payload ? [TIMEOUT] : [])]) {
+    const turned = attempt(setupOf(trial, moment, new Map<Source, Json>([[source, answer]])))
+    if (turned) found(turned, index + 1)
+  }
+  return isExhaustive
+}
+
+function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision): boolean {
+  const { moment, index, comparisons, cells, kind } = decision
+  const bound = entangled(
+    cells,
+    decisions.filter((earlier) => earlier.index < index),
+  )
+  const named = new Set(comparisons.map(({ outcome }) => outcome).filter(Boolean))
+  const seen = new Set([moment.outcome])
+  // Beside the outcomes that the comparisons speak for, there is the one for when none holds.
+  const isMet = (wished: string | undefined): boolean =>
+    wished === undefined
+      ? [...seen].some((outcome) => !named.has(outcome) && !(kind === 'fault' && isFault(outcome)))
+      : seen.has(wished)
+
+  function pursue(wished: string | undefined): boolean {
+    const { changes, exhaustive } = guessesFor(bench.graph, trial, decision, bound, wished)
+    let rank = 0
+    for (const change of changes) {
+      const isFollowed = rank++ < FOLLOWED
+      let [strayed, isNew] = [false, false]
+      function until({ outcome }: Moment, at: number): boolean {
+        strayed ||= at < index && outcome !== trial.moments[at]?.outcome
+        if (strayed) return !isFollowed
+        if (at === index) isNew = !seen.has(outcome)
+        return at === index && !isNew
+      }
+      const turned = bench.attempt({ ...setupOf(trial, moment, change), until })
+      if (!turned) return false
+      if (isNew) seen.add(turned.moments[index]?.outcome ?? '')
+      if (isNew || (strayed && isFollowed)) bench.found(turned, isNew ? index + 1 : undefined)
+      if (isMet(wished)) return true
+    }
+    return exhaustive
+  }
+
+  let isSettled = true
+  const problem = problemOf(decision, bound)
+  for (const wished of kind === 'opaque' && named.size > 1 ? named : [...named, undefined]) {
+    if (isMet(wished)) continue
+    const key = `${wished} ${problem}`
+    const settled = bench.unsolved.get(key) ?? pursue(wished)
+    if (!isMet(wished)) bench.unsolved.set(key, settled)
+    isSettled &&= settled
+  }
+  // One trial for each outcome stands for all only where the rules are known.
+  return isSettled && kind === 'rules'
+}
+
+/** Whether every way that the decision can go has now been taken. */
+export function turn(bench: Bench, study: Study, decision: Decision): boolean {
+  const { reply } = decision.moment
+  const byAnswer = reply ? turnAnswer(bench, study.trial, decision, reply) : true
+  return decision.kind === 'answer' ? byAnswer : turnRules(bench, study, decision)
+}
