@@ -36,6 +36,14 @@ export { type Built, workflow } from '../builder/builder.js'
 export { listOf, objectOf } from '../builder/fields.js'
 
 // Testing a workflow
+export {
+  type Doubt,
+  type Exit,
+  type Exploration,
+  explore,
+  type ExploreOptions,
+  type Route,
+} from '../explore/explore.js'
 export type { Script } from '../explore/script.js'
 export { simulate, type Simulation } from '../explore/simulate.js'
 
