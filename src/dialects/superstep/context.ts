@@ -51,6 +51,7 @@ export interface Context extends Members, Omit<Setting, 'report'> {
 }
 
 export function contextOf(vertex: Vertex, { fields, functions, report }: Setting): Context {
+  const { type, workflow } = vertex
   const reads: ReadFact[] = []
   const writes: WriteFact[] = []
   const tests: TestFact[] = []
@@ -136,6 +137,6 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
       return (value) => (field ? [{ key: name, value: coerce(field.reducer, value) }] : [])
     },
     tests: (test) => void tests.push(test),
-    facts: () => ({ type: vertex.type, at: vertex.at, workflow: vertex.workflow, reads, writes, tests }),
+    facts: () => ({ type, at: vertex.at, workflow, reads, writes, tests, waits: type === 'join' }),
   }
 }

@@ -75,3 +75,8 @@ test("on a model's text that is added to a sum", () =>
 
 test('on a write in a workflow that declares no fields', () =>
   expect(warnings(single('', llm('out')))).toMatchObject([{ code: 'FIELD_UNKNOWN', node: 'a' }]))
+
+test('none on a field that is written before a fan-out and again after its Join, in a loop', () => {
+  const nodes = { top: llm('v'), a: llm('log'), b: llm('log'), d: llm('log'), last: llm('v'), c: condition('v') }
+  expect(warnings(flow(STATE, 'start>top>a>join>last>c-again>top top>b>d>join c-stop>end', nodes))).toEqual([])
+})
