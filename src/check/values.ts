@@ -31,7 +31,7 @@ function showShape(shape: Shape): string {
 }
 
 /** The type that a write must have. Anything can be appended. */
-function typeWritten({ type, reducer }: Field, { reset }: WriteFact): FieldType {
+function typeWritten({ type: held, reducer }: Field, { reset, declared: type = held }: WriteFact): FieldType {
   if (reset || reducer === 'replace') return type
   return reducer === 'append' ? 'any' : type === 'any' ? REDUCED_TYPE[reducer] : type
 }

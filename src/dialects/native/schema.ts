@@ -1,0 +1,98 @@
+// The JSON Schema of the native format, made of the schemas that its codecs carry. It is written in the part of
+// JSON Schema that draft 7 and 2020-12 share, as editors support the later draft only in part.
+import { BUILT_IN_NODES } from '../../nodes/builtin.js'
+import type { NodeDefinition } from '../../nodes/define.js'
+import { Targets } from '../../nodes/effect.js'
+import type { Members } from '../../value/codec.js'
+import { type JsonObject, own, pickKeys } from '../../value/json.js'
+import { Document, shapeOfNode } from './document.js'
+
+const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` })
+
+/** Help for the members whose codecs are shared, and so have none of their own. */
+const HELP: Readonly<Record<string, string>> = {
+  $schema: 'Where an editor finds this schema. It has no effect on a run.',
+  name: 'For people. It has no effect on a run.',
+  description: 'For people. It has no effect on a run.',
+  limits: 'Bounds on a run. Only those of the main workflow apply.',
+}
+
+const schemasOf = (members: Members): Record<string, JsonObject> =>
+  Object.fromEntries(Object.entries(members).map(([key, { schema }]) => [key, schema]))
+
+/** The labels of a type, if they are the same whatever its settings: its function takes none. */
+function fixedLabels({ labels }: NodeDefinition): readonly string[] | undefined {
+  return labels?.length === 0 ? labels({}) : undefined
+}
+
+function nextOf(definition: NodeDefinition): JsonObject {
+  if (definition.ends) return { description: 'This node ends its branch.', type: 'array', maxItems: 0 }
+  if (!definition.labels)
+    return {
+      description: 'The next node, or several that run in parallel. Without it the branch ends.',
+      ...Targets.schema,
+    }
+  const needed = fixedLabels(definition)
+  const known = [...(needed ?? []), ...(definition.optionalLabels ?? [])]
+  return {
+    description: 'For each label, the next node, or several that run in parallel. [] ends the branch.',
+    type: 'object',
+    properties: Object.fromEntries(known.map((label) => [label, ref('targets')])),
+    ...(needed && { required: needed }),
+    additionalProperties: needed ? false : ref('targets'),
+  }
+}
+
+function nodeOf(type: string, definition: NodeDefinition): JsonObject {
+  const { required, optional, schema } = shapeOfNode(definition)
+  const settings = schemasOf({ ...required, ...optional })
+  const child = BUILT_IN_NODES.has(type) ? own(settings, 'workflow') : undefined
+  return {
+    ...schema,
+    properties: {
+      ...settings,
+      type: { const: type, ...(definition.help !== undefined && { description: definition.help }) },
+      next: nextOf(definition),
+      ...(child && {
+        workflow: {
+          ...pickKeys(child, (key) => key !== 'anyOf'),
+          if: { type: 'object' },
+          then: ref('workflow'),
+          else: required['id']?.schema ?? {},
+        },
+      }),
+    },
+    required: [...Object.keys(required), ...(definition.labels ? ['next'] : [])],
+  }
+}
+
+/** `added` holds node types of the user's own. */
+export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {}): JsonObject {
+  const types = [...new Map([...BUILT_IN_NODES, ...Object.entries(added)])]
+  const members = schemasOf({ ...Document.optional, ...Document.required })
+  for (const [key, description] of Object.entries(HELP)) members[key] = { description, ...members[key] }
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'stepfold workflow',
+    description: 'A workflow in the native format. `stepfold check` also finds what a schema cannot.',
+    allOf: [ref('workflow')],
+    required: ['stepfold'],
+    definitions: {
+      workflow: { ...Document.schema, properties: { ...members, nodes: { ...members['nodes'], items: ref('node') } } },
+      targets: Targets.schema,
+      node: {
+        type: 'object',
+        required: ['id', 'type'],
+        properties: {
+          id: { description: 'The name by which edges, answers and findings refer to the node.' },
+          type: { description: 'What the node does.', enum: types.map(([type]) => type) },
+        },
+        // Unlike `oneOf`, this lets an editor tell the faults of the one type that is meant.
+        allOf: types.map(([type, definition]) => ({
+          if: { required: ['type'], properties: { type: { const: type } } },
+          then: nodeOf(type, definition),
+        })),
+      },
+    },
+  }
+}
