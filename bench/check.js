@@ -1,0 +1,108 @@
+// How the time of `check` grows, on shapes that strain each analysis. Run `npm run build`, then `node bench/check.js`.
+// Sizes other than 1,000 and 10,000 nodes may be given as arguments.
+import { deepStrictEqual } from 'node:assert'
+import { check } from '../dist/api/index.js'
+import { summary } from './measure.js'
+
+const times = (count, make) => Array.from({ length: Math.floor(count) }, (_, index) => make(index)).flat()
+const set = (id, values, next = []) => ({ id, type: 'set_state', set: values, next })
+const join = (id, next = []) => ({ id, type: 'join', next })
+const choice = (id, yes, no) => ({ id, type: 'condition', next: { true: yes, false: no } })
+
+/** Blocks of `size` nodes in a row. Each is given the prefix of its ids, its successor, and the field of the one before. */
+const row = (nodes, size, block) => [
+  set('first', { f0: 0 }, 'b1'),
+  ...times(nodes / size, (i) => block(`b${i + 1}`, `b${i + 2}`, `<{{f${i}}}>`, `f${i + 1}`)),
+  join(`b${Math.floor(nodes / size) + 1}`),
+]
+
+const fan = (nodes, values, after = [join('meet')]) => [
+  join(
+    'fan',
+    times(nodes, (i) => `w${i}`),
+  ),
+  ...times(nodes, (i) => set(`w${i}`, values(i), 'meet')),
+  ...after,
+]
+
+const chain = (name, nodes, values) =>
+  times(nodes, (i) => set(name + i, values, i + 1 < nodes ? name + (i + 1) : 'meet'))
+
+/** Each gives a document's nodes, and may name the one code that it must have. */
+const SHAPES = {
+  'chain, a field for each node': (n) => [row(n, 1, (id, next, read, key) => set(id, { [key]: read }, next))],
+  'choices in a row': (n) => [
+    row(n, 3, (id, next, read, key) => [
+      choice(id, `${id}y`, `${id}n`),
+      set(`${id}y`, { [key]: read }, next),
+      set(`${id}n`, { [key]: read }, next),
+    ]),
+  ],
+  'parallel pairs in a row': (n) => [
+    row(n, 3, (id, next, read, key) => [
+      join(id, [`${id}a`, `${id}b`]),
+      set(`${id}a`, { [key]: read, left: 1 }, next),
+      set(`${id}b`, { right: 1 }, next),
+    ]),
+  ],
+  'loops with parallel bodies in a row': (n) => [
+    row(n, 4, (id, next, read, key) => [
+      join(id, [`${id}a`, `${id}b`]),
+      set(`${id}a`, { [key]: `${read} {{${key}}}`, left: 1 }, `${id}l`),
+      set(`${id}b`, { right: 1 }, `${id}l`),
+      { id: `${id}l`, type: 'loop', next: { continue: id, exit: next } },
+    ]),
+  ],
+  'two long branches that write fields of the join': (n) => [
+    [
+      join('fan', ['a0', 'b0']),
+      ...chain('a', n / 2, { left: 1 }),
+      ...chain('b', n / 2, { right: 1 }),
+      set('meet', { left: 0, right: 0 }),
+    ],
+  ],
+  'fan-out to one appended field': (n) => [
+    fan(n, () => ({ log: 1 })),
+    undefined,
+    { state: { log: { reducer: 'append' } } },
+  ],
+  'fan-out to distinct fields, all read and rewritten': (n) => [
+    fan(n, (i) => ({ [`f${i}`]: 1 }), [
+      set('meet', Object.fromEntries(times(n, (i) => [[`f${i}`, `<{{f${i}}}>`]])), 'last'),
+      choice('last', 'yes', 'no'),
+      set('yes', { reply: 1 }),
+      set('no', { reply: 0 }),
+    ]),
+  ],
+  'fan-out with one conflict': (n) => [fan(n, (i) => ({ [`f${i % (n - 1)}`]: 1 })), 'WRITE_CONFLICT'],
+  'fan-out, all in conflict': (n) => [fan(n, () => ({ same: 1 })), 'WRITE_CONFLICT'],
+}
+
+/** Unlike the clock, it does not count the time given to other programs. It does count the collector's threads. */
+function cpuTime() {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
+}
+
+function milliseconds(shape, size) {
+  const [nodes, code, more] = shape(size)
+  const document = { stepfold: 1, ...more, nodes }
+  const samples = times(3, () => {
+    const began = cpuTime()
+    const findings = check(document)
+    const spent = cpuTime() - began
+    deepStrictEqual([...new Set(findings.map((finding) => finding.code))], code ? [code] : [])
+    return spent
+  })
+  return summary(samples).median
+}
+
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000]
+console.log(`| shape | ${sizes.map((size) => `${size.toLocaleString('en')} nodes`).join(' | ')} | growth |`)
+console.log(`| --- |${' ---: |'.repeat(sizes.length + 1)}`)
+for (const [name, shape] of Object.entries(SHAPES)) {
+  milliseconds(shape, sizes[0])
+  const spent = sizes.map((size) => milliseconds(shape, size))
+  const growth = (spent.at(-1) / spent[0]).toFixed(1)
+  console.log(`| ${name} | ${spent.map((one) => `${Math.round(one)} ms`).join(' | ')} | ${growth}× |`)
+}
