@@ -3,6 +3,8 @@ import { runAnswer } from '../conformance/reports.js'
 import { gistOf } from '../explore/script.js'
 import type { Simulation } from '../explore/simulate.js'
 import type { Request } from '../machine/executor.js'
+import type { Run } from '../machine/run.js'
+import type { State } from '../state/field.js'
 import { print } from '../value/seal.js'
 import { EXIT } from './command.js'
 import { brief, complain, counted, indented, named, say, sayJson } from './terminal.js'
@@ -11,17 +13,36 @@ const MOST_LISTED = 20
 
 const SAMPLE_ANSWERS: Readonly<Record<string, unknown>> = { retrieve: [{ text: '…', score: 1 }] }
 
+/** What is said after a run that waits or has failed: how to go on. */
+export type Advice = (run: Run) => readonly string[]
+
+const scriptAdvice: Advice = ({ pending }) => {
+  const listed = pending.slice(0, MOST_LISTED)
+  const sample = Object.fromEntries(listed.map(({ node, kind }) => [node, [{ ok: SAMPLE_ANSWERS[kind] ?? '…' }]]))
+  return pending.length === 0
+    ? []
+    : ["To answer, run again with --answers FILE, adding to each node's list in it:", `  ${JSON.stringify(sample)}`]
+}
+
 function sayWaiting(pending: readonly Request[]): void {
   const listed = pending.slice(0, MOST_LISTED)
   say(`\nWaiting for ${counted(pending.length, 'answer')}:`)
   for (const request of listed) say(`  ${named(request.node)} (${named(request.kind)}): ${brief(gistOf(request), 400)}`)
   if (pending.length > listed.length) say(`  … and ${pending.length - listed.length} more`)
-  const sample = Object.fromEntries(listed.map(({ node, kind }) => [node, [{ ok: SAMPLE_ANSWERS[kind] ?? '…' }]]))
-  say("To answer, run again with --answers FILE, adding to each node's list in it:")
-  say(`  ${JSON.stringify(sample)}`)
 }
 
-export function reportOutcome(simulation: Simulation, json: boolean | undefined, more: object = {}): number {
+export function sayState(title: string, state: State): void {
+  say(`\n${title} The state:`)
+  for (const [key, value] of Object.entries(state)) if (key !== 'reply') say(`  ${named(key)}: ${brief(value, 200)}`)
+  if (state['reply'] !== undefined) say(`Reply:\n${indented(print(state['reply']))}`)
+}
+
+export function reportOutcome(
+  simulation: Simulation,
+  json: boolean | undefined,
+  more: object = {},
+  advice = scriptAdvice,
+): number {
   const { status, state = {}, unused, fault, run } = simulation
   if (json) {
     sayJson({ ...runAnswer(simulation), pending: run?.pending ?? [], fault, ...more })
@@ -34,10 +55,7 @@ export function reportOutcome(simulation: Simulation, json: boolean | undefined,
       `${run ? '\nFailed' : 'Refused'}: ${named(fault.code)}${fault.node === undefined ? '' : ` at ${named(fault.node)}`}: ${fault.message}`,
     )
   else if (status === 'waiting') sayWaiting(run?.pending ?? [])
-  else {
-    say('\nDone. The state:')
-    for (const [key, value] of Object.entries(state)) if (key !== 'reply') say(`  ${named(key)}: ${brief(value, 200)}`)
-    if (state['reply'] !== undefined) say(`Reply:\n${indented(print(state['reply']))}`)
-  }
+  else sayState('Done.', state)
+  if (run && status !== 'done') for (const line of advice(run)) (fault ? complain : say)(line)
   return EXIT[status]
 }

@@ -42,13 +42,13 @@ function linesOf(event: RunEvent): string[] {
 }
 
 /** A listener for one run. It falls silent after a while, as a run may take a million steps. */
-export function tracer(): (event: RunEvent) => void {
+export function tracer(show: (line: string) => void = say): (event: RunEvent) => void {
   let shown = 0
   return (event) => {
     if (shown > MOST_LINES) return
     for (const line of linesOf(event)) {
-      if (++shown > MOST_LINES) return say('… (the later steps are not shown)')
-      say(line)
+      if (++shown > MOST_LINES) return show('… (the later steps are not shown)')
+      show(line)
     }
   }
 }

@@ -8,13 +8,15 @@ import type { Program } from '../../machine/graph.js'
 import { locateFinding } from '../../source/locate.js'
 import { type Finding, isError } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
-import { defineCommand, EXIT, JSON_FLAG } from '../command.js'
+import { defineCommand, EXIT, type Given, JSON_FLAG } from '../command.js'
 import { showFinding } from '../findings.js'
 import { ANSWERS_FLAG, INPUT_FLAGS, readAnswers, readInput } from '../input.js'
 import { reportOutcome } from '../outcome.js'
+import { OUTSIDE_FLAGS, touchesOutside } from '../outside.js'
 import { askPerson, isInteractive } from '../person.js'
 import { complain, counted } from '../terminal.js'
 import { tracer } from '../trace.js'
+import { type Report, withUserCode } from '../usercode.js'
 import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../workflow.js'
 
 function reportUnloadable(workflow: Workflow, findings: readonly Finding[], json: boolean | undefined): number {
@@ -41,17 +43,34 @@ async function converse(program: Program, rehearsal: Rehearsal, interactive: boo
   return next.value
 }
 
+const FLAGS = {
+  ...INPUT_FLAGS,
+  ...ANSWERS_FLAG,
+  journal: { value: 'FILE', help: 'keep the run in this new file, for resume and replay' },
+  ...WORKFLOW_FLAGS,
+  ...OUTSIDE_FLAGS,
+  ...JSON_FLAG,
+} as const
+
+async function run(file: string, flags: Given<typeof FLAGS>): Promise<Report> {
+  const { json, journal } = flags
+  const workflow = await readWorkflow(file, flags)
+  const input = await readInput(flags)
+  const script = await readAnswers(flags.answers)
+  const unloaded = (findings: readonly Finding[]) => () => reportUnloadable(workflow, findings, json)
+  if (touchesOutside(workflow.options, flags) || journal !== undefined) {
+    const { runDriven } = await import('../driving.js')
+    return E.getOrElse(unloaded)(await runDriven(workflow, input, { flags, journal, script, config: workflow.options }))
+  }
+  const program = load(workflow.main.value, workflow.options)
+  if (E.isLeft(program)) return unloaded(program.left)
+  const rehearsal = rehearse(program.right, input, script, { onEvent: json ? undefined : tracer() })
+  const simulation = await converse(program.right, rehearsal, !json && isInteractive())
+  return () => reportOutcome(simulation, json)
+}
+
 export default defineCommand({
   operands: 'FILE',
-  flags: { ...INPUT_FLAGS, ...ANSWERS_FLAG, ...WORKFLOW_FLAGS, ...JSON_FLAG },
-  async run([file = ''], flags) {
-    const { json } = flags
-    const workflow = await readWorkflow(file, flags)
-    const input = await readInput(flags)
-    const script = await readAnswers(flags.answers)
-    const program = load(workflow.main.value, workflow.options)
-    if (E.isLeft(program)) return reportUnloadable(workflow, program.left, json)
-    const rehearsal = rehearse(program.right, input, script, { onEvent: json ? undefined : tracer() })
-    return reportOutcome(await converse(program.right, rehearsal, !json && isInteractive()), json)
-  },
+  flags: FLAGS,
+  run: ([file = ''], flags) => withUserCode(flags, () => run(file, flags)),
 })

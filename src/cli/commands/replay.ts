@@ -1,0 +1,36 @@
+import { fileStore } from '../../host/file.js'
+import { rewind } from '../../host/rewind.js'
+import { runAnswer } from '../../conformance/reports.js'
+import type { RunEvent } from '../../machine/event.js'
+import { quote } from '../../value/json.js'
+import { adviceFor } from '../advice.js'
+import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
+import { reportOutcome, sayState } from '../outcome.js'
+import { recountOf } from '../recount.js'
+import { sayJson } from '../terminal.js'
+import { tracer } from '../trace.js'
+import { withUserCode } from '../usercode.js'
+import { CONFIG_FLAG, readConfig } from '../workflow.js'
+
+export default defineCommand({
+  operands: 'JOURNAL',
+  flags: { to: { value: 'STEP', help: 'stop after this step of the main workflow' }, ...CONFIG_FLAG, ...JSON_FLAG },
+  run: ([journal = ''], flags) =>
+    withUserCode(flags, async () => {
+      const { to, json } = flags
+      if (to !== undefined && !/^\d+$/.test(to)) misuse(`--to takes the number of a step; found ${quote(to)}.`)
+      const { watcher, sum } = recountOf()
+      const trace = json ? undefined : tracer()
+      const onEvent = (event: RunEvent): void => (watcher.onEvent?.(event), trace?.(event))
+      const config = await readConfig(flags.config)
+      const { run, wakeAt } = await rewind(fileStore(journal), config, { ...watcher, onEvent }, Number(to ?? Infinity))
+      const simulation = sum(run)
+      return () => {
+        if (run.status !== 'running')
+          return reportOutcome(simulation, json, { wakeAt }, adviceFor({ journal, flags, wakeAt }))
+        if (json) sayJson({ ...runAnswer(simulation), status: run.status, pending: run.pending })
+        else sayState(`Stopped after step ${Number(to)}.`, simulation.state ?? {})
+        return EXIT.done
+      }
+    }),
+})

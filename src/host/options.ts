@@ -1,0 +1,32 @@
+import { describe, isObject, quote } from '../value/json.js'
+import type { Handlers } from './handler.js'
+import type { HostEvent } from './jobs.js'
+
+export interface DriveOptions {
+  /** A request of a kind that has none leaves the run waiting. Timers and the cache need none. */
+  readonly handlers?: Handlers
+  /** How many handlers may be at work at once. Default: 16. */
+  readonly concurrency?: number
+  /** Aborts the handlers and ends the call. The run is left waiting, and can be resumed. */
+  readonly signal?: AbortSignal
+  /** A timer with more seconds than this to go leaves the run waiting, with `wakeAt`. Default: stay for any. */
+  readonly maxWait?: number
+  /** Told of each new event. What it throws is ignored. */
+  readonly onEvent?: (event: HostEvent) => void
+}
+
+export const DEFAULT_CONCURRENCY = 16
+
+/** Why options cannot be driven with, if so. */
+export function misfitOfOptions({ handlers = {}, concurrency = 1, maxWait = 0 }: DriveOptions): string | undefined {
+  if (!isObject(handlers))
+    return `handlers must be an object from request kind to function; found ${describe(handlers)}.`
+  for (const [kind, handler] of Object.entries<unknown>(handlers))
+    if (handler !== undefined && typeof handler !== 'function')
+      return `The handler for ${quote(kind)} must be a function; found ${describe(handler)}.`
+  if (!(Number.isInteger(concurrency) || concurrency === Infinity) || concurrency < 1)
+    return `concurrency must be a whole number from 1; found ${describe(concurrency)}.`
+  return typeof maxWait === 'number' && maxWait >= 0
+    ? undefined
+    : `maxWait must be a number of seconds; found ${describe(maxWait)}.`
+}

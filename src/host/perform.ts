@@ -1,0 +1,45 @@
+// Calling a handler, so that whatever it does comes back as an answer.
+import * as E from 'fp-ts/lib/Either.js'
+import { admitAnswer, Retry } from '../machine/answers.js'
+import type { Answer, Request } from '../machine/executor.js'
+import { type Fault, messageOf } from '../value/fault.js'
+import { own, quote } from '../value/json.js'
+import type { Handler, Handlers } from './handler.js'
+
+export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
+  own(handlers, kind) as Handler | undefined
+
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|CREDENTIAL/i
+const SHORTEST_SECRET = 8
+
+/** Libraries quote the credentials that a service turned down. */
+function withoutSecrets(message: string): string {
+  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
+    SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET ? [value] : [],
+  )
+  return secrets.sort((a, b) => b.length - a.length).reduce((text, one) => text.replaceAll(one, '[secret]'), message)
+}
+
+/** `code` and `retry` are read off any error: a `HandlerError` may come from another copy of this package. */
+function failureOf(thrown: unknown): Answer {
+  const { code, retry }: { code?: unknown; retry?: unknown } = typeof thrown === 'object' && thrown ? thrown : {}
+  return {
+    fail: withoutSecrets(messageOf(thrown)),
+    ...(typeof code === 'string' && { code }),
+    ...(Retry.is(retry) && retry !== Infinity && { retry }),
+  }
+}
+
+/** The work was done, so it is not tried again. */
+export const unusable = ({ code, message }: Fault): Answer => ({ fail: message, code, retry: false })
+
+/** Never rejects. */
+export async function perform(handler: Handler, request: Request, signal: AbortSignal): Promise<Answer> {
+  let meta: unknown
+  try {
+    const ok = (await handler(request, { signal, setMeta: (given) => void (meta = given) })) ?? null
+    return E.getOrElse(unusable)(admitAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
+  } catch (thrown) {
+    return failureOf(thrown)
+  }
+}

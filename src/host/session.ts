@@ -1,0 +1,160 @@
+// One stretch of driving: from a new run or a stored one, under its store's lock.
+import { randomUUID } from 'node:crypto'
+import * as E from 'fp-ts/lib/Either.js'
+import { orThrow } from '../api/result.js'
+import { instantHost } from '../explore/script.js'
+import type { Answer, Request } from '../machine/executor.js'
+import type { Program } from '../machine/graph.js'
+import { begin, reopen } from '../machine/operations.js'
+import type { Run } from '../machine/run.js'
+import { isKind } from '../nodes/payloads.js'
+import { attempt, type Fault } from '../value/fault.js'
+import { own } from '../value/json.js'
+import { memoryCache, withShortKey } from './cache.js'
+import { type Course, courseOf, opening, type Watcher } from './course.js'
+import type { Defined, OwnCode } from './definition.js'
+import { type Driven, steer, type Steering } from './driver.js'
+import type { Crew, HostEvent } from './jobs.js'
+import { createJournal, readJournal } from './journal.js'
+import { DEFAULT_CONCURRENCY, type DriveOptions, misfitOfOptions } from './options.js'
+import { outsetOf, recall } from './recall.js'
+import type { Store } from './store.js'
+
+/** What the command line adds to the options. */
+export interface Extras extends Pick<Crew, 'deal' | 'consult'> {
+  /** Sees the whole run, what is recalled included. */
+  readonly watcher?: Watcher
+  /** Nothing outside is touched, so timers pass at once, unless the run has been waiting for real ones. */
+  readonly dry?: boolean
+}
+
+type Past = Pick<Steering, 'given' | 'dry' | 'resumed' | 'batches' | 'write'>
+
+const FRESH: Past = { given: new Map(), dry: false, resumed: false, batches: 0, write: () => Promise.resolve() }
+
+interface Session {
+  readonly course: Course
+  /** From here on, events are news, and go to `onEvent`. */
+  readonly open: () => void
+  readonly drive: (past: Partial<Past>) => Promise<Driven>
+}
+
+function sessionOf(program: Program, first: Run, options: DriveOptions, extras: Extras = {}): Session {
+  const misfit = misfitOfOptions(options)
+  if (misfit) orThrow(E.left({ code: 'TYPE_MISMATCH', message: misfit }))
+  const { handlers = {}, concurrency = DEFAULT_CONCURRENCY, maxWait = Infinity, signal, onEvent } = options
+  const { watcher, deal, consult } = extras
+  const [cache, rehearsed] = [memoryCache(), instantHost()]
+  let recalling = true
+
+  function cached(asked: Request, age = 0): Answer | undefined {
+    if (own(handlers, 'cache')) return undefined
+    const request = withShortKey(asked, program.fingerprint)
+    if (!isKind(request, 'cache')) return undefined
+    const { payload } = request
+    return {
+      ok: cache({ ...request, payload: payload.op === 'put' ? { ...payload, ttl: payload.ttl - age } : payload }),
+    }
+  }
+
+  const emit = (event: HostEvent): void => void (recalling || attempt('', () => E.right(onEvent?.(event))))
+  const course = courseOf(program, first, {
+    onEvent: (event) => (watcher?.onEvent?.(event), emit(event)),
+    onBatch(batch, askers) {
+      watcher?.onBatch?.(batch, askers, program)
+      // The run's own cache is filled again, or a restart would ask what the undisturbed run would not.
+      for (const id of recalling ? batch.answers.keys() : []) {
+        const request = askers.get(id)?.request
+        if (request?.kind !== 'cache') continue
+        cached(request, (Date.now() - batch.at) / 1000)
+        if (extras.dry) rehearsed(request)
+      }
+    },
+  })
+
+  return {
+    course,
+    open: () => void (recalling = false),
+    drive(past) {
+      const instant = past.dry ? rehearsed : cached
+      return steer(course, { ...FRESH, ...past, handlers, concurrency, maxWait, signal, emit, deal, consult, instant })
+    },
+  }
+}
+
+async function locked<A>(store: Store | undefined, work: () => Promise<A>): Promise<A> {
+  const unlock = await store?.lock?.()
+  try {
+    return await work()
+  } finally {
+    await unlock?.()
+  }
+}
+
+/** Drives a run of the core's own, from where it stands. Its deadlines count from now. */
+export function driveOn(program: Program, run: Run, options: DriveOptions): Promise<Driven> {
+  const { course, open, drive } = sessionOf(program, run, options)
+  open()
+  if (run.status === 'running' || run.status === 'waiting') course.fold(opening(Date.now()))
+  return drive({})
+}
+
+export interface Naming {
+  /** Begins every request's id. Default: a new UUID. */
+  readonly runId?: string
+  /** The conversation that the run belongs to. Default: the run's id. */
+  readonly threadId?: string
+}
+
+/** A run before its first step, under an id of its own. */
+export const newRun = (
+  program: Program,
+  input: object,
+  { runId = randomUUID(), threadId }: Naming = {},
+): E.Either<Fault, Run> => begin(program, input, { runId, threadId })
+
+/** Drives a run from `newRun`. */
+export function launch(
+  { program, definition }: Defined,
+  input: object,
+  first: Run,
+  options: DriveOptions & { readonly store?: Store },
+  extras?: Extras,
+): Promise<Driven> {
+  const { store } = options
+  const dry = extras?.dry ?? false
+  const { course, open, drive } = sessionOf(program, first, options, extras)
+  return locked(store, async () => {
+    const { runId, threadId } = first
+    const at = Date.now()
+    const write =
+      store && (await createJournal(store, { at, runId, threadId, ...definition, input, ...(dry && { dry }) }))
+    open()
+    course.fold(opening(at))
+    return drive({ dry, ...(write && { write }) })
+  })
+}
+
+/** Drives a stored run on. `answersFor` gives accepted answers; if it throws, nothing is written. */
+export const takeUp = (
+  store: Store,
+  options: DriveOptions & OwnCode & { readonly reopen?: boolean },
+  answersFor: (program: Program, run: Run) => ReadonlyMap<string, Answer>,
+  extras?: Extras,
+): Promise<Driven> =>
+  locked(store, async () => {
+    const journal = await readJournal(store)
+    const { program, run } = outsetOf(store, journal, options)
+    const { course, open, drive } = sessionOf(program, run, options, extras)
+    const recalled = recall(store, journal, course)
+    const dry = recalled.dry && extras?.dry === true
+    const reopening = options.reopen === true && course.run().status === 'failed'
+    const given = answersFor(program, reopening ? orThrow(reopen(program, course.run())) : course.run())
+    open()
+    if (reopening) {
+      const at = Date.now()
+      await journal.write([{ reopen: true, at, ...(dry && { dry }) }])
+      course.reopen(at)
+    }
+    return drive({ given, dry, resumed: true, batches: recalled.batches, write: journal.write })
+  })
