@@ -1,0 +1,86 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { text } from 'node:stream/consumers'
+import { fileURLToPath } from 'node:url'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { doc, human } from '../workflows.js'
+import { mapOf, scratch, tool } from './stores.js'
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+
+// The handler logs its calls, talks on the standard output, and hangs on the node that HANG names.
+const CONFIG = `
+import { appendFileSync } from 'node:fs'
+console.log('loading')
+export default { handlers: { async tool({ id, node }) {
+  process.stdout.write('calling\\n')
+  appendFileSync('calls', id + '\\n')
+  if (node === process.env.HANG) await new Promise(() => setInterval(() => {}, 1000))
+  return node
+} } }`
+
+function folderWith(document) {
+  const path = scratch()
+  writeFileSync(path('flow.json'), JSON.stringify(document))
+  writeFileSync(path('config.mjs'), CONFIG)
+  function stepfold(args, env = {}) {
+    const child = spawn(process.execPath, [MAIN, ...args.split(' ')], { cwd: path(), env: { ...process.env, ...env } })
+    onTestFinished(() => void child.kill('SIGKILL'))
+    const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
+    return Object.assign(
+      ended.then(([stdout, stderr, [status]]) => ({ stdout, stderr, status })),
+      { child },
+    )
+  }
+  const calls = () => (existsSync(path('calls')) ? readFileSync(path('calls'), 'utf8').trim().split('\n') : [])
+  return { stepfold, calls, untilCalls: (count) => vi.waitUntil(() => calls().length === count, { timeout: 60_000 }) }
+}
+
+test('a run outlives kill -9 and Ctrl-C, and has one driver at a time', async () => {
+  const { stepfold, calls, untilCalls } = folderWith(
+    doc([tool('a', { next: 'b' }), tool('b', { next: 'c' }), tool('c')]),
+  )
+  const first = stepfold('run flow.json --journal j --config config.mjs', { HANG: 'b' })
+  await untilCalls(2)
+  expect(await stepfold('resume j')).toMatchObject({ status: 2, stderr: expect.stringContaining('JOURNAL_LOCKED') })
+  first.child.kill('SIGKILL')
+  await first
+
+  const second = stepfold('resume j --config config.mjs --json', { HANG: 'c' })
+  await untilCalls(4)
+  second.child.kill('SIGINT')
+  const stopped = await second
+  expect([stopped.status, JSON.parse(stopped.stdout).waiting]).toEqual([3, ['c']])
+
+  const last = await stepfold('resume j --config config.mjs --json')
+  expect([last.status, JSON.parse(last.stdout)]).toEqual([
+    0,
+    {
+      status: 'done',
+      state: { a: 'a', b: 'b', c: 'c' },
+      visits: { a: 1, b: 1, c: 1 },
+      requests: { a: [{}], b: [{}], c: [{}] },
+      pending: [],
+    },
+  ])
+  const [a, b, , c] = calls()
+  expect(calls()).toEqual([a, b, b, c, c])
+  expect((await stepfold('replay j --json')).stdout).toBe(last.stdout)
+})
+
+test('--answer names a request by its id, or by its node if only one waits', async () => {
+  const asking = { nodes: [human('work', { schema: { type: 'integer' } })] }
+  const { stepfold } = folderWith(doc([mapOf({}, { workflow: asking })]))
+  const { pending } = JSON.parse((await stepfold('run flow.json --journal j --input {"items":[1,2]} --json')).stdout)
+  expect(await stepfold('resume j --answer each/work=1')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(pending[1].id),
+  })
+  expect(await stepfold(`resume j --answer ${pending[1].id}=20`)).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining('stepfold resume j --answer each/work=TEXT'),
+  })
+  const { stdout } = await stepfold('resume j --answer each/work=10 --json')
+  expect(JSON.parse(stdout).state.map_results).toEqual([10, 20])
+})
