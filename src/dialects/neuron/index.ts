@@ -1,5 +1,26 @@
-import { native } from '../native/index.js'
+// NeuronAI Studio's workflows, run as Studio runs them.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Language } from '../../template/language.js'
+import { attempt } from '../../value/fault.js'
 import type { Dialect } from '../dialect.js'
+import { hasStudioShape } from './document.js'
+import { flatLanguage, pathLanguage } from './language.js'
+import { readStudio } from './read.js'
+import { conditionHolds } from './rule.js'
 
-export const neuron: Dialect = { recognises: () => false, read: native.read, language: native.language }
-export const neuronFlat: Dialect = { recognises: () => false, read: native.read, language: native.language }
+const studioWith = (language: Language): Dialect => ({
+  recognises: () => false,
+  read: (document, surroundings) => readStudio(document, surroundings, language),
+  language,
+  condition: (rule, state) => attempt('TYPE_MISMATCH', () => E.right(conditionHolds(rule, state))),
+})
+
+/** Studio 3.7.1. */
+export const neuron: Dialect = {
+  ...studioWith(pathLanguage),
+  outline: 'a NeuronAI Studio graph, with "nodes" and "edges", or an export that has one as "graph"',
+  recognises: hasStudioShape,
+}
+
+/** The same, with the placeholders of Studio 0.1.2. */
+export const neuronFlat: Dialect = studioWith(flatLanguage)

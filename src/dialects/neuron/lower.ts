@@ -1,0 +1,125 @@
+// From a valid canvas to the core graph.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Executor } from '../../machine/executor.js'
+import type { ReadFact } from '../../machine/facts.js'
+import type { CoreNode, Graph, Wiring } from '../../machine/graph.js'
+import { LOOP_COUNTS } from '../../nodes/loop.js'
+import { attempt } from '../../value/fault.js'
+import type { Report } from '../native/report.js'
+import { inToolMode } from './bindings.js'
+import { type Canvas, isBinding, type NodeType, placeOf, type StudioNode } from './document.js'
+import { condition, loop, switchNode } from './nodes/branch.js'
+import { runWorkflow } from './nodes/child.js'
+import { fork, join } from './nodes/fork.js'
+import { human } from './nodes/human.js'
+import type { Context, Kind, Workshop } from './nodes/kind.js'
+import { agent, intentClassifier, llm } from './nodes/model.js'
+import { rag } from './nodes/rag.js'
+import { delay, setState, start, stop } from './nodes/state.js'
+import { invoke, mcp, tool } from './nodes/tool.js'
+import { scheduleOf } from './schedule.js'
+import { CHOICES, handlesOf, takenFrom, targetOn } from './wiring.js'
+
+const KINDS: Readonly<Record<NodeType, Kind>> = {
+  start,
+  stop,
+  set_state: setState,
+  condition,
+  switch: switchNode,
+  loop,
+  fork,
+  join,
+  delay,
+  human,
+  llm,
+  agent,
+  intent_classifier: intentClassifier,
+  rag,
+  tool,
+  mcp,
+  invoke,
+  run_workflow: runWorkflow,
+}
+
+/** A graph with no nodes, and all that Studio's graphs have in common. */
+export const EMPTY_GRAPH: Graph = {
+  nodes: new Map(),
+  start: [],
+  schema: { fields: new Map([[LOOP_COUNTS, { type: 'any', reducer: 'merge' }]]), open: true },
+  inputs: [],
+  prepare: (input) => E.right(Object.hasOwn(input, 'input') ? input : { ...input, input: '' }),
+  schedule: scheduleOf(new Map()),
+}
+
+/** The nodes that are steps: not the start, unless an edge leads back to it, nor those that are only offered as tools. */
+function stepsOf({ nodes, edges }: Canvas): StudioNode[] {
+  const entered = new Set(edges.filter((edge) => !isBinding(edge)).map(({ target }) => target))
+  const offered = new Set(edges.filter(isBinding).map(({ source }) => source))
+  return [...nodes.values()].filter(
+    (node) => entered.has(node.id) || !(node.type === 'start' || offered.has(node.id) || inToolMode(node)),
+  )
+}
+
+/** A fork's `next` has its branches as well as its join, for the analyses. The schedule leaves them out. */
+function wiringOf(node: StudioNode, entryOf: Workshop['entryOf']): Wiring {
+  const { id, type } = node
+  const taken = takenFrom(node).map(({ handle, target }) => [handle, [entryOf(target)]] as const)
+  if (type !== 'condition' && type !== 'loop' && !CHOICES[type])
+    return { id, next: [...new Set(taken.flatMap(([, target]) => target))], labels: new Map(), onError: [] }
+  const labels = new Map<string, readonly string[]>([
+    ...handlesOf(node).map((handle) => [handle, []] as const),
+    ...taken,
+  ])
+  return { id, next: [], labels, onError: [], ...(type === 'loop' && { repeats: 'continue' }) }
+}
+
+/** The faults of a prelude are those of the node that it serves. */
+const onBehalfOf = (id: string, run: Executor['run']): Executor => ({
+  run(snapshot) {
+    const result = attempt('EFFECT_FAILED', () => run(snapshot))
+    return E.isLeft(result) ? E.left({ ...result.left, node: snapshot.prefix + id }) : result
+  },
+})
+
+function lowerNode(node: StudioNode, workshop: Workshop, report: Report): CoreNode[] {
+  const { id, type, at } = node
+  const reads: ReadFact[] = []
+  const warn: Context['warn'] = (code, message, setting, span) =>
+    report(code, message, setting.length === 0 ? at : placeOf(node, ...setting), {
+      severity: 'warning',
+      node: id,
+      span,
+    })
+  const { executor, prelude, ...known } = KINDS[type]({ ...workshop, node, reads, warn })
+  const bare = { type, at, reads: [], writes: [], tests: [] }
+  const main = { ...wiringOf(node, workshop.entryOf), name: id, executor, facts: { ...bare, reads, ...known } }
+  const entry = workshop.entryOf(id)
+  if (entry === id) return [main]
+  const before = onBehalfOf(id, prelude ?? executor.run)
+  return [{ id: entry, name: null, next: [id], labels: new Map(), onError: [], executor: before, facts: bare }, main]
+}
+
+/** Where each node begins: a loop and a person at a nameless node of their own, whose id no other has. */
+function entriesOf({ nodes }: Canvas): Map<string, string> {
+  let ending = '~0'
+  const endings = new Set([...nodes.keys()].map((id) => id.slice(id.lastIndexOf('~'))))
+  for (let count = 1; endings.has(ending); count++) ending = `~${count}`
+  return new Map(
+    [...nodes.values()].map(({ id, type }) => [id, type === 'loop' || type === 'human' ? id + ending : id]),
+  )
+}
+
+export function lower(around: Omit<Workshop, 'entryOf'>, report: Report): Graph {
+  const { canvas } = around
+  const entries = entriesOf(canvas)
+  const entryOf = (id: string): string => entries.get(id) ?? id
+  const workshop = { ...around, entryOf }
+  const nodes = stepsOf(canvas).flatMap((node) => lowerNode(node, workshop, report))
+  const first = [...canvas.nodes.values()].flatMap((node) => (node.type === 'start' && targetOn(node, 'default')) || [])
+  return {
+    ...EMPTY_GRAPH,
+    nodes: new Map(nodes.map((node) => [node.id, node])),
+    start: first.map(entryOf),
+    schedule: scheduleOf(new Map([...entries].map(([id, entry]) => [entry, id]))),
+  }
+}

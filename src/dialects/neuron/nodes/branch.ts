@@ -1,0 +1,100 @@
+// Nodes that choose a handle by rules.
+import * as E from 'fp-ts/lib/Either.js'
+import { testsPresence } from '../../../condition/rule.js'
+import { done } from '../../../machine/executor.js'
+import type { TestFact } from '../../../machine/facts.js'
+import { LOOP_COUNTS } from '../../../nodes/loop.js'
+import { UNKNOWN } from '../../../nodes/terms.js'
+import type { State } from '../../../state/field.js'
+import { attempt, fail } from '../../../value/fault.js'
+import { isObject, own, quote } from '../../../value/json.js'
+import { placeOf } from '../document.js'
+import {
+  conditionHolds,
+  holds,
+  isFlagLike,
+  isStrict,
+  operandOf,
+  operatorOf,
+  pathOf,
+  type PlacedRule,
+  rulesOf,
+  textOfOperand,
+} from '../rule.js'
+import { warnOfRule } from '../traps/rules.js'
+import { asFlag, asInteger } from '../values.js'
+import { choicesOf } from '../wiring.js'
+import { type Context, type Kind, write } from './kind.js'
+import { noteRead } from './texts.js'
+
+/** What the analyses are told of a rule. `label` is the handle that it speaks for when it holds. */
+function testOf(context: Context, placed: PlacedRule, label: string): TestFact[] {
+  const { rule, at } = placed
+  const operator = operatorOf(rule) ?? 'not_empty'
+  warnOfRule(context, placed)
+  const test = attempt('TYPE_MISMATCH', () => {
+    const [path, operand] = [pathOf(rule), operandOf(rule)]
+    const star = path.indexOf('*')
+    // A loop's rule is tested before its first pass too, so it expects an unset key.
+    const optional = testsPresence(operator) || context.node.type === 'loop'
+    const read = star !== 0 && noteRead(context, star < 0 ? path : path.slice(0, star), [...at, 'state_key'], optional)
+    const flag = operator.endsWith('equals') && isFlagLike(operand.value) ? asFlag(operand.value) : undefined
+    return E.right<never, TestFact>({
+      subject: read && star < 0 ? read : UNKNOWN,
+      operator,
+      value: { kind: 'constant', value: operator === 'contains' ? textOfOperand(operand) : (flag ?? operand.value) },
+      strict: flag === undefined && operator.endsWith('equals') && isStrict(rule),
+      label,
+      at: placeOf(context.node, ...at),
+    })
+  })
+  if (E.isRight(test)) return [test.right]
+  context.warn('NODE_INVALID', `Testing this rule will fail the run. ${test.left.message}`, at)
+  return []
+}
+
+export const condition: Kind = (context) => {
+  const { settings } = context.node
+  return {
+    executor: { run: ({ state }) => done({ label: String(conditionHolds(settings, state)) }) },
+    tests: rulesOf(settings).flatMap((placed) => testOf(context, placed, 'true')),
+  }
+}
+
+export const switchNode: Kind = (context) => {
+  const cases = choicesOf(context.node).map(({ id, written = null }, index) => ({
+    id,
+    rule: written,
+    at: ['cases', index],
+  }))
+  return {
+    executor: { run: ({ state }) => done({ label: cases.find(({ rule }) => holds(rule, state))?.id ?? 'default' }) },
+    tests: cases.flatMap((placed) => testOf(context, placed, placed.id)),
+  }
+}
+
+// The count that decides is in a key of its own, which a fork merges back. The object of counts is only for reading.
+export const loop: Kind = (context) => {
+  const { id, settings } = context.node
+  const key = `${LOOP_COUNTS}.${id}`
+  const most = Math.max(asInteger(settings['max_steps'] ?? 10), 1)
+  const countIn = (state: State): number => asInteger(own(state, key))
+  if (most === 1 && context.node.exits.some(({ handle }) => handle === 'continue'))
+    context.warn('NODE_INVALID', 'With max_steps 1, the run fails as soon as one pass comes back.', ['max_steps'])
+  return {
+    prelude({ state }) {
+      const count = countIn(state) + 1
+      const counts = { [id]: count }
+      const shown = isObject(own(state, LOOP_COUNTS)) ? { key: LOOP_COUNTS, value: counts } : write(LOOP_COUNTS, counts)
+      return done({ writes: [write(key, count), shown] })
+    },
+    executor: {
+      run({ state }) {
+        if (countIn(state) <= most) return done({ label: holds(settings, state) ? 'exit' : 'continue' })
+        const advice = 'Studio fails before it tests the rule, so allow one more than the passes that you need.'
+        return fail('MAX_LOOP_ITERATIONS', `${quote(id)} is visited more often than its max_steps, ${most}. ${advice}`)
+      },
+    },
+    tests: testOf(context, { rule: settings, at: [] }, 'exit'),
+  }
+}

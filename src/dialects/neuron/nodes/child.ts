@@ -1,0 +1,53 @@
+// Running another workflow. It gets only the rows of `state_map` and a message, and gives back only text.
+import * as E from 'fp-ts/lib/Either.js'
+import { type Nursery, spawn } from '../../../machine/executor.js'
+import type { Term } from '../../../machine/facts.js'
+import { answerAt } from '../../../nodes/terms.js'
+import { isReserved } from '../../../state/field.js'
+import * as C from '../../../value/codec.js'
+import { fail } from '../../../value/fault.js'
+import { isList, type Json, own, pickKeys, quote } from '../../../value/json.js'
+import { Scalar } from '../document.js'
+import { anyText } from '../print.js'
+import { memberOf, trim } from '../values.js'
+import { defineKind, outputOf, TEXT, wrote } from './kind.js'
+import { compileMessage, compileValue, type Setting, unlessBlank } from './texts.js'
+
+export const runWorkflow = defineKind(
+  { message: Scalar, state_map: C.json, output_mode: C.json, output_key: Scalar },
+  ({ message, state_map, output_mode }, context) => {
+    const { at, link } = context.node
+    const id = anyText(link?.id)
+    const callee = context.callee(id)
+    const output = outputOf(context, 'child_output', answerAt(at))
+    const given = (isList(state_map) ? state_map : []).flatMap((row, index): [string, Setting<Json>][] => {
+      const [key, value = null] = [memberOf(row, 'key'), memberOf(row, 'value')]
+      return typeof key === 'string' ? [[trim(key), compileValue(context, value, ['state_map', index, 'value'])]] : []
+    })
+    given.push(['input', compileMessage(context, unlessBlank(message), 'message')])
+
+    const children: Nursery = {
+      graph: callee.graph,
+      enter(snapshot) {
+        const state = Object.fromEntries(given.map(([key, { read }]) => [key, read(snapshot)]))
+        const why = callee.whyInvalid()
+        return why === undefined
+          ? E.right({ state })
+          : fail('WORKFLOW_INVALID', `The workflow ${quote(id)} is invalid. ${why}`)
+      },
+      leave({ state }) {
+        const reply = output_mode === 'state' ? undefined : own(state, 'reply')
+        return E.right(anyText(reply === undefined ? pickKeys(state, (key) => !isReserved(key)) : reply))
+      },
+      gather: (_, [text = '']) => wrote(output.key, text),
+    }
+    const input: Term = { kind: 'object', members: [...new Map(given.map(([key, { term }]) => [key, term]))] }
+    const reply: Term = { kind: 'state', path: [{ key: 'reply' }], filters: [], at }
+    return {
+      executor: { children, run: () => spawn([null]) },
+      answer: TEXT,
+      writes: [output],
+      child: { input, ...(output_mode !== 'state' && { result: { kind: 'text', parts: [reply] } }) },
+    }
+  },
+)

@@ -1,0 +1,68 @@
+import * as E from 'fp-ts/lib/Either.js'
+import type { Result, Snapshot } from '../../../machine/executor.js'
+import type { Term } from '../../../machine/facts.js'
+import { asking } from '../../../nodes/asking.js'
+import type { Hit } from '../../../nodes/payloads.js'
+import { asHits } from '../../../nodes/retrieve.js'
+import { CHUNK_SEPARATOR } from '../../../template/budget.js'
+import * as C from '../../../value/codec.js'
+import type { JsonObject } from '../../../value/json.js'
+import { Scalar } from '../document.js'
+import { anyText } from '../print.js'
+import { asInteger, isTruthy, memberOf, realOf, trim } from '../values.js'
+import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './kind.js'
+import { compileMessage, unlessBlank } from './texts.js'
+
+const scoreOf = (hit: Hit | undefined): number => realOf(hit?.score) ?? 0
+
+const resultOf = (hit: Hit): JsonObject => ({
+  id: hit['id'] ?? null,
+  content: hit.text,
+  score: scoreOf(hit),
+  source_type: hit['source_type'] ?? 'manual',
+  source_name: anyText(memberOf(hit['metadata'], 'document_name') ?? hit['source_name'] ?? 'manual'),
+  metadata: isTruthy(hit['metadata']) ? (hit['metadata'] ?? []) : [],
+})
+
+export const rag = defineKind(
+  { knowledge_base_id: Scalar, query: Scalar, top_k: C.json, threshold: C.json, output_key: Scalar },
+  (settings, context) => {
+    const { knowledge_base_id: base } = settings
+    const query = compileMessage(context, unlessBlank(settings.query), 'query')
+    const members: [string, Term][] = [
+      ['query', query.term],
+      ['results', { kind: 'unknown', type: 'list' }],
+      ['context', TEXT],
+      ['knowledge_base_id', { kind: 'constant', value: asInteger(base) }],
+      ['chunk_count', { kind: 'unknown', type: 'integer' }],
+      ['top_score', { kind: 'unknown', type: 'number' }],
+    ]
+    const answer: Term = { kind: 'object', members }
+    const output = outputOf(context, 'rag_context', answer)
+    const facts = { writes: [output], answer }
+    if (!isTruthy(base)) return doomed(context, 'it has no "knowledge_base_id". Pick a knowledge base.', [], facts)
+    const top_k = Math.max(asInteger(settings.top_k === '' ? 5 : (settings.top_k ?? 5)), 1)
+    const threshold = realOf(settings.threshold)
+
+    function store(snapshot: Snapshot, hits: readonly Hit[]): Result {
+      const kept = hits.filter((hit) => scoreOf(hit) >= (threshold ?? -Infinity)).slice(0, top_k)
+      return wrote(output.key, {
+        query: query.read(snapshot),
+        results: kept.map(resultOf),
+        context: kept.map(({ text }) => text).join(CHUNK_SEPARATOR),
+        knowledge_base_id: asInteger(base),
+        chunk_count: kept.length,
+        top_score: scoreOf(kept[0]),
+      })
+    }
+
+    const fixed = { source: anyText(base), top_k, ...(threshold !== undefined && { options: { threshold } }) }
+    const retrieval = storing(
+      asking({ kind: 'retrieve', payload: (snapshot) => E.right({ query: trim(query.read(snapshot)), ...fixed }) }),
+      (ok, snapshot) => E.flatMap(asHits(ok), (hits) => store(snapshot, hits)),
+    )
+    const run = (snapshot: Snapshot): Result =>
+      trim(query.read(snapshot)) === '' ? store(snapshot, []) : retrieval.run(snapshot)
+    return { ...facts, executor: { ...retrieval, run } }
+  },
+)

@@ -1,0 +1,100 @@
+// Reads a Studio file and every workflow that it calls, each once.
+import * as E from 'fp-ts/lib/Either.js'
+import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
+import type { Language } from '../../template/language.js'
+import { equal } from '../../value/equality.js'
+import { type Finding, isError } from '../../value/finding.js'
+import { type Found, type Json, quote } from '../../value/json.js'
+import { suggest } from '../../value/suggest.js'
+import type { Reading, Surroundings } from '../dialect.js'
+import type { Report } from '../native/report.js'
+import { about, type Canvas, graphIn, isAgentFile, readCanvas } from './document.js'
+import { EMPTY_GRAPH, lower } from './lower.js'
+import type { Callee } from './nodes/kind.js'
+import { anyText } from './print.js'
+import { warnOfTraps } from './traps/index.js'
+import { validate } from './validate.js'
+import { memberOf } from './values.js'
+
+const LIMITS = Object.freeze({ ...DEFAULT_LIMITS, max_depth: 3 })
+
+interface Job {
+  readonly document: Json
+  /** Its id in `workflows`. Absent for the main document. */
+  readonly workflow?: string
+  /** Only a valid document has one. */
+  graph?: Graph
+  whyInvalid?: string
+}
+
+/** Remembers each answer, so that a document is admitted once however many nodes name it. */
+function once<A>(find: (id: string) => A): (id: string) => A {
+  const found = new Map<string, A>()
+  return (id) => (found.has(id) ? found : found.set(id, find(id))).get(id) as A
+}
+
+export function readStudio(document: Json, surroundings: Surroundings, language: Language): Reading {
+  const jobs: Job[] = [{ document }]
+  const documentOf = once(surroundings.workflow)
+
+  const callee = once((workflow): Callee => {
+    const child = documentOf(workflow)
+    const job: Job = { document: child && E.isRight(child) ? child.right : null, workflow }
+    jobs.push(job)
+    return { graph: () => job.graph ?? EMPTY_GRAPH, whyInvalid: () => job.whyInvalid }
+  })
+
+  function savedAgent(id: string): Found {
+    const file = documentOf(`agent:${id}`)
+    return file && E.isRight(file) && isAgentFile(file.right) ? memberOf(file.right, 'definition') : undefined
+  }
+
+  function validateCalls(canvas: Canvas, job: Job, report: Report): void {
+    const whyWrong = once((id): [code: string, message: string] | undefined => {
+      const child = documentOf(id)
+      const advice = suggest(id, surroundings.workflowIds) || ` Pass it in \`workflows\`, or with --with ID=FILE.`
+      if (!child) return ['NODE_INVALID', `There is no workflow ${quote(id)}.${advice}`]
+      if (E.isLeft(child)) return [child.left.code, child.left.message]
+      // The main document has no id, so it is known by its graph.
+      const itself = job.workflow === undefined ? equal(graphIn(child.right), graphIn(document)) : id === job.workflow
+      return itself ? ['NODE_INVALID', `The workflow ${quote(id)} is this one, which may not call itself.`] : undefined
+    })
+    for (const node of canvas.nodes.values()) {
+      const wrong = node.type === 'run_workflow' && node.link && whyWrong(anyText(node.link.id))
+      if (wrong) about(node, report)(...wrong, node.link.setting)
+    }
+  }
+
+  function read(job: Job): Finding[] {
+    const { workflow } = job
+    const findings: Finding[] = []
+    const report: Report = (code, message, path, { severity = 'error', node, span } = {}) =>
+      void findings.push({
+        code,
+        severity,
+        message,
+        ...(node !== undefined && { node }),
+        path,
+        ...(span && { span }),
+        ...(workflow !== undefined && { workflow }),
+      })
+    const canvas = readCanvas(job.document, report)
+    if (canvas) validate(canvas, report)
+    if (canvas) validateCalls(canvas, job, report)
+    job.whyInvalid = findings.find(isError)?.message
+    if (canvas && job.whyInvalid === undefined) {
+      const graph = (): Graph => job.graph ?? EMPTY_GRAPH
+      job.graph = { ...lower({ canvas, language, graph, callee, savedAgent }, report), workflow }
+      warnOfTraps(canvas, job.graph, (code, message, path, more) =>
+        report(code, message, path, { ...more, severity: 'warning' }),
+      )
+    }
+    // Studio validates a child only when it is called, so its faults leave the parent valid.
+    return workflow === undefined ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }))
+  }
+
+  // Lowering a workflow adds its children to the list.
+  const findings: Finding[][] = []
+  for (const job of jobs) findings.push(read(job))
+  return { findings: findings.flat(), graphs: jobs.flatMap(({ graph }) => graph ?? []), limits: LIMITS }
+}

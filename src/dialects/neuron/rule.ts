@@ -1,0 +1,132 @@
+// Studio's rules. Testing one may `abort`, where PHP would fail on turning a container into text.
+import type { Operator } from '../../condition/rule.js'
+import type { State } from '../../state/field.js'
+import type { Place } from '../../value/finding.js'
+import { type Found, isList, type Json, own } from '../../value/json.js'
+import { asInstant } from './instant.js'
+import { floatText, plainText } from './print.js'
+import {
+  asFlag,
+  asNumber,
+  isContainer,
+  isTruthy,
+  looselyEqual,
+  lookUp,
+  memberOf,
+  strictlyEqual,
+  trim,
+} from './values.js'
+
+export const VALUE_TYPES = ['auto', 'string', 'number', 'boolean', 'null', 'date']
+
+/** The right side of a comparison. PHP tells the float made from "1.0" from the integer 1; JSON does not. */
+export interface Operand {
+  readonly value: Json
+  readonly float?: boolean
+  readonly date?: boolean
+}
+
+function numberFrom(value: Json): Operand | undefined {
+  const number = asNumber(value)
+  return number === undefined ? undefined : { value: number, float: typeof value === 'string' && value.includes('.') }
+}
+
+const WORDS: Readonly<Record<string, Operand>> = {
+  null: { value: null },
+  true: { value: true },
+  false: { value: false },
+}
+
+const WHAT = "A rule's value"
+
+export function operandOf(rule: Json): Operand {
+  const value = memberOf(rule, 'value') ?? null
+  switch (memberOf(rule, 'value_type')) {
+    case 'string':
+      return { value: plainText(value, WHAT) }
+    case 'number':
+      return numberFrom(value) ?? { value: null }
+    case 'boolean':
+      return { value: typeof value === 'string' ? (asFlag(value) ?? false) : isTruthy(value) }
+    case 'null':
+      return { value: null }
+    case 'date':
+      return { value: value === null ? null : trim(plainText(value, WHAT)), date: true }
+    default:
+      return (typeof value === 'string' ? (own(WORDS, trim(value)) ?? numberFrom(value)) : undefined) ?? { value }
+  }
+}
+
+export const textOfOperand = ({ value, float }: Operand): string =>
+  float && typeof value === 'number' ? floatText(value) : plainText(value, WHAT)
+
+/** Whether `equals` compares the two sides as flags. */
+export const isFlagLike = (value: Json): boolean =>
+  typeof value === 'boolean' || (typeof value === 'string' && /^(?:true|false)$/i.test(trim(value)))
+
+type Test = (found: Json, operand: Operand, strict: boolean) => boolean
+
+const equals: Test = (found, { value, float }, strict) => {
+  if (isFlagLike(value)) return asFlag(found) === asFlag(value)
+  return strict ? !(float && Number.isInteger(found)) && strictlyEqual(found, value) : looselyEqual(found, value)
+}
+
+const ordered =
+  (compare: (left: number, right: number) => boolean): Test =>
+  (found, { value, date }) => {
+    const [left, right] = [found, value].map(date ? asInstant : asNumber)
+    return left !== undefined && right !== undefined && compare(left, right)
+  }
+
+const TESTS: Readonly<Record<Operator, Test>> = {
+  not_empty: (found) => isTruthy(found),
+  empty: (found) => !isTruthy(found),
+  is_null: (found) => found === null,
+  is_not_null: (found) => found !== null,
+  is_true: (found) => asFlag(found) === true,
+  is_false: (found) => asFlag(found) === false,
+  contains: (found, operand) => typeof found === 'string' && found.includes(textOfOperand(operand)),
+  gt: ordered((left, right) => left > right),
+  gte: ordered((left, right) => left >= right),
+  lt: ordered((left, right) => left < right),
+  lte: ordered((left, right) => left <= right),
+  equals,
+  not_equals: (found, operand, strict) => !equals(found, operand, strict),
+}
+
+const isOperator = (name: Found): name is Operator => typeof name === 'string' && Object.hasOwn(TESTS, name)
+
+/** The operator's native name. Undefined for one that Studio does not know, and takes as `not_empty`. */
+export function operatorOf(rule: Json): Operator | undefined {
+  const name = memberOf(rule, 'operator') ?? 'not_empty'
+  return name === 'is_empty' ? 'empty' : isOperator(name) ? name : undefined
+}
+
+export const pathOf = (rule: Json): string[] =>
+  plainText(memberOf(rule, 'state_key') ?? 'input', "A rule's state_key").split('.')
+
+export const isStrict = (rule: Json): boolean => isTruthy(memberOf(rule, 'strict'))
+
+export const holds = (rule: Json, state: State): boolean =>
+  TESTS[operatorOf(rule) ?? 'not_empty'](lookUp(state, pathOf(rule)), operandOf(rule), isStrict(rule))
+
+/** A rule, and its place among its node's settings. */
+export interface PlacedRule {
+  readonly rule: Json
+  readonly at: Place
+}
+
+/** The rules of a `condition` node: its `rules` if it has any, else its own settings. */
+export function rulesOf(settings: Json): PlacedRule[] {
+  const rules = memberOf(settings, 'rules')
+  if (!isContainer(rules) || Object.keys(rules).length === 0) return [{ rule: settings, at: [] }]
+  return Object.entries<Json>(rules).flatMap(([key, rule], index) =>
+    isContainer(rule) ? [{ rule, at: ['rules', isList(rules) ? index : key] }] : [],
+  )
+}
+
+export function conditionHolds(settings: Json, state: State): boolean {
+  const rules = rulesOf(settings)
+  const test = ({ rule }: PlacedRule): boolean => holds(rule, state)
+  return memberOf(settings, 'logic') === 'any' ? rules.some(test) : rules.length > 0 && rules.every(test)
+}
