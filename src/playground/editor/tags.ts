@@ -1,0 +1,108 @@
+// References as tags, and the ways to open one as text.
+import { completionStatus } from '@codemirror/autocomplete'
+import { type EditorState, type Extension, Prec } from '@codemirror/state'
+import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from '@codemirror/view'
+import { element } from './element.js'
+import { openAt, partsField, type Tag } from './parts.js'
+
+const titleOf = ({ problems }: Tag): string => problems.map(({ message }) => message).join('\n')
+
+function open(view: EditorView, { start, end }: Tag): boolean {
+  // Before the closing braces, which is where a filter goes.
+  const anchor = Math.max(start + 1, end - 2)
+  view.dispatch({ selection: { anchor }, effects: openAt.of(anchor) })
+  view.focus()
+  return true
+}
+
+class TagWidget extends WidgetType {
+  constructor(
+    readonly pieces: readonly string[],
+    readonly title: string,
+  ) {
+    super()
+  }
+
+  override eq(other: TagWidget): boolean {
+    return other.title === this.title && other.pieces.join('|') === this.pieces.join('|')
+  }
+
+  override toDOM(view: EditorView): HTMLElement {
+    const [path = '', ...filters] = this.pieces
+    const tag = element('span', `cm-template-tag${this.title ? ' cm-template-invalid' : ''}`, path)
+    tag.append(...filters.map((filter) => element('span', 'cm-template-filter', ` | ${filter}`)))
+    tag.title = this.title || 'Double-click to edit, or press Enter while it is selected'
+    const present = (): Tag | undefined => {
+      const offset = view.posAtDOM(tag)
+      return view.state.field(partsField).tags.find(({ start }) => start === offset)
+    }
+    tag.addEventListener('mousedown', (event) => {
+      const found = present()
+      if (!found || event.button !== 0) return
+      event.preventDefault()
+      if (event.detail > 1) return void open(view, found)
+      view.dispatch({ selection: { anchor: found.start, head: found.end } })
+      view.focus()
+    })
+    return tag
+  }
+}
+
+const isClosed = (state: EditorState, tag: Tag): boolean =>
+  tag.part.kind === 'reference' && tag !== state.field(partsField).open
+
+function closedTags(state: EditorState): DecorationSet {
+  const ranges = state.field(partsField).tags.flatMap((tag) => {
+    if (tag.part.kind !== 'reference' || !isClosed(state, tag)) return []
+    const { path, filters } = tag.part
+    const pieces = [
+      path.map(({ key }) => key).join('.'),
+      ...filters.map(({ start, end }) => state.sliceDoc(start, end)),
+    ]
+    return Decoration.replace({ widget: new TagWidget(pieces, titleOf(tag)) }).range(tag.start, tag.end)
+  })
+  return Decoration.set(ranges)
+}
+
+function openTags(state: EditorState): DecorationSet {
+  const mark = (tag: Tag): Decoration =>
+    Decoration.mark({
+      class: `cm-template-text${tag.problems.length > 0 ? ' cm-template-invalid' : ''}`,
+      attributes: { title: titleOf(tag) },
+    })
+  const shown = state.field(partsField).tags.filter((tag) => !isClosed(state, tag))
+  return Decoration.set(shown.map((tag) => mark(tag).range(tag.start, tag.end)))
+}
+
+function openSelected(view: EditorView): boolean {
+  const { from, to } = view.state.selection.main
+  const tag = view.state.field(partsField).tags.find(({ start, end }) => start === from && end === to)
+  return tag !== undefined && open(view, tag)
+}
+
+function openBeside(view: EditorView): boolean {
+  const { head } = view.state.selection.main
+  const tag = view.state.field(partsField).tags.find(({ start, end }) => start <= head && head <= end)
+  return tag !== undefined && open(view, tag)
+}
+
+function close(view: EditorView): boolean {
+  const tag = view.state.field(partsField).open
+  if (tag?.part.kind !== 'reference' || completionStatus(view.state) === 'active') return false
+  view.dispatch({ selection: { anchor: tag.end } })
+  return true
+}
+
+export const tags: Extension = [
+  EditorView.decorations.compute([partsField], closedTags),
+  EditorView.decorations.compute([partsField], openTags),
+  EditorView.atomicRanges.of(({ state }) => closedTags(state)),
+  EditorView.focusChangeEffect.of((_, focused) => (focused ? null : openAt.of(null))),
+  Prec.high(
+    keymap.of([
+      { key: 'Enter', run: (view) => openSelected(view) || close(view) },
+      { key: 'F2', run: openBeside },
+      { key: 'Escape', run: close },
+    ]),
+  ),
+]
