@@ -1,0 +1,74 @@
+// Builds the page, with all its libraries in it, and the entry point `stepfold/editor`, with none.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+import ts from 'typescript'
+
+const here = fileURLToPath(new URL('.', import.meta.url))
+const out = resolve(here, '../../dist/playground')
+const read = (...path) => readFileSync(resolve(here, ...path), 'utf8').replace(/\r\n/g, '\n')
+
+function examples() {
+  const folder = resolve(here, '../../spec/examples')
+  const beside = (name, part) => {
+    const file = name.replace(/\.\w+$/, `.${part}.json`)
+    return existsSync(join(folder, file)) ? JSON.parse(read(folder, file)) : {}
+  }
+  return readdirSync(folder)
+    .filter((name) => /^[^.]+\.(json|ya?ml)$/.test(name))
+    .sort()
+    .map((name) => ({ name, text: read(folder, name), input: beside(name, 'input'), answers: beside(name, 'answers') }))
+}
+
+/** The licence of each package that has code in the bundle. */
+function notices(metafile) {
+  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs))
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
+  const notice = (folder) => {
+    const { name, version, license } = JSON.parse(read(folder, 'package.json'))
+    const files = readdirSync(resolve(here, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    return [`${name} ${version} (${license})`, ...files.map((file) => read(folder, file).trim())].join('\n\n')
+  }
+  return ['The stepfold playground holds these packages.', ...[...folders].map(notice).sort()].join(
+    `\n\n${'-'.repeat(80)}\n\n`,
+  )
+}
+
+async function buildPage() {
+  const { metafile } = await build({
+    absWorkingDir: here,
+    entryPoints: ['main.tsx', 'styles/style.css', 'index.html', 'icon.svg', 'workers/layout.ts'],
+    outdir: join(out, 'static'),
+    entryNames: '[name]',
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    define: { EXAMPLES: JSON.stringify(examples()) },
+    banner: { js: '/*! The licences of the libraries in this file are in licenses.txt. */' },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: ['chrome111', 'firefox119', 'safari16.4'],
+    minify: true,
+    metafile: true,
+    logLevel: 'warning',
+  })
+  writeFileSync(join(out, 'static', 'licenses.txt'), `${notices(metafile)}\n`)
+}
+
+/** File by file, which is quick: `npm run typecheck` checks the types. */
+function buildEditor() {
+  const compilerOptions = { target: ts.ScriptTarget.ES2023, module: ts.ModuleKind.ESNext, verbatimModuleSyntax: true }
+  mkdirSync(join(out, 'editor'), { recursive: true })
+  for (const fileName of readdirSync(join(here, 'editor')).filter((name) => name.endsWith('.ts')))
+    for (const [ending, transpile] of Object.entries({ '.js': ts.transpileModule, '.d.ts': ts.transpileDeclaration })) {
+      const { outputText, diagnostics } = transpile(read('editor', fileName), { compilerOptions, fileName })
+      if (diagnostics?.[0])
+        throw new Error(`${fileName}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText)}`)
+      writeFileSync(join(out, 'editor', fileName.replace(/\.ts$/, ending)), outputText)
+    }
+}
+
+rmSync(out, { recursive: true, force: true })
+const page = buildPage()
+buildEditor()
+await page

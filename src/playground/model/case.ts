@@ -1,0 +1,58 @@
+// A run as a conformance case, which `stepfold test` runs.
+import { runAnswer } from '../../conformance/reports.js'
+import { rehearse, simulate } from '../../explore/simulate.js'
+import type { Answer } from '../../machine/executor.js'
+import { equal } from '../../value/equality.js'
+import { type AnswerScript, answersIn, pastOf, type Timeline } from './timeline.js'
+
+/**
+ * A script deals a node's answers in the order of its requests, whatever order they were given in. So the run is
+ * made again in a case's rounds, and each request takes the answer that its id got.
+ */
+export function scriptOf(timeline: Timeline): AnswerScript {
+  const given = new Map(answersIn(pastOf(timeline)).map(({ request, answer }) => [request.id, answer]))
+  const script = new Map<string, Answer[]>()
+  const stuck = new Set<string>()
+  const rehearsal = rehearse(timeline.program, timeline.input, new Map())
+  for (let next = rehearsal.next(); !next.done;) {
+    const round = new Map<string, Answer>()
+    for (const { id, node } of next.value.pending) {
+      const answer = stuck.has(node) ? undefined : given.get(id)
+      if (!answer) stuck.add(node)
+      else if (!script.get(node)?.push(answer)) script.set(node, [answer])
+      if (answer) round.set(id, answer)
+    }
+    next = rehearsal.next(round)
+  }
+  return script
+}
+
+export interface Saved {
+  /** One line of JSON. */
+  readonly text: string
+  /** The case ends as the run did. It cannot where a node's later request was answered and its earlier one not. */
+  readonly faithful: boolean
+}
+
+export function caseOf(id: string, timeline: Timeline, workflow: unknown, workflows: object = {}): Saved {
+  const { program, input, now } = timeline
+  const answers = Object.fromEntries(scriptOf(timeline))
+  const result = simulate(program, input, answers)
+  const children = Object.keys(workflows).length > 0 && { workflows }
+  const saved = {
+    id,
+    op: 'run',
+    dialect: program.dialect,
+    workflow,
+    ...children,
+    input,
+    answers,
+    expect: runAnswer(result),
+  }
+  const { status, state, pending } = now.run
+  return {
+    text: `${JSON.stringify(saved)}\n`,
+    faithful:
+      result.status === status && equal(result.run?.state, state) && result.run?.pending.length === pending.length,
+  }
+}

@@ -1,0 +1,57 @@
+// A workflow as it is being edited, with all that was typed beside it.
+import type { Script } from '../../explore/script.js'
+import * as json from '../../source/json.js'
+import { isYaml, type Source, sourceOf } from '../../source/source.js'
+import * as yaml from '../../source/yaml.js'
+import * as C from '../../value/codec.js'
+import { type JsonObject, pickKeys } from '../../value/json.js'
+
+const Child = C.shape({ id: C.text, name: C.text, text: C.text }, {})
+
+/** What the command line was given. */
+export const Given = C.shape({ name: C.text, text: C.text, children: C.list(Child) }, { dialect: C.text })
+
+/** Browsers keep these, so members may be added only as optional. `original` is the text as it was opened. */
+export const Draft = C.shape(
+  { ...Given.required, original: C.text, message: C.text, input: C.text },
+  { ...Given.optional, crlf: C.flag },
+)
+
+export type Child = C.TypeOf<typeof Child>
+export type Given = C.TypeOf<typeof Given>
+export type Draft = C.TypeOf<typeof Draft>
+
+export interface Example {
+  readonly name: string
+  readonly text: string
+  readonly input: JsonObject
+  readonly answers: Script
+}
+
+export function draftOf(given: Given, input: JsonObject = {}): Draft {
+  const text = given.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  const message = typeof input['input'] === 'string' ? input['input'] : ''
+  const rest = pickKeys(input, (key) => key !== 'input' || message === '')
+  return {
+    ...given,
+    text,
+    original: text,
+    crlf: given.text.includes('\r\n'),
+    message,
+    input: JSON.stringify(rest, null, 2),
+  }
+}
+
+/** The text for a file, with the line ends that it came with. */
+export const savedText = ({ text, crlf }: Draft): string => (crlf ? text.replaceAll('\n', '\r\n') : text)
+
+export const stemOf = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
+
+/** A name whose ending fits the text, which may have been pasted over one of the other kind. */
+export function fileNameOf({ name, text }: Pick<Draft, 'name' | 'text'>): string {
+  if (/^\s*\{\s*"/.test(text) && name === stemOf(name)) return `${name}.json`
+  return !isYaml(name) && /^\s*(#|---|[\w$]+:)/.test(text) ? `${stemOf(name)}.yaml` : name
+}
+
+/** Throws `Unreadable`. */
+export const parse = (name: string, text: string): Source => sourceOf(name, text, (isYaml(name) ? yaml : json).parse)

@@ -1,0 +1,134 @@
+// The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Facts } from '../../machine/facts.js'
+import type { CoreNode, Graph } from '../../machine/graph.js'
+import { attempt } from '../../value/fault.js'
+import type { Finding, Place } from '../../value/finding.js'
+
+export interface DrawnNode {
+  readonly name: string
+  readonly facts: Facts
+  readonly graph: Graph
+  /** What the names of its graph's nodes begin with: `caller/`, or nothing. */
+  readonly prefix: string
+  /** The id of the child document that it is written in. Absent for the main one. */
+  readonly workflow?: string
+  /** The graph of the workflow that it calls. */
+  readonly child?: Graph
+}
+
+export interface DrawnEdge {
+  readonly from: string
+  readonly to: string
+  /** Empty for an edge that needs no label. */
+  readonly label: string
+  readonly kind: 'next' | 'error' | 'child'
+}
+
+export interface Outline {
+  readonly graph: Graph
+  readonly nodes: ReadonlyMap<string, DrawnNode>
+  readonly edges: readonly DrawnEdge[]
+  readonly start: readonly string[]
+}
+
+// Calls of calls multiply, so past this many nodes a child is not unfolded.
+const MOST_NODES = 500
+
+type Exit = Omit<DrawnEdge, 'from'>
+
+function exitsOf({ next, labels, onError }: CoreNode): Exit[] {
+  const named = (label: string): string => (label === 'default' && labels.size === 1 ? '' : label)
+  return [
+    ...next.map((to): Exit => ({ to, label: '', kind: 'next' })),
+    ...[...labels].flatMap(([label, targets]) =>
+      targets.map((to): Exit => ({ to, label: named(label), kind: 'next' })),
+    ),
+    ...onError.map((to): Exit => ({ to, label: 'on_error', kind: 'error' })),
+  ]
+}
+
+/** Follows exits through nodes without a name, to the names of those that have one. */
+function visibleEnds(graph: Graph, exits: readonly Exit[], prefix: string): Exit[] {
+  const ends = new Map<string, Exit>()
+  const seen = new Set<string>()
+  const queue = [...exits]
+  for (const exit of queue) {
+    const node = graph.nodes.get(exit.to)
+    const key = JSON.stringify([exit.to, exit.label])
+    if (!node || seen.has(key)) continue
+    seen.add(key)
+    if (node.name !== null) ends.set(JSON.stringify([node.name, exit.label]), { ...exit, to: prefix + node.name })
+    else for (const { to } of exitsOf(node)) queue.push({ ...exit, to })
+  }
+  return [...ends.values()]
+}
+
+const entriesOf = (graph: Graph, label: string, prefix: string): Exit[] =>
+  visibleEnds(
+    graph,
+    graph.start.map((to) => ({ to, label, kind: 'child' })),
+    prefix,
+  )
+
+/** In a document with errors there may be none to be had. */
+function childOf({ executor: { children } }: CoreNode): Graph | undefined {
+  if (!children || children.inline) return undefined
+  const graph = attempt('', () => E.right(children.graph()))
+  return E.isRight(graph) ? graph.right : undefined
+}
+
+export function outlineOf(root: Graph): Outline {
+  const nodes = new Map<string, DrawnNode>()
+  const edges: DrawnEdge[] = []
+  const queue = [{ graph: root, prefix: '', callers: [root] }]
+  let count = root.nodes.size
+  for (const { graph, prefix, callers } of queue)
+    for (const node of graph.nodes.values()) {
+      if (node.name === null) continue
+      const from = prefix + node.name
+      const child = childOf(node)
+      const workflow = node.facts.workflow ?? graph.workflow
+      if (!nodes.has(from)) nodes.set(from, { name: from, facts: node.facts, graph, prefix, workflow, child })
+      for (const exit of visibleEnds(graph, exitsOf(node), prefix)) edges.push({ ...exit, from })
+      if (!child || callers.includes(child) || count + child.nodes.size > MOST_NODES) continue
+      count += child.nodes.size
+      queue.push({ graph: child, prefix: `${from}/`, callers: [...callers, child] })
+      const label = node.facts.child?.over ? 'each item' : 'calls'
+      for (const exit of entriesOf(child, label, `${from}/`)) edges.push({ ...exit, from })
+    }
+  return { graph: root, nodes, edges, start: entriesOf(root, '', '').map(({ to }) => to) }
+}
+
+export const isWithin = (inner: Place, outer: Place): boolean =>
+  outer.length <= inner.length && outer.every((step, index) => step === inner[index])
+
+/** The innermost node whose settings hold a finding's place. */
+export function nodeAt({ nodes }: Outline, { path = [], workflow }: Finding): DrawnNode | undefined {
+  let best: DrawnNode | undefined
+  for (const node of nodes.values()) {
+    const { at } = node.facts
+    if (node.workflow === workflow && at.length > (best?.facts.at.length ?? 0) && isWithin(path, at)) best = node
+  }
+  return best
+}
+
+/** The drawn node that stands for a reported one: itself, or its nearest caller. */
+export function drawnAs({ nodes }: Outline, name: string): string | undefined {
+  for (let end = name.length; end > 0; end = name.lastIndexOf('/', end - 1))
+    if (nodes.has(name.slice(0, end))) return name.slice(0, end)
+  return undefined
+}
+
+/** The nodes nearest to one, along edges in either direction, and then the first listed. */
+export function around({ nodes, edges }: Outline, centre: string | undefined, most: number): Set<string> {
+  const neighbours = new Map([...nodes.keys()].map((name) => [name, new Array<string>()]))
+  for (const { from, to } of edges) {
+    neighbours.get(from)?.push(to)
+    neighbours.get(to)?.push(from)
+  }
+  const near = new Set(centre !== undefined && nodes.has(centre) ? [centre] : [])
+  for (const name of near) for (const other of neighbours.get(name) ?? []) if (near.size < most) near.add(other)
+  for (const name of nodes.keys()) if (near.size < most) near.add(name)
+  return near
+}

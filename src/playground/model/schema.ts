@@ -1,0 +1,82 @@
+// The state's fields as a document declares them, and the edits that change them.
+import type { Graph } from '../../machine/graph.js'
+import { valueAt } from '../../source/locate.js'
+import type { Source } from '../../source/source.js'
+import { FIELD_TYPES, isReserved } from '../../state/field.js'
+import type { Place } from '../../value/finding.js'
+import { type Found, isList, isObject, type Json } from '../../value/json.js'
+import type { Edit } from './rewrite.js'
+
+export interface Row {
+  readonly name: string
+  readonly type: string
+  readonly reducer: string
+  readonly at: Place
+}
+
+/** The declarations of one dialect's document. */
+export interface Declarations {
+  readonly rows: readonly Row[]
+  readonly types: readonly string[]
+  readonly add: (name: string) => Edit
+  readonly rename: (row: Row, name: string) => Edit
+}
+
+function textIn(field: Found, key: string, fallback: string): string {
+  const value = isObject(field) ? field[key] : undefined
+  return typeof value === 'string' ? value : fallback
+}
+
+const rowOf = (name: string, field: Json, at: Place, type: string): Row => ({
+  name,
+  type: textIn(field, 'type', type),
+  reducer: textIn(field, 'reducer', 'replace'),
+  at,
+})
+
+/** The fields that a workflow names, declared or not. */
+export function namedFields({ nodes, inputs }: Graph): string[] {
+  const facts = [...nodes.values()].map((node) => node.facts)
+  const written = facts.flatMap(({ writes }) => writes.map(({ key }) => key))
+  const read = facts.flatMap(({ reads }) => reads.flatMap(({ path }) => path[0]?.key ?? []))
+  return [...new Set([...inputs, ...written, ...read])].filter((name) => !isReserved(name))
+}
+
+/** Declaring the first field closes the state, so those in use are declared with it. */
+function native(source: Source, inUse: readonly string[]): Declarations {
+  const state = valueAt(source, ['state'])
+  const rows = Object.entries(isObject(state) ? state : {})
+  return {
+    rows: rows.map(([name, field]) => rowOf(name, field, ['state', name], 'any')),
+    types: FIELD_TYPES,
+    add(name) {
+      if (isObject(state)) return { op: 'set', at: ['state', name], value: { type: 'string' } }
+      const value = Object.fromEntries([...inUse, name].map((key) => [key, { type: key === name ? 'string' : 'any' }]))
+      return { op: 'set', at: ['state'], value }
+    },
+    rename: ({ at }, key) => ({ op: 'rename', at, key }),
+  }
+}
+
+function superstep(source: Source): Declarations {
+  const at = isObject(valueAt(source, ['workflow'])) ? ['workflow', 'state'] : ['state']
+  const state = valueAt(source, at)
+  const fields = isList(state) ? state : []
+  return {
+    rows: fields.map((field, index) => rowOf(textIn(field, 'name', ''), field, [...at, index], 'string')),
+    types: FIELD_TYPES.filter((type) => type !== 'any'),
+    add(name) {
+      const value = { name, type: 'string', reducer: 'replace' }
+      return isList(state) ? { op: 'set', at: [...at, fields.length], value } : { op: 'set', at, value: [value] }
+    },
+    rename: (row, value) => ({ op: 'set', at: [...row.at, 'name'], value }),
+  }
+}
+
+/** Undefined for a dialect that declares no fields. */
+export const declarationsOf = (source: Source, dialect?: string, graph?: Graph): Declarations | undefined =>
+  dialect === 'native'
+    ? native(source, graph ? namedFields(graph) : [])
+    : dialect === 'superstep'
+      ? superstep(source)
+      : undefined

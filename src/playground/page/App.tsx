@@ -1,0 +1,102 @@
+import type { VNode } from 'preact'
+import { useEffect, useState } from 'preact/hooks'
+import { editTab, leadTo, showTab } from '../state/selection.js'
+import { analysis, notice, open } from '../state/workspace.js'
+import { Button } from './Button.js'
+import { OpenDialog, save } from './dialogs.js'
+import { FindingList } from './FindingList.js'
+import { GraphPane } from './GraphPane.js'
+import { Header } from './Header.js'
+import { Icon } from './Icon.js'
+import { NodePane } from './NodePane.js'
+import { RunPane } from './RunPane.js'
+import { SchemaPane } from './SchemaPane.js'
+import { SourcePane } from './SourcePane.js'
+import { StatePane } from './StatePane.js'
+import { Tabs } from './Tabs.js'
+import { readFile } from './transfer.js'
+
+const NOTICE_MS = 10_000
+
+const Editing = (): VNode => (
+  <Tabs
+    label="Edit"
+    active={editTab.value}
+    onChange={showTab}
+    tabs={[
+      { name: 'Node', panel: editTab.value === 'Node' && <NodePane /> },
+      { name: 'State schema', panel: editTab.value === 'State schema' && <SchemaPane /> },
+      { name: 'Source', panel: <SourcePane /> },
+    ]}
+  />
+)
+
+function Checking(): VNode {
+  const [tab, setTab] = useState('Findings')
+  const { findings } = analysis.value
+  const [worst] = findings
+  const listed = worst ? (
+    <FindingList findings={findings} onChoose={leadTo} />
+  ) : (
+    <p class="empty clean">
+      <Icon name="check" /> No errors or warnings.
+    </p>
+  )
+  const badge = worst && <span class={`chip count ${worst.severity}`}>{findings.length}</span>
+  return <Tabs label="Check" active={tab} onChange={setTab} tabs={[{ name: 'Findings', badge, panel: listed }]} />
+}
+
+function Notice(): VNode {
+  const dismiss = (): void => void (notice.value = '')
+  useEffect(() => {
+    const timer = setTimeout(dismiss, NOTICE_MS)
+    return () => clearTimeout(timer)
+  }, [notice.value])
+  return (
+    <div class="notice" role="status" aria-label="Notice">
+      {notice.value && (
+        <p>
+          {notice.value} <Button icon="close" look="quiet" label="Dismiss" onClick={dismiss} />
+        </p>
+      )}
+    </div>
+  )
+}
+
+addEventListener('keydown', (event) => {
+  if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return
+  event.preventDefault()
+  save()
+})
+
+// Taken on the way down, so that an editor does not put the file's text into the open workflow.
+for (const type of ['dragover', 'drop'] as const)
+  addEventListener(
+    type,
+    (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return
+      event.preventDefault()
+      event.stopPropagation()
+      if (type === 'drop') void readFile(event.dataTransfer.files[0], (file) => open({ ...file, children: [] }))
+    },
+    { capture: true },
+  )
+
+export const App = (): VNode => (
+  <div class="app">
+    <Header />
+    <main>
+      <div class="column left">
+        <Editing />
+        <Checking />
+      </div>
+      <GraphPane />
+      <div class="column right">
+        <RunPane />
+        <StatePane />
+      </div>
+    </main>
+    <OpenDialog />
+    <Notice />
+  </div>
+)

@@ -1,0 +1,28 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { Icon, type IconName } from './Icon.js'
+
+interface Props {
+  readonly icon?: IconName
+  /** The name of a button that shows only its icon, or a fuller name than its text. */
+  readonly label?: string
+  readonly look?: 'primary' | 'quiet' | 'danger'
+  readonly disabled?: boolean
+  /** Without it, the button submits its form. */
+  readonly onClick?: () => void
+  readonly children?: ComponentChildren
+}
+
+/** A disabled one keeps the focus, so that the keyboard is not thrown back to the top of the page. */
+export const Button = ({ icon, label, look, disabled, onClick, children }: Props): VNode => (
+  <button
+    type={onClick ? 'button' : 'submit'}
+    class={`button ${look ?? ''} ${children ? '' : 'square'}`}
+    aria-label={label}
+    title={label}
+    aria-disabled={disabled}
+    onClick={(event) => (disabled ? event.preventDefault() : onClick?.())}
+  >
+    {icon && <Icon name={icon} />}
+    {children}
+  </button>
+)

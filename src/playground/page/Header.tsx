@@ -1,0 +1,101 @@
+import type { VNode } from 'preact'
+import type { DialectName } from '../../api/dialects.js'
+import { analysis, change, draft, entries, kept, key, open, refresh, show } from '../state/workspace.js'
+import { Button } from './Button.js'
+import { dialog, save } from './dialogs.js'
+import { redoEdit, undoEdit } from './SourcePane.js'
+import { ThemeSwitch } from './ThemeSwitch.js'
+import { chooseFile } from './transfer.js'
+
+const DIALECTS: readonly DialectName[] = ['native', 'neuron', 'neuron-flat', 'superstep']
+
+function Picker(): VNode {
+  const own = [...kept.value].filter(([one]) => !entries.has(one))
+  const listed = [...entries].map(([one, { title, example }]) => ({ one, title, example }))
+  const groups = {
+    'From the command line': listed.filter(({ example }) => !example),
+    Examples: listed.filter(({ example }) => example),
+    'Kept in this browser': own.map(([one, name]) => {
+      const shared = own.filter(([, other]) => other === name).length > 1
+      return { one, title: shared ? `${name} (${one.slice(0, 4)})` : name }
+    }),
+  }
+  return (
+    <select
+      class="picker"
+      aria-label="Workflow"
+      value={key.value}
+      onChange={(event) => show(event.currentTarget.value)}
+    >
+      {Object.entries(groups).map(
+        ([label, members]) =>
+          members.length > 0 && (
+            <optgroup key={label} label={label}>
+              {members.map(({ one, title }) => (
+                <option key={one} value={one}>
+                  {title}
+                </option>
+              ))}
+            </optgroup>
+          ),
+      )}
+    </select>
+  )
+}
+
+function DialectChoice(): VNode {
+  const { dialect = '' } = draft.value
+  const told = dialect === '' ? analysis.value.options.dialect : undefined
+  return (
+    <select
+      aria-label="Dialect"
+      value={dialect}
+      onChange={(event) => (change({ dialect: event.currentTarget.value || undefined }), refresh())}
+    >
+      <option value="">{told ? `${told} (detected)` : 'Detect the dialect'}</option>
+      {DIALECTS.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  )
+}
+
+export function Header(): VNode {
+  const { text, original, children } = draft.value
+  return (
+    <header>
+      <h1>
+        <img src="icon.svg" alt="" width={22} height={22} />
+        stepfold <span>playground</span>
+      </h1>
+      <Picker />
+      <DialectChoice />
+      <Button icon="child" look="quiet" onClick={() => (dialog.value = 'children')}>
+        Children{children.length > 0 && ` (${children.length})`}
+      </Button>
+      {!entries.has(key.value) && (
+        <Button look="quiet" onClick={() => (dialog.value = 'forget')}>
+          Forget
+        </Button>
+      )}
+      {text !== original && (
+        <Button icon="reset" look="quiet" onClick={() => (change({ text: original }), refresh())}>
+          Revert
+        </Button>
+      )}
+      <span class="gap" />
+      <Button icon="undo" look="quiet" label="Undo" onClick={undoEdit} />
+      <Button icon="redo" look="quiet" label="Redo" onClick={redoEdit} />
+      <Button icon="open" onClick={() => chooseFile((file) => open({ ...file, children: [] }))}>
+        Open
+      </Button>
+      <Button icon="paste" onClick={() => (dialog.value = 'paste')}>
+        Paste
+      </Button>
+      <Button icon="save" onClick={save}>
+        Save
+      </Button>
+      <ThemeSwitch />
+    </header>
+  )
+}

@@ -1,0 +1,134 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import type { RunEvent } from '../../machine/event.js'
+import type { Request } from '../../machine/executor.js'
+import { brief } from '../../source/brief.js'
+import type { Json } from '../../value/json.js'
+import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
+import { goTo } from '../state/session.js'
+import { Button } from './Button.js'
+import { Asked } from './RequestCard.js'
+import { roving } from './roving.js'
+
+/** How many moments are listed on each side of the cursor, and how many lines of each. */
+const REACH = 60
+const MOST_LINES = 12
+
+const describeInstant = ({ kind, payload }: Request): string =>
+  kind === 'timer'
+    ? `waited ${brief(payload['seconds'] ?? 0)} s (skipped)`
+    : `cache ${payload['op'] === 'get' ? 'look-up' : 'filled'}`
+
+const line = (node: string, text: string, look = ''): VNode => (
+  <span class={`line ${look}`}>
+    <b>{node}</b> {text}
+  </span>
+)
+
+const written = (key: string, value: Json): VNode => (
+  <span class="line write">
+    <span class="syntax-key">{key}</span> ← {brief(value, 80)}
+  </span>
+)
+
+function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
+  switch (event.type) {
+    case 'ask':
+      return [line(event.request.node, isInstant(event.request) ? `needs the ${event.request.kind}` : 'asks')]
+    case 'answer': {
+      const { request, answer } = event
+      if (isInstant(request)) return [line(request.node, describeInstant(request))]
+      return [
+        'ok' in answer
+          ? line(request.node, `got ${brief(answer.ok, 80)}`)
+          : line(request.node, `failed: ${answer.fail}`, 'error'),
+      ]
+    }
+    case 'recover':
+      return [line(event.node, `recovers from ${event.fault.code}`)]
+    case 'step':
+      return event.visits.flatMap(({ node, label, caught, writes }) => {
+        const exit = caught ? 'on_error' : label === 'default' ? undefined : label
+        const silent = node === null || (exit === undefined && told.has(node))
+        const shown = writes.filter(({ key }) => !key.startsWith('__')).slice(0, MOST_LINES)
+        return [
+          ...(silent ? [] : [line(node, exit === undefined ? 'done' : `→ ${exit}`)]),
+          ...shown.map(({ key, value }) => written(key, value)),
+        ]
+      })
+  }
+}
+
+function Lines({ moment: { events, run }, index }: { readonly moment: Moment; readonly index: number }): VNode {
+  const told = new Set(events.flatMap((event) => (event.type === 'answer' ? event.request.node : [])))
+  const lines = events.slice(0, MOST_LINES + 1).flatMap((event) => linesOf(event, told))
+  if (run.fault) lines.push(line(run.fault.node ?? 'The run', run.fault.code, 'error'))
+  if (lines.length === 0) return index === 0 ? line('Start', '') : line('', 'the run moves on')
+  return <>{lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), line('', '…')] : lines}</>
+}
+
+/** Each moment of the run. Choosing one goes back, or forward, to it. */
+export function History({
+  timeline: { moments, cursor },
+  onRewind,
+}: {
+  timeline: Timeline
+  onRewind: () => void
+}): VNode {
+  const list = useRef<HTMLOListElement>(null)
+  useLayoutEffect(() => {
+    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' })
+  }, [cursor, moments])
+  const first = Math.max(0, cursor - REACH)
+  return (
+    <ol class="history" aria-label="Steps" ref={list} onKeyDown={roving('.moment')}>
+      {first > 0 && (
+        <li class="more">
+          <Button look="quiet" onClick={() => goTo(0)}>
+            Go to the start
+          </Button>
+          <Button look="quiet" onClick={() => goTo(first - 1)}>
+            Earlier steps
+          </Button>
+        </li>
+      )}
+      {moments.slice(first, cursor + REACH).map((moment, offset) => {
+        const index = first + offset
+        const answered = moment.events.flatMap((event) =>
+          event.type === 'answer' && !isInstant(event.request) ? event.request : [],
+        )
+        const isNew = moment.run.steps !== moments[index - 1]?.run.steps
+        return (
+          <li key={index} class={index > cursor ? 'future' : ''} aria-current={index === cursor ? 'step' : undefined}>
+            <button type="button" class="moment" tabIndex={index === cursor ? 0 : -1} onClick={() => goTo(index)}>
+              <span class={isNew ? 'number' : 'dot'}>{isNew && moment.run.steps}</span>
+              <span class="lines">
+                <Lines moment={moment} index={index} />
+              </span>
+            </button>
+            {index === cursor && answered.length > 0 && (
+              <div class="detail">
+                {answered.slice(0, 3).map((request) => (
+                  <Asked key={request.id} request={request} />
+                ))}
+                <Button icon="undo" onClick={() => (goTo(index - 1), onRewind())}>
+                  Answer differently
+                </Button>
+              </div>
+            )}
+          </li>
+        )
+      })}
+      {moments.length > cursor + REACH && (
+        <li class="more">
+          <Button look="quiet" onClick={() => goTo(cursor + REACH)}>
+            Later steps
+          </Button>
+          <Button look="quiet" onClick={() => goTo(moments.length - 1)}>
+            Go to the end
+          </Button>
+        </li>
+      )}
+    </ol>
+  )
+}

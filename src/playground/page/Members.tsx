@@ -1,0 +1,34 @@
+import type { VNode } from 'preact'
+import type { Json } from '../../value/json.js'
+import { ValueView } from './ValueView.js'
+
+const MOST_LISTED = 300
+
+interface Props {
+  readonly entries: readonly (readonly [string, Json])[]
+  /** The keys that have just changed, with what they held before. */
+  readonly changed?: ReadonlyMap<string, Json | undefined>
+}
+
+/** An object's members, one a row. */
+export const Members = ({ entries, changed }: Props): VNode => (
+  <dl class="members">
+    {entries.slice(0, MOST_LISTED).map(([name, value]) => {
+      const before = changed?.get(name)
+      return (
+        <div key={name} class={changed?.has(name) ? 'changed' : ''}>
+          <dt>{name}</dt>
+          <dd>
+            <ValueView value={value} />
+            {before !== undefined && (
+              <small class="before">
+                was <ValueView value={before} />
+              </small>
+            )}
+          </dd>
+        </div>
+      )
+    })}
+    {entries.length > MOST_LISTED && <div class="hint">And {entries.length - MOST_LISTED} more.</div>}
+  </dl>
+)

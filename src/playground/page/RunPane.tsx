@@ -1,0 +1,101 @@
+import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
+import { caseOf } from '../model/case.js'
+import { stemOf } from '../model/draft.js'
+import { canGoOn, type Timeline } from '../model/timeline.js'
+import * as session from '../state/session.js'
+import { analysis, draft, notice } from '../state/workspace.js'
+import { Button } from './Button.js'
+import { History } from './History.js'
+import { Outcome } from './Outcome.js'
+import { StartForm } from './StartForm.js'
+import { download } from './transfer.js'
+
+function saveCase(timeline: Timeline): void {
+  const { source, options } = session.origin.value ?? analysis.value
+  const stem = stemOf(draft.value.name)
+  const { text, faithful } = caseOf(stem, timeline, source?.value, options.workflows)
+  download(`${stem}.cases.jsonl`, text)
+  notice.value = faithful
+    ? `Saved. Run it with: stepfold test ${stem}.cases.jsonl`
+    : 'Saved, but the case ends otherwise than this run: a case gives each node its answers in order, and all at once.'
+}
+
+function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VNode {
+  const stuck = timeline !== undefined && !canGoOn(timeline)
+  const busy = session.driving.value === 'busy'
+  const status = timeline?.now.run.status
+  return (
+    <div class="bar controls">
+      <Button
+        icon={busy ? 'pause' : 'play'}
+        look="primary"
+        disabled={stuck && !busy}
+        onClick={busy ? session.pause : session.run}
+      >
+        {busy ? 'Pause' : 'Run'}
+      </Button>
+      <Button icon="step" disabled={stuck} onClick={session.stepOnce}>
+        Step
+      </Button>
+      <Button
+        icon="back"
+        label="Step back"
+        disabled={!timeline?.cursor}
+        onClick={() => session.goTo((timeline?.cursor ?? 0) - 1)}
+      />
+      <Button icon="reset" label="New run" disabled={!timeline} onClick={session.reset} />
+      {timeline && (
+        <Button label="Save case: the run as a test" disabled={status === 'running'} onClick={() => saveCase(timeline)}>
+          Save case
+        </Button>
+      )}
+      <span role="status" aria-label="Status of the run" class={`chip status ${status ?? ''}`}>
+        {status === 'running' && !busy ? 'paused' : (status ?? 'not started')}
+      </span>
+    </div>
+  )
+}
+
+export function RunPane(): VNode {
+  const pane = useRef<HTMLElement>(null)
+  const timeline = session.timeline.value
+  const { program } = analysis.value
+  // The control that was used has gone, so the keyboard is taken to what comes next.
+  const moveOn = (): void =>
+    void requestAnimationFrame(() => {
+      const find = (selector: string): HTMLElement | null | undefined =>
+        pane.current?.querySelector<HTMLElement>(selector)
+      ;(
+        find('.request > textarea, .request > .row > input, .start textarea') ?? find('[aria-current] .moment')
+      )?.focus()
+    })
+  return (
+    <section class="pane run" aria-label="Run" ref={pane}>
+      <Controls timeline={timeline} />
+      {session.refusal.value && (
+        <p class="banner error" role="alert">
+          {session.refusal.value}
+        </p>
+      )}
+      {timeline && program && program.fingerprint !== timeline.program.fingerprint && (
+        <p class="banner">
+          The workflow has changed since this run began.
+          <Button onClick={session.playAgain}>Run again</Button>
+        </p>
+      )}
+      {timeline ? (
+        <>
+          <div class="body past">
+            <History timeline={timeline} onRewind={moveOn} />
+          </div>
+          <Outcome timeline={timeline} onAnswered={moveOn} />
+        </>
+      ) : (
+        <div class="body">
+          <StartForm onStarted={moveOn} />
+        </div>
+      )}
+    </section>
+  )
+}

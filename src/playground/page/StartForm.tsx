@@ -1,0 +1,45 @@
+import type { VNode } from 'preact'
+import { play, run, sample, typedInput } from '../state/session.js'
+import { change, draft } from '../state/workspace.js'
+import { Button } from './Button.js'
+
+export function StartForm({ onStarted }: { readonly onStarted: () => void }): VNode {
+  const { message, input } = draft.value
+  function send(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return
+    event.preventDefault()
+    run()
+    onStarted()
+  }
+  return (
+    <div class="padded start">
+      <label>
+        <span class="caption">Chat message</span>
+        <textarea
+          placeholder="Sets the field “input”. Enter runs."
+          value={message}
+          onInput={(event) => change({ message: event.currentTarget.value })}
+          onKeyDown={send}
+        />
+      </label>
+      <label>
+        <span class="caption">Initial state JSON</span>
+        <textarea
+          class="code"
+          spellcheck={false}
+          placeholder="{}"
+          value={input}
+          onInput={(event) => change({ input: event.currentTarget.value })}
+        />
+      </label>
+      <p class="hint">No model or tool is called. The run stops at each request, and you give the answer.</p>
+      {sample.value.size > 0 && (
+        <div>
+          <Button icon="play" onClick={() => (play(typedInput.value, sample.value), onStarted())}>
+            Play with the example’s answers
+          </Button>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,130 @@
+// The header's dialogs.
+import { signal } from '@preact/signals'
+import type { VNode } from 'preact'
+import { counted } from '../../source/brief.js'
+import { isError } from '../../value/finding.js'
+import type { Placed } from '../model/analysis.js'
+import { type Child, fileNameOf, savedText, stemOf } from '../model/draft.js'
+import { leadTo } from '../state/selection.js'
+import { analysis, change, draft, forget, open, refresh } from '../state/workspace.js'
+import { Button } from './Button.js'
+import { Dialog } from './Dialog.js'
+import { FindingList } from './FindingList.js'
+import { chooseFile, download } from './transfer.js'
+
+export const dialog = signal<keyof typeof DIALOGS | undefined>(undefined)
+
+type Props = { readonly close: () => void }
+
+const saveAnyway = (): void => download(fileNameOf(draft.value), savedText(draft.value))
+
+/** A dialect whose product accepts a bad reference makes it only a warning, but it is still listed. */
+const obstacles = (): Placed[] =>
+  analysis.value.findings.filter((finding) => isError(finding) || finding.code === 'TEMPLATE_REF_INVALID')
+
+export function save(): void {
+  refresh()
+  if (obstacles().length > 0) dialog.value = 'save'
+  else saveAnyway()
+}
+
+const Save = ({ close }: Props): VNode => (
+  <>
+    <p>The workflow has {counted(obstacles().length, 'problem')}. Choose one to go to it.</p>
+    <FindingList findings={obstacles()} onChoose={(finding) => (close(), leadTo(finding))} />
+    <div class="row end">
+      <Button onClick={() => (close(), saveAnyway())}>Save anyway</Button>
+      <Button look="primary" onClick={close}>
+        Keep editing
+      </Button>
+    </div>
+  </>
+)
+
+/** Kept here, so that closing the dialog by a slip loses nothing. */
+const pasted = signal('')
+
+function Paste({ close }: Props): VNode {
+  function take(): void {
+    open({ name: fileNameOf({ name: 'pasted', text: pasted.value }), text: pasted.value, children: [] })
+    pasted.value = ''
+    close()
+  }
+  return (
+    <>
+      <p>JSON or YAML, from stepfold, NeuronAI Studio or Superstep. The workflow that is open now is kept.</p>
+      <textarea
+        class="code paste"
+        aria-label="Workflow text"
+        spellcheck={false}
+        value={pasted.value}
+        onInput={(event) => (pasted.value = event.currentTarget.value)}
+      />
+      <div class="row end">
+        <Button look="primary" disabled={pasted.value.trim() === ''} onClick={take}>
+          Open it
+        </Button>
+      </div>
+    </>
+  )
+}
+
+function Children({ close }: Props): VNode {
+  const { children } = draft.value
+  const replace = (index: number, ...by: Child[]): void => change({ children: children.toSpliced(index, 1, ...by) })
+  const add = (): void => chooseFile((file) => replace(children.length, { id: stemOf(file.name), ...file }))
+  return (
+    <>
+      <p>The files of the workflows that this one calls, each under the id that it is called by.</p>
+      {children.map((child, index) => (
+        <div class="row" key={index}>
+          <input
+            class="code"
+            aria-label={`Id of ${child.name}`}
+            value={child.id}
+            onInput={(event) => replace(index, { ...child, id: event.currentTarget.value })}
+          />
+          <span class="file">{child.name}</span>
+          <Button icon="close" look="quiet" label={`Remove ${child.name}`} onClick={() => replace(index)} />
+        </div>
+      ))}
+      <div class="row end">
+        <Button icon="plus" onClick={add}>
+          Add a file
+        </Button>
+        <Button look="primary" onClick={close}>
+          Done
+        </Button>
+      </div>
+    </>
+  )
+}
+
+const Forget = ({ close }: Props): VNode => (
+  <>
+    <p>This takes {draft.value.name} and your edits to it out of the browser. No file is touched.</p>
+    <div class="row end">
+      <Button onClick={close}>Keep it</Button>
+      <Button look="danger" onClick={() => (close(), forget())}>
+        Forget it
+      </Button>
+    </div>
+  </>
+)
+
+const DIALOGS = {
+  save: ['Before you save', Save],
+  paste: ['Paste a workflow', Paste],
+  children: ['Child workflows', Children],
+  forget: ['Forget this workflow?', Forget],
+} as const
+
+export function OpenDialog(): VNode | null {
+  if (!dialog.value) return null
+  const [title, Content] = DIALOGS[dialog.value]
+  return (
+    <Dialog key={title} title={title} onClose={() => (dialog.value = undefined)}>
+      {(close) => <Content close={close} />}
+    </Dialog>
+  )
+}

@@ -1,0 +1,22 @@
+const MOVES: Readonly<Record<string, (at: number, count: number) => number>> = {
+  ArrowRight: (at) => at + 1,
+  ArrowDown: (at) => at + 1,
+  ArrowLeft: (at) => at - 1,
+  ArrowUp: (at) => at - 1,
+  Home: () => 0,
+  End: (_, count) => count - 1,
+}
+
+/** A key handler for a group that is one stop of the Tab key: the arrows choose among its members. */
+export const roving =
+  (selector: string) =>
+  (event: KeyboardEvent & { readonly currentTarget: Element }): void => {
+    const members = [...event.currentTarget.querySelectorAll<HTMLElement>(selector)]
+    const at = members.findIndex((member) => member === event.target)
+    const move = MOVES[event.key]
+    if (at === -1 || !move || event.altKey || event.metaKey) return
+    event.preventDefault()
+    const next = members[move(at, members.length)]
+    next?.focus()
+    next?.click()
+  }

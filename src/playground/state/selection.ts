@@ -1,0 +1,44 @@
+// What the user is looking at.
+import { batch, effect, signal } from '@preact/signals'
+import type { Place, Span } from '../../value/finding.js'
+import type { Placed } from '../model/analysis.js'
+import { key, refresh } from './workspace.js'
+
+export type EditTab = 'Node' | 'State schema' | 'Source'
+
+export const editTab = signal<EditTab>('Node')
+export const selected = signal<string | undefined>(undefined)
+/** A range of the source, and a place in the selected node, that are waiting to be shown. */
+export const wantedRange = signal<Span | undefined>(undefined)
+export const wantedPlace = signal<Place | undefined>(undefined)
+
+effect(() => {
+  if (key.value) selected.value = undefined
+})
+
+export function showTab(tab: EditTab): void {
+  refresh()
+  editTab.value = tab
+}
+
+export function select(name: string): void {
+  selected.value = name
+  showTab('Node')
+}
+
+export function showInSource(range: Span): void {
+  showTab('Source')
+  wantedRange.value = range
+}
+
+/** Selects a finding's node. Someone who is working in the source stays there, and is shown the place. */
+export function leadTo({ node, path, range, code }: Placed): void {
+  batch(() => {
+    if (node !== undefined) selected.value = node
+    if (range && (node === undefined || editTab.value === 'Source' || code === 'FILE_INVALID')) showInSource(range)
+    else if (node !== undefined) {
+      showTab('Node')
+      wantedPlace.value = path
+    }
+  })
+}

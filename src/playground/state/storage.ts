@@ -1,0 +1,29 @@
+import type { Shelf } from '../model/shelf.js'
+
+const NONE: Shelf = {
+  length: 0,
+  key: () => null,
+  getItem: () => null,
+  removeItem: () => undefined,
+  setItem() {
+    throw new Error('The browser allows no storage.')
+  },
+}
+
+/** A browser that blocks site data throws at the mere mention of its storage. */
+export function storage(name: 'localStorage' | 'sessionStorage'): Shelf {
+  try {
+    return window[name] ?? NONE
+  } catch {
+    return NONE
+  }
+}
+
+/** For a preference, which is no loss if the storage will not take it. */
+export function remember(where: Shelf, name: string, value: string): void {
+  try {
+    where.setItem(name, value)
+  } catch {
+    // It holds until the page is closed.
+  }
+}
