@@ -3,6 +3,8 @@
 // Loading and checking
 export type { DialectName } from './dialects.js'
 export { check, load, type LoadOptions } from './load.js'
+export { toMermaid } from './graph.js'
+export { workflowSchema } from './schema.js'
 export type { Limits, Program } from '../machine/graph.js'
 export type { Finding, Place, Span } from '../value/finding.js'
 
