@@ -1,6 +1,6 @@
 // Keeps secrets out of answers, and so out of the state, the journal and the terminal. A server may echo a key.
 import { messageOf } from '../../value/fault.js'
-import { isList, isObject } from '../../value/json.js'
+import { isList, isObject, type JsonObject } from '../../value/json.js'
 import { slicePoints } from '../../value/text.js'
 import { type Handler, HandlerError } from '../handler.js'
 
@@ -71,7 +71,11 @@ function cleaned(thrown: unknown, secrets: readonly string[]): HandlerError {
     message.length > LONGEST_MESSAGE
       ? `${slicePoints(message, 0, LONGEST_MESSAGE).replace(/[\w+/=.~%-]+$/, '')}…`
       : message
-  return new HandlerError(short, thrown instanceof HandlerError ? thrown : {})
+  const { code, retry } = isObject(thrown) ? thrown : ({} as JsonObject)
+  return new HandlerError(short, {
+    code: typeof code === 'string' ? code : undefined,
+    retry: retry === false || typeof retry === 'number' ? retry : undefined,
+  })
 }
 
 /** The same handler, with `secrets` masked in all that it gives. Once aborted, it throws the signal's reason. */

@@ -2,7 +2,7 @@
 import { quote } from '../../../value/json.js'
 import { final } from '../failure.js'
 
-const PATTERN = /^(?:(https?:)\/\/)?(\*\.)?(\[[\da-f:.]+\]|[^\s/\\:@?#*[\]]+)(?::(\d{1,5}))?\/?$/i
+const PATTERN = /^(?:(https?:)\/\/)?(\*\.)?(\[[\da-f:.]+\]|[^\s/\\:@?#,;*[\]]+)(?::(\d{1,5}))?\/?$/i
 
 const nameOf = ({ hostname }: URL): string => hostname.replace(/\.$/, '')
 const portOf = ({ port, protocol }: URL): number => Number(port || (protocol === 'https:' ? 443 : 80))

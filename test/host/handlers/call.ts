@@ -1,0 +1,5 @@
+import { perform } from '../../../src/host/perform.js'
+
+/** The answer that the driver would record. */
+export const call = (handler, payload, { id = 'run/node:1', signal = new AbortController().signal } = {}) =>
+  perform(handler, { id, node: 'node', kind: 'any', payload }, signal)

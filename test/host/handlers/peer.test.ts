@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module'
+import { expect, test } from 'vitest'
+import { importPeer } from '../../../src/host/peer.js'
+
+const { peerDependencies } = createRequire(import.meta.url)('../../../package.json')
+const missing = (name) => () => Promise.reject(new Error(`Cannot find package '${name}' imported from /app/a.js`))
+
+test.each(Object.entries(peerDependencies))(
+  'a missing %s is named with the version that package.json takes',
+  async (name, range) => {
+    await expect(importPeer(missing(name), name)).rejects.toMatchObject({
+      code: 'PEER_MISSING',
+      retry: false,
+      message: expect.stringContaining(`npm install ${name}@${/\d+/.exec(range)}`),
+    })
+  },
+)
+
+test("a peer that lacks a package of its own keeps Node's message", async () => {
+  await expect(importPeer(missing('zod'), 'ai')).rejects.toThrow("Cannot find package 'zod'")
+})
