@@ -15,7 +15,7 @@ const Superstep = C.shape(
     nodes: Ids,
     /** Which one this is since the start or the last pause, from 1. */
     count: C.integer(0),
-    /** How many have paused, this one included. */
+    /** How many have paused, this one included. Only a cache needs it; without one it stays 0, so that passes look alike. */
     pauses: C.integer(0),
     /** The sources that have arrived at each Join that still waits. */
     marks: C.list(C.shape({ join: C.text, arrived: Ids }, {})),
@@ -69,7 +69,7 @@ export function follow(
 export const resumed = (layout: Layout, { nodes, pauses }: Superstep): Superstep => ({
   nodes,
   count: 1,
-  pauses: pauses + 1,
+  pauses: layout.caches ? pauses + 1 : pauses,
   marks: [],
   deaf: nodes.filter((id) => layout.byId.get(id)?.type === 'join'),
 })
