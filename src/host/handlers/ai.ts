@@ -1,13 +1,15 @@
 // `stepfold/ai`: models, through the AI SDK.
+import type { Request } from '../../machine/executor.js'
 import type { AgentPayload, DecidePayload, LlmPayload } from '../../nodes/payloads.js'
 import { validatorOf } from '../../nodes/schema.js'
 import * as C from '../../value/codec.js'
 import { isObject, type Json, own } from '../../value/json.js'
-import { type Handler, HandlerError } from '../handler.js'
+import { type Handler, type HandlerContext, HandlerError } from '../handler.js'
 import { asPrompt, type DecisionPayload } from './ai/decision.js'
 import { Endpoint, secretsOfEndpoint } from './ai/endpoint.js'
 import { type AiSettings, generate } from './ai/generate.js'
 import { misfitOf, valueOf } from './ai/output.js'
+import { classSchema, intentsOf, refuseApproval } from './ai/studio.js'
 import { guarded } from './secrets.js'
 import { checkSettings } from './settings.js'
 
@@ -37,6 +39,7 @@ const Settings = C.shape(
     tools: C.object,
     mcp: C.object,
     maxRounds: C.integer(1),
+    schemas: C.record(C.object),
     secrets: C.list(C.text),
   },
 )
@@ -47,28 +50,38 @@ function answerOf(text: string, schema: Json | undefined): Json {
   return value === undefined ? misfitOf(text, schema) : value
 }
 
+/** Asks once, or with `runs` as an agent. */
+async function answer(
+  settings: AiSettings,
+  request: Request<string, AgentPayload>,
+  context: HandlerContext,
+  runs: boolean,
+): Promise<Json> {
+  const ofClass = classSchema(request.payload, settings.schemas)
+  const payload = { ...request.payload, schema: ofClass ?? request.payload.schema }
+  if (runs) refuseApproval(payload)
+  const { text, calls } = await generate(settings, { ...request, payload }, context, runs)
+  if (calls.length > 0) return { text, tool_calls: calls }
+  const value = answerOf(text, payload.schema)
+  // The node does not know this schema, but does refuse a text.
+  if (ofClass && validatorOf(ofClass).misses(value) !== undefined) return text
+  return !runs && payload.tools?.length ? { text: value, tool_calls: [] } : value
+}
+
 /** The handlers of the requests that ask a model. */
 export function aiHandlers(settings: AiSettings): AiHandlers {
   checkSettings(Settings, settings, 'ai')
   if (settings.endpoint) checkSettings(Endpoint, settings.endpoint, 'ai.endpoint')
   const secrets = [...(settings.secrets ?? []), ...(settings.endpoint ? secretsOfEndpoint(settings.endpoint) : [])]
   return {
-    llm: guarded(secrets, async (request, context) => {
-      const { tools = [], schema } = request.payload
-      const { text, calls } = await generate(settings, request, context, false)
-      if (calls.length > 0) return { text, tool_calls: calls }
-      return tools.length > 0 ? { text: answerOf(text, schema), tool_calls: [] } : answerOf(text, schema)
-    }),
-
-    agent: guarded(secrets, async (request, context) =>
-      answerOf((await generate(settings, request, context, true)).text, request.payload.schema),
-    ),
+    llm: guarded(secrets, (request, context) => answer(settings, request, context, false)),
+    agent: guarded(secrets, (request, context) => answer(settings, request, context, true)),
 
     decide: guarded(secrets, async (request, context) => {
       const { choices, system, ...rest } = request.payload
       const schema = { type: 'string', enum: choices }
       // Some servers only constrain the reply, and never show the schema to the model.
-      const told = `Choose exactly one of these: ${JSON.stringify(choices)}. Answer with JSON: {"value": your choice}.`
+      const told = `Choose exactly one of these: ${JSON.stringify(choices)}.${intentsOf(rest)} Answer with JSON: {"value": your choice}.`
       const options = { strict: true, ...(isObject(rest.options) && rest.options) }
       const payload = { ...rest, options, schema, system: system ? `${system}\n\n${told}` : told }
       const { text } = await generate(settings, { ...request, payload }, context, false)

@@ -47,7 +47,7 @@ test('top_k keeps the best', async () => {
     {
       id: 'shop.md#1',
       source_name: 'shop.md',
-      score: expect.any(Number),
+      score: 1,
       text: '# Shop\n\n## Money\n\nA refund takes five days.',
     },
   ])

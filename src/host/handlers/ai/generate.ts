@@ -21,6 +21,8 @@ import { type Offered, offeredTools, runTool, type ToolSources } from './toolset
 export interface AiSettings extends ModelSettings, ToolSources {
   /** The most rounds of tool calls for an agent whose node has no `options.max_rounds`. Default: 10. */
   readonly maxRounds?: number
+  /** For NeuronAI Studio's files: the JSON Schema that stands for each `output_class`. */
+  readonly schemas?: Readonly<Record<string, JsonObject>>
   /** Masked in every answer and message, beside the endpoint's own key. */
   readonly secrets?: readonly string[]
 }
@@ -111,7 +113,7 @@ export async function generate(
     const request = {
       id: `${id}/${call}.${repeats.get(call)}`,
       node,
-      payload: { arguments: given, options: payload.options },
+      payload: { arguments: given, options: payload.options, timeout: payload.timeout },
     }
     const record = { ...(tool.server && { server: tool.server }), name: tool.name, arguments: given, failed: true }
     ran.push(record)

@@ -46,10 +46,17 @@ async function build(folder: string, files: readonly string[], chunkSize: number
     index.addAll(chunks.map((text, at) => ({ id: `${file}#${at + 1}`, text, title, file })))
   }
   const isWord = (term: string): boolean => /^\p{L}{4,30}$/u.test(term)
-  return (query) =>
-    index
-      .search(query, { prefix: isWord, fuzzy: (term) => term.length > 5 && isWord(term) && 1 })
-      .map(({ id, text, score, file }) => ({ id: String(id), text: String(text), score, source_name: String(file) }))
+  return (query) => {
+    const found = index.search(query, { prefix: isWord, fuzzy: (term) => term.length > 5 && isWord(term) && 1 })
+    // BM25 has no scale of its own, and workflows hold scores against thresholds from 0 to 1.
+    const best = found[0]?.score ?? 1
+    return found.map(({ id, text, score, file }) => ({
+      id: String(id),
+      text: String(text),
+      score: score / best,
+      source_name: String(file),
+    }))
+  }
 }
 
 export function indexOf(folder: string, { extensions, chunkSize }: Indexing): () => Promise<Search> {
