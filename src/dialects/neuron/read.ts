@@ -1,5 +1,6 @@
 // Reads a Studio file and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
+import { callersIn } from '../../check/calls.js'
 import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
 import type { Language } from '../../template/language.js'
 import { equal } from '../../value/equality.js'
@@ -22,10 +23,16 @@ interface Job {
   readonly document: Json
   /** Its id in `workflows`. Absent for the main document. */
   readonly workflow?: string
+  readonly findings: Finding[]
+  canvas?: Canvas
   /** Only a valid document has one. */
   graph?: Graph
-  whyInvalid?: string
 }
+
+const reportOn =
+  ({ findings }: Job, usual: Finding['severity'] = 'error'): Report =>
+  (code, message, path, { severity = usual, node, span } = {}) =>
+    void findings.push({ code, severity, message, ...(node !== undefined && { node }), path, ...(span && { span }) })
 
 /** Remembers each answer, so that a document is admitted once however many nodes name it. */
 function once<A>(find: (id: string) => A): (id: string) => A {
@@ -34,14 +41,17 @@ function once<A>(find: (id: string) => A): (id: string) => A {
 }
 
 export function readStudio(document: Json, surroundings: Surroundings, language: Language): Reading {
-  const jobs: Job[] = [{ document }]
+  const jobs: Job[] = [{ document, findings: [] }]
   const documentOf = once(surroundings.workflow)
 
   const callee = once((workflow): Callee => {
     const child = documentOf(workflow)
-    const job: Job = { document: child && E.isRight(child) ? child.right : null, workflow }
+    const job: Job = { document: child && E.isRight(child) ? child.right : null, workflow, findings: [] }
     jobs.push(job)
-    return { graph: () => job.graph ?? EMPTY_GRAPH, whyInvalid: () => job.whyInvalid }
+    return {
+      graph: () => job.graph ?? EMPTY_GRAPH,
+      whyInvalid: () => (job.graph ? undefined : job.findings[0]?.message),
+    }
   })
 
   function savedAgent(id: string): Found {
@@ -65,36 +75,29 @@ export function readStudio(document: Json, surroundings: Surroundings, language:
     }
   }
 
-  function read(job: Job): Finding[] {
-    const { workflow } = job
-    const findings: Finding[] = []
-    const report: Report = (code, message, path, { severity = 'error', node, span } = {}) =>
-      void findings.push({
-        code,
-        severity,
-        message,
-        ...(node !== undefined && { node }),
-        path,
-        ...(span && { span }),
-        ...(workflow !== undefined && { workflow }),
-      })
-    const canvas = readCanvas(job.document, report)
-    if (canvas) validate(canvas, report)
-    if (canvas) validateCalls(canvas, job, report)
-    job.whyInvalid = findings.find(isError)?.message
-    if (canvas && job.whyInvalid === undefined) {
-      const graph = (): Graph => job.graph ?? EMPTY_GRAPH
-      job.graph = { ...lower({ canvas, language, graph, callee, savedAgent }, report), workflow }
-      warnOfTraps(canvas, job.graph, (code, message, path, more) =>
-        report(code, message, path, { ...more, severity: 'warning' }),
-      )
-    }
-    // Studio validates a child only when it is called, so its faults leave the parent valid.
-    return workflow === undefined ? findings : findings.map((finding) => ({ ...finding, severity: 'warning' }))
+  function read(job: Job): void {
+    const report = reportOn(job)
+    const canvas = (job.canvas = readCanvas(job.document, report))
+    if (!canvas) return
+    validate(canvas, report)
+    validateCalls(canvas, job, report)
+    if (job.findings.some(isError)) return
+    const graph = (): Graph => job.graph ?? EMPTY_GRAPH
+    job.graph = { ...lower({ canvas, language, graph, callee, savedAgent }, report), workflow: job.workflow }
   }
 
   // Lowering a workflow adds its children to the list.
-  const findings: Finding[][] = []
-  for (const job of jobs) findings.push(read(job))
-  return { findings: findings.flat(), graphs: jobs.flatMap(({ graph }) => graph ?? []), limits: LIMITS }
+  for (const job of jobs) read(job)
+  const graphs = jobs.flatMap(({ graph }) => graph ?? [])
+  const callers = callersIn(graphs)
+  for (const job of jobs)
+    if (job.canvas && job.graph)
+      warnOfTraps(job.canvas, job.graph, callers.get(job.graph) ?? [], reportOn(job, 'warning'))
+  // Studio validates a child only when it is called, so its faults leave the parent valid.
+  const findings = jobs.flatMap(({ workflow, findings }) =>
+    workflow === undefined
+      ? findings
+      : findings.map((finding): Finding => ({ ...finding, severity: 'warning', workflow })),
+  )
+  return { findings, graphs, limits: LIMITS }
 }

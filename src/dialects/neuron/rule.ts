@@ -107,8 +107,11 @@ export const pathOf = (rule: Json): string[] =>
 
 export const isStrict = (rule: Json): boolean => isTruthy(memberOf(rule, 'strict'))
 
-export const holds = (rule: Json, state: State): boolean =>
-  TESTS[operatorOf(rule) ?? 'not_empty'](lookUp(state, pathOf(rule)), operandOf(rule), isStrict(rule))
+/** Whether a rule holds of the value that its path has found. */
+export const holdsOf = (rule: Json, found: Json): boolean =>
+  TESTS[operatorOf(rule) ?? 'not_empty'](found, operandOf(rule), isStrict(rule))
+
+export const holds = (rule: Json, state: State): boolean => holdsOf(rule, lookUp(state, pathOf(rule)))
 
 /** A rule, and its place among its node's settings. */
 export interface PlacedRule {

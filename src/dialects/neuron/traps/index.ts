@@ -1,4 +1,5 @@
 // Warnings: what Studio accepts, but runs otherwise than its author can have meant.
+import { type Caller, givenTo } from '../../../check/calls.js'
 import { reverse } from '../../../machine/components.js'
 import type { Graph } from '../../../machine/graph.js'
 import { quote } from '../../../value/json.js'
@@ -9,9 +10,10 @@ import { warnOfForks } from './forks.js'
 import { warnOfHandles, warnOfUncountedCycles } from './handles.js'
 import { warnOfDottedKeys } from './keys.js'
 import { warnOfRepeatedTests } from './repeats.js'
+import { warnOfValues } from './values.js'
 
 /** The traps that lie between nodes. Those within one node's settings are told as it is lowered. */
-export function warnOfTraps(canvas: Canvas, graph: Graph, report: Report): void {
+export function warnOfTraps(canvas: Canvas, graph: Graph, callers: readonly Caller[], report: Report): void {
   const control = numbered(canvas, takenFrom)
   const inBranches = warnOfForks({ ...control, predecessors: reverse(control.successors), graph, report })
   for (const node of control.nodes) {
@@ -25,4 +27,5 @@ export function warnOfTraps(canvas: Canvas, graph: Graph, report: Report): void 
   warnOfUncountedCycles(canvas, report)
   warnOfDottedKeys(graph, report)
   warnOfRepeatedTests(canvas.nodes, graph, report)
+  warnOfValues(canvas, graph, givenTo(graph, callers), report)
 }
