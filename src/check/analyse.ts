@@ -8,7 +8,7 @@ import { findLeavingBranches } from './leaving.js'
 import { findUnreachable } from './reach.js'
 import { findRenamedOutputs, findUnsetReads, readingsIn } from './reads.js'
 import { shapesIn } from './shapes.js'
-import { file, type Survey, surveyOf } from './survey.js'
+import { file, MOST_FINDINGS, type Survey, surveyOf } from './survey.js'
 import { findHopelessRules, findMisfits } from './values.js'
 
 export interface Rules {
@@ -19,6 +19,13 @@ export interface Rules {
 }
 
 const REFUSED = ['WRITE_CONFLICT', 'READ_BEFORE_WRITE']
+
+const withLimitTold = (findings: readonly Finding[]): Finding[] =>
+  findings.map((finding, index) =>
+    index === MOST_FINDINGS - 1
+      ? { ...finding, message: `${finding.message} There may be more of this kind than are listed.` }
+      : finding,
+  )
 
 function findingsOf(survey: Survey, callers: readonly Caller[], { own, redefined }: Rules): Finding[] {
   const given = givenTo(survey.graph, callers)
@@ -35,8 +42,9 @@ function findingsOf(survey: Survey, callers: readonly Caller[], { own, redefined
     findUnreachable(survey),
     findLeavingBranches(survey),
     findMisfits(survey, shapeOf),
-    own ? findHopelessRules(survey, shapeOf) : findRenamedOutputs(survey, readings, given),
-  ].flat()
+    findHopelessRules(survey, shapeOf, own),
+    own ? [] : findRenamedOutputs(survey, readings, given),
+  ].flatMap(withLimitTold)
 }
 
 /** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */

@@ -5,7 +5,7 @@ import type { CoreNode, Graph } from '../machine/graph.js'
 import { fieldOf, isReserved } from '../state/field.js'
 import type { Finding } from '../value/finding.js'
 import { quote } from '../value/json.js'
-import { file, MOST_FINDINGS, nameOf, namesOf, type Survey, warning, type Way } from './survey.js'
+import { file, keyOf, MOST_FINDINGS, nameOf, namesOf, type Survey, warning, type Way } from './survey.js'
 import { type Written, writtenIn } from './written.js'
 
 /** A read that takes place at `vertex`. It is written in `node` of `graph`: for a child's `result`, in the caller. */
@@ -15,8 +15,6 @@ export interface Reading {
   readonly node: CoreNode
   readonly graph: Graph
 }
-
-export const keyOf = ({ path }: Pick<ReadFact, 'path'>): string => path[0]?.key ?? ''
 
 /** The reads of a graph's own nodes. */
 export const readingsIn = ({ graph, nodes }: Survey): Reading[] =>
@@ -55,12 +53,16 @@ function unsetPath(
 ): string {
   const { dominates } = survey.flow
   const onward = new Map<number, { way: Way; to: number } | undefined>([[reader, undefined]])
-  let from = reader
-  for (from of onward.keys()) {
-    if (from !== reader && dominates(from, reader) && dominates(from, writer)) break
+  const partings: number[] = []
+  for (const from of onward.keys()) {
+    const leadsToWriter = from !== reader && dominates(from, writer)
+    if (leadsToWriter) partings.push(from)
+    if (leadsToWriter && dominates(from, reader)) continue
     for (const way of waysInto(from))
       if (!onward.has(way.source) && (surelyAfter(way) & bitOf(key)) === 0n) onward.set(way.source, { way, to: from })
   }
+  // Beside a parallel branch, the path that tells most is the one with the choice on it.
+  const from = partings.find((vertex) => at(survey.ways, vertex).length > 1) ?? partings.at(-1) ?? reader
   const steps: string[] = []
   for (let step = onward.get(from); step; step = onward.get(step.to)) {
     const { source, label, caught } = step.way
@@ -145,7 +147,10 @@ export function findUnsetReads(
     // An edge that an error has lost may be the one that leads from a writer to here.
     const mayBeCutOff = (writer: number): boolean =>
       !isLive(writer) || (leaking.has(writer) && !flow.dominates(vertex, writer))
-    if ((isDamaged && writers.some(mayBeCutOff)) || writers.some((writer) => isAlongside(writer, vertex)))
+    if (
+      (isDamaged && writers.some(mayBeCutOff)) ||
+      writers.slice(0, MOST_FINDINGS).some((writer) => isAlongside(writer, vertex))
+    )
       return undefined
 
     const opening = `${quote(node.name ?? node.id)} reads ${quote(key)}`

@@ -1,6 +1,6 @@
 // A graph as the analyses see it: by number, with each node's alternatives set apart.
 import { at } from '../machine/components.js'
-import type { WriteFact } from '../machine/facts.js'
+import type { Lookup, WriteFact } from '../machine/facts.js'
 import { type Flow, flowOf } from '../machine/flow.js'
 import type { CoreNode, Graph } from '../machine/graph.js'
 import type { Finding, Place } from '../value/finding.js'
@@ -51,6 +51,9 @@ function waysOf({ next, labels, onError, facts }: CoreNode, source: number, flow
 
 const numbered = (ids: readonly string[], { numberOf }: Flow): number[] =>
   [...new Set(ids.map(numberOf))].filter((vertex) => vertex >= 0)
+
+/** The field that a reference reads. */
+export const keyOf = ({ path }: Lookup): string => path[0]?.key ?? ''
 
 /** Adds an item to the list that a map has for a key. */
 export function file<K, A>(lists: Map<K, A[]>, key: K, item: A): void {

@@ -3,6 +3,7 @@ import { holds, type Operator, Rule } from '../condition/rule.js'
 import type { Term, TestFact, WriteFact } from '../machine/facts.js'
 import type { CoreNode } from '../machine/graph.js'
 import { type Field, fieldOf, type FieldType, fits, REDUCED_TYPE, TYPE_NAMES } from '../state/field.js'
+import { isEmpty } from '../value/equality.js'
 import type { Finding, Place } from '../value/finding.js'
 import { describe, type Json, quote } from '../value/json.js'
 import { print } from '../value/seal.js'
@@ -98,7 +99,8 @@ function whyNever({ subject, value, strict }: TestFact, operator: Operator, shap
       holds(operator, trial, value.value, strict),
     )
   // A rule on a flag or a switch that the document sets itself is a setting, not a mistake.
-  const isSetting = shape.length === 1 && shape.every((option) => 'value' in option)
+  const isSetting =
+    shape.length === 0 ? subject.path.length === 1 : shape.length === 1 && shape.every((option) => 'value' in option)
   if (isSetting || mayHold(shape)) return undefined
   if (!mayHold([{ type: 'any' }]))
     return `${quote(operator)} compares numbers or ISO dates, and its value is ${describe(value.value)}.`
@@ -112,12 +114,19 @@ function whyNever({ subject, value, strict }: TestFact, operator: Operator, shap
   return `${path}${subject.filters.length > 0 ? ', filtered,' : ''} is ${showShape(shape)}, and the test is ${test}. ${advice}`
 }
 
-/** By the native meaning of the operators. */
-export function findHopelessRules({ graph, nodes, isLive, damage }: Survey, shapeOf: ShapeOf): Finding[] {
+/** Unless the operators have their `native` meaning, only a path that leads nowhere is sure to fail them. */
+export function findHopelessRules(
+  { graph, nodes, isLive, damage }: Survey,
+  shapeOf: ShapeOf,
+  native: boolean,
+): Finding[] {
   const findings = nodes.flatMap((node, vertex) =>
     (isLive(vertex) && !damage.hidesWrites(node) ? node.facts.tests : []).flatMap((test) => {
-      const { operator, subject } = test
-      const reason = Rule.optional.operator.is(operator) && whyNever(test, operator, shapeOf(subject, node))
+      const { operator, subject, value } = test
+      const shape = shapeOf(subject, node)
+      const mayEqualNull = value.kind === 'constant' && value.value !== null && isEmpty(value.value)
+      if (!native && (shape.length > 0 || mayEqualNull)) return []
+      const reason = Rule.optional.operator.is(operator) && whyNever(test, operator, shape)
       const message = `This rule of ${quote(node.name ?? node.id)} can never hold: ${reason}`
       return reason ? [warning(graph, node, 'RULE_NEVER_HOLDS', message, test)] : []
     }),

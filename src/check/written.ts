@@ -1,10 +1,7 @@
 // Which fields are written by the time a node runs: on some path to it, and on every one.
-import { holds, Rule } from '../condition/rule.js'
 import { at } from '../machine/components.js'
-import type { TestFact } from '../machine/facts.js'
 import { meetingOf } from '../machine/meeting.js'
-import { follow } from '../value/path.js'
-import type { State } from '../state/field.js'
+import { mayHoldAtOnce, shownByRules } from './guards.js'
 import { bit, either, EVERYTHING, inAll, inAny, type Sets, settle } from './settle.js'
 import { goesRound, type Survey, type Way } from './survey.js'
 
@@ -24,24 +21,9 @@ export interface Written {
 /** The nodes that the searches around meeting places may visit, for each node of the graph. */
 const SEARCHED_PER_NODE = 12
 
-/** The field that a rule tests against a constant, and what the rule gives in a state. */
-function trialOf({
-  subject,
-  operator,
-  value,
-  strict,
-}: TestFact): { key: string; gives: (state: State) => boolean } | undefined {
-  if (subject.kind !== 'state' || value.kind !== 'constant' || !Rule.optional.operator.is(operator)) return undefined
-  if (subject.filters.length > 0) return undefined
-  return {
-    key: subject.path[0]?.key ?? '',
-    gives: (state) => holds(operator, follow(state, subject.path), value.value, strict),
-  }
-}
-
 /** `keys` are the fields asked about, and `given` says which others the caller supplies. */
 export function writtenIn(survey: Survey, keys: readonly string[], given: (key: string) => boolean): Written {
-  const { graph, flow, nodes, ways, live, writings, damage } = survey
+  const { flow, nodes, ways, live, damage } = survey
   const bits = new Map(keys.map((key, index) => [key, bit(index)]))
   const bitOf = (key: string): bigint => bits.get(key) ?? 0n
   const arrivals = ways.map((): Way[] => [])
@@ -68,26 +50,13 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
   const isCyclic = live.some((vertex) => sourcesOf(vertex).some((source) => goesRound(flow, source, vertex)))
   const thisPass = isCyclic ? onSomePath(({ source }, vertex) => !goesRound(flow, source, vertex)) : maybe
 
-  /** A rule that cannot give this label on an unset field shows that the field is set. */
-  const shownBy = ({ source, label }: Way): bigint =>
-    inAny(nodes[source]?.facts.tests ?? [], (test) => {
-      const trial = trialOf(test)
-      return trial && label !== undefined && trial.gives({}) !== (label === test.label) ? bitOf(trial.key) : 0n
-    })
-
-  /** Whether a loop's rule may hold before the first pass: it is not about what only the body writes. */
-  function mayHoldAtOnce(loop: number, test: TestFact): boolean {
-    const key = test.subject.kind === 'state' ? (test.subject.path[0]?.key ?? '') : ''
-    const start = graph.schema.fields.get(key)?.default
-    if (!writings.has(key) && !key.startsWith('__')) return true
-    return given(key) || (trialOf(test)?.gives(start === undefined ? {} : Object.fromEntries([[key, start]])) ?? false)
-  }
+  const shownBy = shownByRules(survey, bitOf)
 
   /** What the body has written when a loop that must have gone round is left. */
   function leftBy({ source, label }: Way): bigint {
     const node = nodes[source]
     if (node?.repeats === undefined || label === node.repeats) return 0n
-    const atOnce = node.facts.tests.some((test) => test.label === label && mayHoldAtOnce(source, test))
+    const atOnce = node.facts.tests.some((test) => test.label === label && mayHoldAtOnce(survey, test, given))
     return atOnce ? 0n : maybe(source) & ~thisPass(source)
   }
 
@@ -115,7 +84,11 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
     const between = [...approaches(meeting)].filter((vertex) => !flow.dominates(meeting, vertex))
     budget -= approaches(meeting).size
     if (!forks.has(top) && !between.some((vertex) => forks.has(vertex))) return 0n
-    const promised = (way: Way, sets: Sets): bigint => either(gainOn(way), inAny(way.targets, sets))
+    const promised = (way: Way, sets: Sets): bigint =>
+      either(
+        gainOn(way),
+        inAny(way.targets, (target) => (at(nodes, target).facts.fails ? EVERYTHING : sets(target))),
+      )
     const inevitable = settle(
       between.filter((vertex) => waitsFor(vertex, meeting)),
       (vertex) => at(flow.successors, vertex),
