@@ -3,12 +3,12 @@ import type { Graph } from '../machine/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import { type Caller, callersIn, givenTo, resultsOf } from './calls.js'
 import { findConflicts } from './conflicts.js'
-import { damageOf } from './damage.js'
+import { damagesBy } from './damage.js'
 import { findLeavingBranches } from './leaving.js'
 import { findUnreachable } from './reach.js'
-import { findRenamedOutputs, findUnsetReads, readingsIn } from './reads.js'
+import { findUnsetReads, readingsIn } from './reads.js'
 import { shapesIn } from './shapes.js'
-import { file, MOST_FINDINGS, type Survey, surveyOf } from './survey.js'
+import { MOST_FINDINGS, type Survey, surveyOf } from './survey.js'
 import { findHopelessRules, findMisfits } from './values.js'
 
 export interface Rules {
@@ -30,38 +30,41 @@ const withLimitTold = (findings: readonly Finding[]): Finding[] =>
 function findingsOf(survey: Survey, callers: readonly Caller[], { own, redefined }: Rules): Finding[] {
   const given = givenTo(survey.graph, callers)
   const shapeOf = shapesIn(survey, given, redefined)
-  const readings = readingsIn(survey)
   const results = resultsOf(survey, callers)
   const advice = own
     ? ', list it in "inputs", give it a default, or read it with the filter default.'
     : ", unless the run's input gives it."
   return [
     findConflicts(survey),
-    findUnsetReads(survey, readings, given, advice),
+    findUnsetReads(survey, readingsIn(survey), given, advice),
     results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
     findUnreachable(survey),
     findLeavingBranches(survey),
     findMisfits(survey, shapeOf),
-    findHopelessRules(survey, shapeOf, own),
-    own ? [] : findRenamedOutputs(survey, readings, given),
+    own ? findHopelessRules(survey, shapeOf) : [],
   ].flatMap(withLimitTold)
 }
 
+/** A dialect may blame a conflict on either writer, or on the node where the branches part. */
+const identity = ({ code, workflow, node, path, span }: Finding): string =>
+  JSON.stringify(
+    code === 'WRITE_CONFLICT'
+      ? [code]
+      : code.startsWith('READ_')
+        ? [workflow, code, path, span?.start]
+        : [workflow, code, node],
+  )
+
 /** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */
 export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: Rules): Finding[] {
-  const errors = new Map<string | undefined, Finding[]>()
-  for (const error of known.filter(isError)) file(errors, error.workflow, error)
-  const damages = new Map([...errors].map(([workflow, all]) => [workflow, damageOf(all)]))
+  const damageTo = damagesBy(known.filter(isError))
   const callers = callersIn(graphs)
   const found = graphs.flatMap((graph) => {
-    const survey = surveyOf(graph, damages.get(graph.workflow) ?? damageOf([]), graph.flow)
+    const survey = surveyOf(graph, damageTo(graph), graph.flow)
     return findingsOf(survey, callers.get(graph) ?? [], rules)
   })
   if (rules.own)
     return found.map((finding) => (REFUSED.includes(finding.code) ? { ...finding, severity: 'error' } : finding))
-  // A product may blame a conflict on either writer, or on the node where the branches part.
-  const identity = ({ code, workflow, node }: Finding): string =>
-    JSON.stringify([code, workflow, code !== 'WRITE_CONFLICT' && node])
   const told = new Set(known.map(identity))
   return found.filter((finding) => !told.has(identity(finding)))
 }

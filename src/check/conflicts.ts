@@ -27,8 +27,8 @@ function contestsOf({ graph, nodes, writings, isLive, damage }: Survey): Contest
 /** How branches move, and whether the two nodes of a pair run in one step. */
 function paceOf({ graph, flow, nodes }: Survey): Pace & { readonly together: (a: number, b: number) => boolean } {
   if (!graph.flow) {
-    // Branches that do not meet go in step with each other, until one waits at a join.
-    const goes = (node: number): boolean => at(nodes, node).facts.type !== 'join'
+    // Branches that do not meet go in step with each other, until one waits.
+    const goes = (node: number): boolean => !at(nodes, node).facts.waits
     return { alone: false, moves: goes, together: (a, b) => goes(a) && goes(b) }
   }
   const { holds } = meetingOf(flow)

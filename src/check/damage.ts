@@ -1,5 +1,5 @@
 // What a document's errors leave unknown of its graph. The analyses keep quiet about that, so one fault is told once.
-import type { CoreNode } from '../machine/graph.js'
+import type { CoreNode, Graph } from '../machine/graph.js'
 import type { Finding } from '../value/finding.js'
 
 export interface Damage {
@@ -16,7 +16,6 @@ export interface Damage {
 const OF_WRITES = ['NODE_INVALID', 'DUPLICATE_ID', 'FIELD_UNKNOWN']
 const OF_EDGES = ['NODE_INVALID', 'DUPLICATE_ID', 'EDGE_INVALID', 'CHOICE_UNWIRED']
 
-/** From the errors of one document. */
 export function damageOf(errors: readonly Finding[]): Damage {
   const general = errors.filter(({ node }) => node === undefined)
   const mentioned = new Set(general.flatMap(({ path = [] }) => path))
@@ -29,5 +28,17 @@ export function damageOf(errors: readonly Finding[]): Damage {
     hidesEdges: having(OF_EDGES),
     hidesField: (key) => mentioned.has(key),
     hidesStart: general.some(({ code }) => OF_EDGES.includes(code) || code === 'WORKFLOW_INVALID'),
+  }
+}
+
+/** The damage to each graph, by the errors of the documents that its nodes come from. */
+export function damagesBy(errors: readonly Finding[]): (graph: Graph) => Damage {
+  const known = new Map<string, Damage>()
+  return ({ workflow, nodes }) => {
+    const documents = new Set([workflow, ...Array.from(nodes.values(), ({ facts }) => facts.workflow ?? workflow)])
+    const key = JSON.stringify([...documents])
+    const damage = known.get(key) ?? damageOf(errors.filter((error) => documents.has(error.workflow)))
+    known.set(key, damage)
+    return damage
   }
 }

@@ -27,7 +27,7 @@ export const KEEP_ALL: Pruning = { keeps: () => true, among: (targets) => target
 
 /** Gives each pair once, and `undefined` for each that it tries in vain, so that the caller can bound the work. */
 export function* pairsOf(
-  { flow: { successors }, fanOuts }: Survey,
+  { flow: { successors }, nodes, fanOuts }: Survey,
   { moves, alone }: Pace,
   { keeps, among }: Pruning,
 ): Generator<Pair | undefined> {
@@ -51,6 +51,8 @@ export function* pairsOf(
   }
 
   for (const origin of fanOuts) {
+    // Such branches are frames of their own, and share no step.
+    if (nodes[origin.source]?.executor.children?.inline) continue
     const trail = [partings(among(origin.targets))]
     for (let top = trail.at(-1); top; top = trail.at(-1)) {
       const step = top.next()

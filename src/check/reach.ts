@@ -8,10 +8,12 @@ export function findUnreachable(survey: Survey): Finding[] {
   if (damage.hidesStart || nodes.some((node, vertex) => isLive(vertex) && damage.hidesEdges(node))) return []
   const stranded = [...nodes.keys()].filter((vertex) => !isLive(vertex) && at(nodes, vertex).name !== null)
   return stranded.slice(0, MOST_FINDINGS).map((vertex) => {
-    const sources = at(flow.predecessors, vertex).filter((source) => source !== vertex)
+    const sources = at(flow.predecessors, vertex)
+      .flatMap((source) => (at(nodes, source).name === null ? at(flow.predecessors, source) : source))
+      .filter((source) => source !== vertex)
     const cause =
       sources.length === 0
-        ? 'no edge leads to it. Lead one there, or remove it'
+        ? 'nothing leads on to it. Lead an edge there, or remove it'
         : `it follows only ${namesOf(survey, sources)}, which no path from the start reaches`
     return warning(graph, at(nodes, vertex), 'UNREACHABLE', `${nameOf(survey, vertex)} never runs: ${cause}.`)
   })

@@ -66,6 +66,7 @@ function unsetPath(
   const steps: string[] = []
   for (let step = onward.get(from); step; step = onward.get(step.to)) {
     const { source, label, caught } = step.way
+    if (survey.nodes[source]?.name === null) continue
     steps.push(nameOf(survey, source) + (caught ? ' (fails)' : label === undefined ? '' : ` (takes ${quote(label)})`))
   }
   if (steps.length > 6) steps.splice(3, steps.length - 5, '…')
@@ -78,18 +79,28 @@ function isKept({ read, node: { facts } }: Reading): boolean {
   return terms.some((term) => term?.kind === 'state' && term.at === read.at)
 }
 
-/** Where branches go in step and do not meet, a write is seen by any branch that is further on. */
-function writtenAlongside({ graph, flow, fanOuts }: Survey): (writer: number, reader: number) => boolean {
+/**
+ * Where branches do not meet by themselves, a reader sees writes that are on no path to it: past a join those of all the
+ * branches, and where they go in step, those of a branch that is further back. `onPath` says that it may see others.
+ */
+function writtenAlongside({
+  graph,
+  flow,
+  nodes,
+  fanOuts,
+}: Survey): (writer: number, reader: number, onPath: boolean) => boolean {
   if (graph.flow || fanOuts.length === 0) return () => false
   const depths = new Map([[flow.root, 0]])
   for (const [vertex, depth] of depths)
     for (const target of at(flow.successors, vertex)) if (!depths.has(target)) depths.set(target, depth + 1)
   const forks = new Set(fanOuts.map(({ source }) => source))
-  return (writer, reader) => {
-    if ((depths.get(writer) ?? Infinity) >= (depths.get(reader) ?? 0)) return false
-    let top = writer
-    while (!flow.dominates(top, reader)) top = at(flow.immediate, top)
-    return forks.has(top)
+  return (writer, reader, onPath) => {
+    let [top, joined] = [reader, false]
+    for (; top !== flow.root && !flow.dominates(top, writer); top = at(flow.immediate, top))
+      joined ||= at(nodes, top).facts.waits === true
+    if (!forks.has(top) || top === reader || !depths.has(writer)) return false
+    if (joined) return !onPath
+    return !nodes[top]?.executor.children?.inline && (depths.get(writer) ?? 0) < (depths.get(reader) ?? 0)
   }
 }
 
@@ -149,7 +160,7 @@ export function findUnsetReads(
       !isLive(writer) || (leaking.has(writer) && !flow.dominates(vertex, writer))
     if (
       (isDamaged && writers.some(mayBeCutOff)) ||
-      writers.slice(0, MOST_FINDINGS).some((writer) => isAlongside(writer, vertex))
+      writers.slice(0, MOST_FINDINGS).some((writer) => isAlongside(writer, vertex, mayBeSet))
     )
       return undefined
 
@@ -188,27 +199,4 @@ export function findUnsetReads(
     file(findings, kind, warning(reading.graph, node, ...verdict, read))
   }
   return [...findings.values()].flat()
-}
-
-/**
- * Reads of a key that is named after a type of node, such as `agent_response`, where no node writes it because the node
- * of that type was given another key. Any other key that no node writes may come from the input.
- */
-export function findRenamedOutputs(
-  survey: Survey,
-  readings: readonly Reading[],
-  given: (key: string) => boolean,
-): Finding[] {
-  const { graph, nodes, writings, isLive } = survey
-  const byType = new Map(nodes.filter(({ facts }) => facts.writes.length > 0).map((node) => [node.facts.type, node]))
-  return readings.flatMap(({ vertex, read, node, graph: home }) => {
-    const key = keyOf(read)
-    const writer = byType.get(/^(.+)_(?:response|result)$/.exec(key)?.[1] ?? '')
-    if (!writer || writings.has(key) || given(key) || read.optional || !graph.schema.open || !isLive(vertex)) return []
-    const meant = quote(writer.facts.writes[0]?.key ?? '')
-    const message =
-      `${quote(node.name ?? node.id)} reads ${quote(key)}, which no node writes: ` +
-      `${quote(writer.name ?? writer.id)} writes ${meant} instead. Did you mean ${meant}?`
-    return [warning(home, node, 'READ_BEFORE_WRITE', message, read)]
-  })
 }

@@ -97,8 +97,8 @@ export const originOf = (survey: Survey, { source, label, caught }: Way): string
 
 /** A warning about a node, by default at the node itself. */
 export const warning = (
-  { workflow }: Graph,
-  { name, facts }: CoreNode,
+  graph: Graph,
+  { name, facts, facts: { workflow = graph.workflow } }: CoreNode,
   code: string,
   message: string,
   { at: path, span }: { readonly at: Place; readonly span?: Finding['span'] } = facts,

@@ -3,7 +3,6 @@ import { holds, type Operator, Rule } from '../condition/rule.js'
 import type { Term, TestFact, WriteFact } from '../machine/facts.js'
 import type { CoreNode } from '../machine/graph.js'
 import { type Field, fieldOf, type FieldType, fits, REDUCED_TYPE, TYPE_NAMES } from '../state/field.js'
-import { isEmpty } from '../value/equality.js'
 import type { Finding, Place } from '../value/finding.js'
 import { describe, type Json, quote } from '../value/json.js'
 import { print } from '../value/seal.js'
@@ -32,7 +31,7 @@ function showShape(shape: Shape): string {
 }
 
 /** The type that a write must have. Anything can be appended. */
-function typeWritten({ type: held, reducer }: Field, { reset, declared: type = held }: WriteFact): FieldType {
+function typeWritten({ type, reducer }: Field, { reset }: WriteFact): FieldType {
   if (reset || reducer === 'replace') return type
   return reducer === 'append' ? 'any' : type === 'any' ? REDUCED_TYPE[reducer] : type
 }
@@ -114,19 +113,12 @@ function whyNever({ subject, value, strict }: TestFact, operator: Operator, shap
   return `${path}${subject.filters.length > 0 ? ', filtered,' : ''} is ${showShape(shape)}, and the test is ${test}. ${advice}`
 }
 
-/** Unless the operators have their `native` meaning, only a path that leads nowhere is sure to fail them. */
-export function findHopelessRules(
-  { graph, nodes, isLive, damage }: Survey,
-  shapeOf: ShapeOf,
-  native: boolean,
-): Finding[] {
+/** By the native meaning of the operators. */
+export function findHopelessRules({ graph, nodes, isLive, damage }: Survey, shapeOf: ShapeOf): Finding[] {
   const findings = nodes.flatMap((node, vertex) =>
     (isLive(vertex) && !damage.hidesWrites(node) ? node.facts.tests : []).flatMap((test) => {
-      const { operator, subject, value } = test
-      const shape = shapeOf(subject, node)
-      const mayEqualNull = value.kind === 'constant' && value.value !== null && isEmpty(value.value)
-      if (!native && (shape.length > 0 || mayEqualNull)) return []
-      const reason = Rule.optional.operator.is(operator) && whyNever(test, operator, shape)
+      const { operator, subject } = test
+      const reason = Rule.optional.operator.is(operator) && whyNever(test, operator, shapeOf(subject, node))
       const message = `This rule of ${quote(node.name ?? node.id)} can never hold: ${reason}`
       return reason ? [warning(graph, node, 'RULE_NEVER_HOLDS', message, test)] : []
     }),

@@ -36,8 +36,6 @@ export interface WriteFact {
   readonly reset?: boolean
   /** Made when the node takes `onError`. The others are made when it does not. */
   readonly caught?: boolean
-  /** The field's declared type, where the schema leaves it out because writes are not held to it. */
-  readonly declared?: FieldType
 }
 
 /** A comparison on which a node's label depends. `operator` is the native one that comes nearest. */
@@ -69,4 +67,6 @@ export interface Facts {
   readonly child?: { readonly over?: Term; readonly input: Term; readonly result?: Term }
   /** The node always fails, so no run goes on from it. */
   readonly fails?: boolean
+  /** In a graph whose branches do not meet by themselves: the node waits for all that lead to it. */
+  readonly waits?: boolean
 }
