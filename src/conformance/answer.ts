@@ -8,11 +8,9 @@ import type { Script } from '../explore/script.js'
 import { simulate } from '../explore/simulate.js'
 import { admitState } from '../machine/operations.js'
 import type { State } from '../state/field.js'
-import * as C from '../value/codec.js'
 import { attempt, type Fault } from '../value/fault.js'
-import { showPlace } from '../value/finding.js'
 import { describe, isList, isObject, type Json, type JsonObject, pickKeys } from '../value/json.js'
-import { type CaseOf, type Op, OPS } from './case.js'
+import { type CaseOf, inputsOf, isOp, type Op } from './case.js'
 import { checkAnswer, runAnswer, unloadable } from './reports.js'
 
 const UNSUPPORTED = { unsupported: true }
@@ -55,8 +53,6 @@ const ANSWERS: { readonly [O in Op]: (given: CaseOf<O>, dialect: DialectName, ru
   },
 }
 
-const isOp = (op: unknown): op is Op => typeof op === 'string' && Object.hasOwn(OPS, op)
-
 const malformed = (message: string): JsonObject => ({ error: 'CASE_INVALID', message })
 
 /** The answer to a case, without its id. Members that the op does not know are ignored. */
@@ -66,13 +62,8 @@ export function answerCase(given: unknown): JsonObject {
   if (op === undefined) return malformed('A case needs an "op".')
   const rules = dialectNamed(dialect)
   if (!isOp(op) || E.isLeft(rules)) return UNSUPPORTED
-  const { required, optional } = OPS[op]
-  const inputs = C.decode<unknown>(OPS[op], {
-    ...pickKeys(given, (key) => Object.hasOwn(required, key) || Object.hasOwn(optional, key)),
-    dialect,
-  })
-  if (E.isLeft(inputs))
-    return malformed(inputs.left.map(({ path, message }) => `${showPlace(path)}: ${message}`).join(' '))
+  const inputs = inputsOf(op, { ...given, dialect })
+  if (E.isLeft(inputs)) return malformed(inputs.left)
   const answer = attempt('CASE_INVALID', () =>
     E.right(ANSWERS[op](inputs.right as never, dialect as DialectName, rules.right)),
   )

@@ -3,21 +3,8 @@ import { answerCase } from '../../conformance/answer.js'
 import { messageOf } from '../../value/fault.js'
 import { isObject } from '../../value/json.js'
 import { defineCommand, EXIT } from '../command.js'
+import { linesOf } from '../lines.js'
 import { inert } from '../terminal.js'
-
-/** Lines end at a newline alone: `readline` would also break them at U+2028, which JSON text may hold. */
-async function* linesOf(stream: NodeJS.ReadableStream): AsyncGenerator<string> {
-  let open = ''
-  for await (const chunk of stream.setEncoding('utf8')) {
-    const [first = '', ...others] = String(chunk).split('\n')
-    open += first
-    for (const line of others) {
-      yield open
-      open = line
-    }
-  }
-  yield open
-}
 
 /** Every line gets one, so that answers stay in step with cases. */
 function answerLine(line: string, number: number): string {

@@ -37,14 +37,15 @@ export const seldom = <A>(odds: number, usual: A, ...others: A[]): fc.Arbitrary<
 export const rank = fc.nat(3)
 export const small: fc.Arbitrary<Json> = nested(scalar, 1)
 
-// No reading gives a whole field that grows, or a state could double on every step.
+// No reading prints a field that nodes write. A state could double on every step, and the order of a child's fields
+// and the wording of a fault, which the spec leaves open, would get into the requests.
 const reading = fc.constantFrom(
   'x',
   '{{n}}',
   '{{log | length}}',
   '{{input}} {{state.n}}',
-  '{{log.-1 | json | truncate(8)}}',
-  '{{last | default("none") | truncate(8)}}',
+  '{{log.-1 | length}}',
+  '{{last | default("none") | length}}',
   '{{bag | length}}:{{__steps}}',
 )
 

@@ -1,6 +1,6 @@
 // Values that runtimes get wrong: astral text, text that looks like a number or a reference, inherited names.
 import fc from 'fast-check'
-import type { Json, JsonList, JsonObject } from '../../value/json.js'
+import { isList, isObject, type Json, type JsonList, type JsonObject } from '../../value/json.js'
 
 const PLAIN = ['a', 'b', 'Z', '0', '7', ' ', '.', ',', '/', '&']
 const AWKWARD = [
@@ -80,3 +80,21 @@ export const state: fc.Arbitrary<JsonObject> = fc
     objectOf(field, value, 2),
   )
   .map(([usual, others]) => ({ ...usual, ...others }))
+
+/** Numbers and booleans become their text, and keys change their order. */
+function respelt(one: Json): Json {
+  if (isList(one)) return one.map(respelt)
+  if (!isObject(one)) return one === null ? null : String(one)
+  return Object.fromEntries(
+    Object.entries(one)
+      .map(([name, member]) => [name, respelt(member)] as const)
+      .reverse(),
+  )
+}
+
+const variant = fc.nat(3)
+
+/** Three values that are often equal, or equal but for types and key order. */
+export const alike: fc.Arbitrary<readonly Json[]> = fc
+  .tuple(fc.oneof(number, value), value, fc.tuple(variant, variant, variant))
+  .map(([a, b, variants]) => variants.map((which) => [a, structuredClone(a), respelt(a), b][which] ?? null))

@@ -1,0 +1,161 @@
+// Another runtime, as a program that speaks the adapter protocol. It gets one case at a time, so that whatever goes
+// wrong belongs to that case.
+import { spawn } from 'node:child_process'
+import * as E from 'fp-ts/lib/Either.js'
+import { answerCase } from '../../conformance/answer.js'
+import type { Runtime } from '../../conformance/judge.js'
+import { admit } from '../../value/admit.js'
+import { attempt } from '../../value/fault.js'
+import { isObject, type JsonObject, quote } from '../../value/json.js'
+import { MAX_NESTING } from '../../value/seal.js'
+import { misuse } from '../command.js'
+import { linesOf } from '../lines.js'
+import { brief, inert } from '../terminal.js'
+
+export const ADAPTER_FLAGS = {
+  adapter: { value: 'CMD', help: 'the shell command that starts the adapter (default: this interpreter)' },
+  timeout: { value: 'SECONDS', help: 'how long the adapter may take over one case (default: 10)' },
+} as const
+
+const LONGEST_LINE = 2 ** 27
+/** How long an answer is still waited for after a stray line. If it comes, the adapter need not be restarted. */
+const GRACE_MS = 1000
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+interface Process {
+  readonly send: (line: string) => void
+  /** Undefined once the output has ended. */
+  readonly nextLine: () => Promise<string | undefined>
+  /** How it ended. */
+  readonly ended: Promise<string>
+  /** The end of its standard error. */
+  readonly complaints: () => string
+  readonly endInput: () => void
+  readonly kill: () => void
+}
+
+function launch(command: string): Process {
+  // In a group of its own, so that killing it reaches what the shell started.
+  const detached = process.platform !== 'win32'
+  const child = spawn(command, { shell: true, detached, windowsHide: true })
+  const lines = linesOf(child.stdout, LONGEST_LINE)
+  let complaints = ''
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (complaints = (complaints + chunk).slice(-1000)))
+  // A write to a program that has died fails, and the end of its output tells of that.
+  child.stdin.on('error', () => undefined)
+  return {
+    send: (line) => void child.stdin.write(`${line}\n`),
+    nextLine: () =>
+      lines.next().then(
+        ({ value }) => value ?? undefined,
+        () => undefined,
+      ),
+    ended: new Promise((resolve) => {
+      child.on('error', (error) => resolve(`could not be started: ${error.message}`))
+      child.on('close', (status, signal) => resolve(signal ? `was ended by ${signal}` : `exited with status ${status}`))
+    }),
+    complaints: () => complaints.trim(),
+    endInput: () => void child.stdin.end(),
+    kill() {
+      attempt('', () => E.right(detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()))
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()
+    },
+  }
+}
+
+const LATE = Symbol('late')
+
+async function before<A>(deadline: number, work: Promise<A>): Promise<A | typeof LATE> {
+  if (Date.now() >= deadline) return LATE
+  let timer: NodeJS.Timeout | undefined
+  const late = new Promise<typeof LATE>((resolve) => (timer = setTimeout(resolve, deadline - Date.now(), LATE)))
+  return Promise.race([work, late]).finally(() => clearTimeout(timer))
+}
+
+function answerIn(line: string): JsonObject | undefined {
+  const value = attempt('', () => admit(JSON.parse(line), '', '', 2 * MAX_NESTING))
+  return E.isRight(value) && isObject(value.right) && 'id' in value.right ? value.right : undefined
+}
+
+/** An answer shows that the program is still in step, even if there was trouble too. */
+interface Exchange {
+  readonly answer?: JsonObject
+  readonly trouble?: string
+}
+
+async function exchange(program: Process, question: JsonObject, seconds: number, isFirst: boolean): Promise<Exchange> {
+  let deadline = Date.now() + seconds * 1000
+  let stray: string | undefined
+  program.send(inert(JSON.stringify(question)))
+  for (;;) {
+    const line = await before(deadline, program.nextLine())
+    if (line === LATE)
+      return {
+        trouble:
+          stray ??
+          `The adapter gave no answer in ${seconds} s. Does it flush each line? If it is slow, raise --timeout.`,
+      }
+    if (line === undefined) {
+      const end = await before(Date.now() + GRACE_MS, program.ended)
+      return { trouble: stray ?? `The adapter ${end === LATE ? 'closed its output' : end} without an answer.` }
+    }
+    const text = line.trim()
+    const answer = text.startsWith('{') ? answerIn(text) : undefined
+    if (answer && answer['id'] === question['id']) return { answer, trouble: stray }
+    if (answer)
+      return {
+        trouble: `The adapter answered the id ${brief(answer['id'] ?? null)}, not this one. It must answer each case once, in order.`,
+      }
+    if (text === '' || stray) continue
+    stray = `The adapter printed ${quote(text)}, which is no JSON object with an "id". Logs belong on standard error.`
+    // A banner may come long before a program is ready.
+    if (!isFirst) deadline = Math.min(deadline, Date.now() + GRACE_MS)
+  }
+}
+
+function readSeconds(written = '10'): number {
+  const seconds = Number(written)
+  return seconds > 0 && seconds <= 86_400
+    ? seconds
+    : misuse(`--timeout takes seconds, above 0 and up to 86400; found ${quote(written)}.`)
+}
+
+/** Does some work with the runtime that the flags name. An adapter is restarted after trouble, and never outlives us. */
+export async function withRuntime<A>(
+  { adapter: command, timeout }: { readonly adapter?: string; readonly timeout?: string },
+  work: (runtime: Runtime) => Promise<A>,
+): Promise<A> {
+  const seconds = readSeconds(timeout)
+  if (command === undefined) return work(answerCase)
+  if (command.trim() === '') misuse('--adapter needs a command, such as --adapter "python3 adapter.py".')
+  let running: Process | undefined
+
+  function kill(): void {
+    running?.kill()
+    running = undefined
+  }
+  function onSignal(signal: NodeJS.Signals): void {
+    kill()
+    process.kill(process.pid, signal)
+  }
+  process.once('exit', kill)
+  for (const signal of SIGNALS) process.once(signal, onSignal)
+
+  try {
+    return await work(async (question) => {
+      const isFirst = !running
+      const program = (running ??= launch(command))
+      const { answer, trouble } = await exchange(program, question, seconds, isFirst)
+      if (answer && !trouble) return answer
+      const complaints = answer ? '' : program.complaints()
+      if (!answer) kill()
+      throw new Error(complaints ? `${trouble} Its standard error ended:\n${complaints}` : trouble)
+    })
+  } finally {
+    running?.endInput()
+    if (running) await before(Date.now() + GRACE_MS, running.ended)
+    kill()
+    process.off('exit', kill)
+    for (const signal of SIGNALS) process.off(signal, onSignal)
+  }
+}
