@@ -1,0 +1,136 @@
+import { deepStrictEqual as same, ok } from 'node:assert'
+import fc from 'fast-check'
+import { load, orThrow, simulate } from '../../src/api/index.js'
+import { scenarioOf } from '../../src/conformance/generators/workflows.js'
+import { flowOf } from '../../src/machine/flow.js'
+import { meetingSchedule } from '../../src/machine/meeting.js'
+import { subsetsBelow } from './graphs.js'
+import { acyclicGraph, choices, graph, skeleton, smallAcyclicGraphs, smallGraphs } from './inputs.js'
+import { about, always, law } from './law.js'
+import { definitions, visitsOf } from './obvious/graphs.js'
+
+const ids = (numbers) => numbers.map(String)
+const sorted = (numbers) => [...numbers].sort((a, b) => a - b)
+
+const wiringOf = ({ next, round }, index) => ({
+  id: String(index),
+  next: ids(next),
+  labels: new Map(round ? [['continue', ids(round)]] : []),
+  onError: [],
+  repeats: round && 'continue',
+})
+
+function matchesDefinitions(drawn, reachedSets) {
+  const flow = flowOf(drawn.nodes.map(wiringOf), ids(drawn.start))
+  const { live, dominates, immediate, bodies, active } = definitions(drawn)
+  same(
+    flow.immediate,
+    immediate.map((upper) => upper ?? -1),
+  )
+  for (const upper of live) for (const lower of live) ok(flow.dominates(upper, lower) === dominates(upper, lower))
+  for (const [loop, body] of bodies) same(sorted(flow.bodies.get(loop)), sorted(body))
+  const schedule = meetingSchedule(flow)
+  for (const some of reachedSets) {
+    const reached = some.filter((node) => live.has(node))
+    if (reached.length > 1)
+      same(schedule(ids(reached)).right.go.join(), active(reached).join(), `with ${reached} reached`)
+  }
+}
+
+/** `takes` says whether a branch follows an edge. */
+function runsEachOnce({ start, nodes }, takes) {
+  const schedule = meetingSchedule(flowOf(nodes.map(wiringOf), ids(start)))
+  const taken = (node) => nodes[node].next.filter((target) => takes(Number(node), target))
+  const ran = []
+  for (let reached = ids(start); reached.length > 0;) {
+    const { go, held } = schedule(reached).right
+    ok(go.length > 0)
+    ran.push(...go.map(Number))
+    reached = [...new Set([...held, ...ids(go.flatMap(taken))])]
+  }
+  const due = new Set(start)
+  for (const node of due) for (const target of taken(node)) due.add(target)
+  same(sorted(ran), sorted(due))
+}
+
+about('Meeting and loops')
+
+const SUBSETS = [0, 1, 2, 3, 4].map(subsetsBelow)
+const DEFINITIONS = 'MEET-1 MEET-2 MEET-3 MEET-4 MEET-6 LOOP-7'
+
+always(
+  'small-graphs-match-the-definitions',
+  DEFINITIONS,
+  'Dominators, loop bodies, and the active nodes for each set of reached nodes are those that a plain search finds.',
+  [smallGraphs],
+  (drawn) => matchesDefinitions(drawn, SUBSETS[drawn.nodes.length]),
+)
+
+law(
+  'graphs-match-the-definitions',
+  DEFINITIONS,
+  'The same, on larger graphs with any number of loops.',
+  [graph, choices],
+  (drawn, masks) =>
+    matchesDefinitions(
+      drawn,
+      masks.map((mask) => [...drawn.nodes.keys()].filter((node) => (mask >> node) & 1)),
+    ),
+  5,
+)
+
+always(
+  'small-graphs-run-each-node-once',
+  'MEET-1 MEET-5',
+  'Without cycles, whichever edges are taken, each node that a branch comes to runs exactly once.',
+  [smallAcyclicGraphs],
+  (drawn) => {
+    const edges = drawn.nodes.flatMap(({ next }, node) => next.map((target) => `${node}>${target}`))
+    for (const taken of subsetsBelow(edges.length))
+      runsEachOnce(drawn, (node, target) => taken.includes(edges.indexOf(`${node}>${target}`)))
+  },
+)
+
+law(
+  'graphs-run-each-node-once',
+  'MEET-1 MEET-5',
+  'The same, on larger graphs.',
+  [acyclicGraph, choices],
+  (drawn, masks) => runsEachOnce(drawn, (node, target) => (masks[node % 8] >> target) % 4 > 0),
+  3,
+)
+
+/** The blocks that are nodes, in the order in which a scenario numbers them. */
+const numbered = (blocks) =>
+  blocks
+    .toReversed()
+    .flatMap((block) =>
+      block.kind === 'parallel'
+        ? block.branches.flatMap(numbered)
+        : [block, ...(block.arms ?? [block.body ?? []]).flatMap(numbered)],
+    )
+
+law(
+  'a-node-runs-once-a-pass',
+  'MEET-1 MEET-2 MEET-3 MEET-4 LOOP-6 LOOP-8',
+  'However sequences, parallel branches, choices and loops are nested, each node runs as often as if the branches ran one after the other.',
+  [skeleton],
+  (blocks) => {
+    const { workflow, answers } = scenarioOf(
+      { shape: { kind: 'structured', blocks }, open: true },
+      { input: {}, limits: { max_steps: 100_000 } },
+    )
+    const due = visitsOf(blocks)
+    fc.pre([...due].every(([block, count]) => block.kind !== 'choice' || count <= 24))
+    const { status, visits } = simulate(orThrow(load(workflow)), {}, answers)
+    const expected = numbered(blocks).flatMap((block, index) =>
+      due.has(block) ? [[`n${index + 1}`, due.get(block)]] : [],
+    )
+    same(
+      { status, visits },
+      { status: 'done', visits: Object.fromEntries(expected) },
+      JSON.stringify({ workflow, visits, expected }),
+    )
+  },
+  2,
+)
