@@ -1,24 +1,13 @@
 // Loads the packages that only some users need, which are optional peers.
+import { createRequire } from 'node:module'
 import { messageOf } from '../value/fault.js'
 import { own } from '../value/json.js'
 import { HandlerError } from './handler.js'
 
-/** The major version of each peer that works. The newest may need a later Node. */
-const MAJORS: Readonly<Record<string, number>> = {
-  '@ai-sdk/openai-compatible': 2,
-  '@modelcontextprotocol/sdk': 1,
-  '@temporalio/activity': 1,
-  '@temporalio/client': 1,
-  '@temporalio/common': 1,
-  '@temporalio/worker': 1,
-  '@temporalio/workflow': 1,
-  ai: 6,
-  minisearch: 7,
-  nodemailer: 10,
-}
-
+/** With the major version that works, since the newest may need a later Node. */
 function withVersion(name: string): string {
-  const major = own(MAJORS, name)
+  const manifest = createRequire(import.meta.url)('../../package.json') as { peerDependencies: Record<string, string> }
+  const major = /\d+/.exec(own(manifest.peerDependencies, name) ?? '')?.[0]
   return major === undefined ? name : `${name}@${major}`
 }
 
