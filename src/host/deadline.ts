@@ -1,6 +1,7 @@
 // The answers that the passing of time gives. Times are milliseconds since 1970.
 import type { Answer, Request } from '../machine/executor.js'
 import { isKind } from '../nodes/payloads.js'
+import type { Fault } from '../value/fault.js'
 import { quote } from '../value/json.js'
 
 export interface Deadline {
@@ -27,6 +28,12 @@ export function deadlineOf(request: Request, since: number): Deadline | undefine
   const at = after(since, request.payload.seconds)
   return timeout && timeout.at < at ? timeout : { at, answer: { ok: null } }
 }
+
+export const tooLate = ({ node }: Request): Fault => ({
+  code: 'TIMEOUT',
+  message: `The answer to ${quote(node)} came after its deadline, and was not taken.`,
+  node,
+})
 
 export const hasDeadline = ({ kind, payload }: Request): boolean =>
   kind === 'timer' || typeof payload['timeout'] === 'number'

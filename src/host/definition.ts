@@ -7,10 +7,10 @@ import type { Finding } from '../value/finding.js'
 import { put } from '../value/json.js'
 
 export interface Definition {
-  readonly dialect: string
+  readonly dialect?: string
   readonly workflow: unknown
   /** The children that it calls, by id. */
-  readonly workflows: Readonly<Record<string, unknown>>
+  readonly workflows?: Readonly<Record<string, unknown>>
 }
 
 /** The options of `load` that are functions, and so cannot be stored. */
@@ -36,4 +36,4 @@ export const loadDefinition = (
   { dialect, workflow, workflows }: Definition,
   { predicates, filters, nodes }: OwnCode,
 ): E.Either<Finding[], Program> =>
-  load(workflow, { dialect: dialect as DialectName, workflows, predicates, filters, nodes })
+  load(workflow, { dialect: dialect as DialectName | undefined, workflows, predicates, filters, nodes })

@@ -3,9 +3,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Answer, Request } from '../machine/executor.js'
 import type { Run } from '../machine/run.js'
 import type { State } from '../state/field.js'
-import { quote } from '../value/json.js'
 import { alarm } from './alarm.js'
 import type { Course } from './course.js'
+import { tooLate } from './deadline.js'
 import { type Crew, deadlineIn, jobsOf } from './jobs.js'
 import type { Entry } from './journal.js'
 
@@ -87,10 +87,8 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
   function overdue(request: Request): Answer | undefined {
     const deadline = deadlineIn(course, handlers, request)
     if (!deadline || deadline.at > Date.now()) return undefined
-    if (steering.given.has(request.id) && 'fail' in deadline.answer) {
-      const message = `The answer to ${quote(request.node)} came after its deadline, and was not taken.`
-      steering.emit({ type: 'refuse', request, fault: { code: 'TIMEOUT', message, node: request.node } })
-    }
+    if (steering.given.has(request.id) && 'fail' in deadline.answer)
+      steering.emit({ type: 'refuse', request, fault: tooLate(request) })
     return deadline.answer
   }
 

@@ -1,6 +1,6 @@
 // The requests that the driver has taken up: the queue for the handlers, their calls, and the alarms.
 import * as E from 'fp-ts/lib/Either.js'
-import { acceptAnswer, type Asker } from '../machine/answers.js'
+import type { Asker } from '../machine/answers.js'
 import type { RunEvent } from '../machine/event.js'
 import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
@@ -10,7 +10,7 @@ import { withShortKey } from './cache.js'
 import type { Course } from './course.js'
 import { type Deadline, deadlineOf, timeoutOf } from './deadline.js'
 import type { Handler, Handlers } from './handler.js'
-import { handlerFor, perform, unusable } from './perform.js'
+import { handlerFor, perform, takenFrom } from './perform.js'
 
 /** What the core reports, and what the driver adds. More types may be added. */
 export type HostEvent =
@@ -90,7 +90,7 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
 
   function arm(job: Job): void {
     const deadline = deadlineIn(course, crew.handlers, job.asker.request)
-    if (!deadline || E.isLeft(acceptAnswer(program, job.asker, deadline.answer))) return
+    if (!deadline) return
     job.disarm = alarm(deadline.at, () =>
       settle(job, deadline.answer, new DOMException('The request timed out.', 'TimeoutError')),
     )
@@ -98,9 +98,8 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
   }
 
   function accepted({ asker }: Job, answer: Answer): Answer | undefined {
-    const taken = acceptAnswer(program, asker, answer)
+    const taken = takenFrom(program, asker, answer)
     if (E.isRight(taken)) return taken.right
-    if (taken.left.code === 'LIMIT_EXCEEDED' && 'ok' in answer) return unusable(taken.left)
     crew.emit({ type: 'refuse', request: asker.request, fault: taken.left })
     return undefined
   }

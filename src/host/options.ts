@@ -1,3 +1,5 @@
+import * as E from 'fp-ts/lib/Either.js'
+import { orThrow } from '../api/result.js'
 import { describe, isObject, quote } from '../value/json.js'
 import type { Handlers } from './handler.js'
 import type { HostEvent } from './jobs.js'
@@ -29,4 +31,9 @@ export function misfitOfOptions({ handlers = {}, concurrency = 1, maxWait = 0 }:
   return typeof maxWait === 'number' && maxWait >= 0
     ? undefined
     : `maxWait must be a number of seconds; found ${describe(maxWait)}.`
+}
+
+export function checkOptions(options: DriveOptions): void {
+  const message = misfitOfOptions(options)
+  if (message) orThrow(E.left({ code: 'TYPE_MISMATCH', message }))
 }

@@ -1,7 +1,8 @@
 // Calling a handler, so that whatever it does comes back as an answer.
 import * as E from 'fp-ts/lib/Either.js'
-import { admitAnswer, Retry } from '../machine/answers.js'
+import { acceptAnswer, admitAnswer, type Asker, Retry } from '../machine/answers.js'
 import type { Answer, Request } from '../machine/executor.js'
+import type { Program } from '../machine/graph.js'
 import { type Fault, messageOf } from '../value/fault.js'
 import { own, quote } from '../value/json.js'
 import type { Handler, Handlers } from './handler.js'
@@ -32,6 +33,13 @@ function failureOf(thrown: unknown): Answer {
 
 /** The work was done, so it is not tried again. */
 export const unusable = ({ code, message }: Fault): Answer => ({ fail: message, code, retry: false })
+
+/** A handler's answer as the node takes it. One that is too large fails the node; a `Left` leaves the request open. */
+export function takenFrom(program: Program, asker: Asker, answer: Answer): E.Either<Fault, Answer> {
+  const taken = acceptAnswer(program, asker, answer)
+  const isTooLarge = E.isLeft(taken) && taken.left.code === 'LIMIT_EXCEEDED'
+  return isTooLarge ? acceptAnswer(program, asker, unusable(taken.left)) : taken
+}
 
 /** Never rejects. */
 export async function perform(handler: Handler, request: Request, signal: AbortSignal): Promise<Answer> {

@@ -16,7 +16,7 @@ import type { Defined, OwnCode } from './definition.js'
 import { type Driven, steer, type Steering } from './driver.js'
 import type { Crew, HostEvent } from './jobs.js'
 import { createJournal, readJournal } from './journal.js'
-import { DEFAULT_CONCURRENCY, type DriveOptions, misfitOfOptions } from './options.js'
+import { checkOptions, DEFAULT_CONCURRENCY, type DriveOptions } from './options.js'
 import { outsetOf, recall } from './recall.js'
 import type { Store } from './store.js'
 
@@ -40,8 +40,7 @@ interface Session {
 }
 
 function sessionOf(program: Program, first: Run, options: DriveOptions, extras: Extras = {}): Session {
-  const misfit = misfitOfOptions(options)
-  if (misfit) orThrow(E.left({ code: 'TYPE_MISMATCH', message: misfit }))
+  checkOptions(options)
   const { handlers = {}, concurrency = DEFAULT_CONCURRENCY, maxWait = Infinity, signal, onEvent } = options
   const { watcher, deal, consult } = extras
   const [cache, rehearsed] = [memoryCache(), instantHost()]

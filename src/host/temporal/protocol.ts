@@ -1,0 +1,50 @@
+// What the client, the workflow and the worker agree on. Histories hold these names and shapes, so they never change.
+import type { Answer, Request } from '../../machine/executor.js'
+import type { Run } from '../../machine/run.js'
+import type { Fault } from '../../value/fault.js'
+
+export const WORKFLOW_TYPE = 'stepfold'
+export const DEFAULT_TASK_QUEUE = 'stepfold'
+export const ANSWER_UPDATE = 'answer'
+export const RUN_QUERY = 'run'
+
+/** The workflow's one argument. */
+export interface Order {
+  readonly workflow: unknown
+  readonly workflows?: Readonly<Record<string, unknown>>
+  readonly dialect?: string
+  readonly input?: object
+  readonly threadId?: string
+  readonly concurrency?: number
+  readonly maxHistory?: number
+  /** What the execution before this one left, after a continue-as-new. */
+  readonly carried?: Carried
+}
+
+export interface Carried {
+  readonly run: Run
+  readonly clocks: readonly (readonly [string, number | null])[]
+  /** The requests that the workers left for an update to answer. */
+  readonly open: readonly string[]
+}
+
+export interface Activities {
+  /** Null if the worker has no handler for the request. */
+  readonly stepfoldRequest: (request: Request, fingerprint: string) => Promise<Answer | null>
+}
+
+/** An activity that has been silent for so many milliseconds has lost its worker. */
+export const HEARTBEAT_TIMEOUT = 10_000
+
+/** A little under Temporal's 2 MiB, which also counts a payload's wrapping. */
+export const PAYLOAD_LIMIT = 2_000_000
+
+export const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length
+
+/** Why something of this size cannot pass through Temporal, if so. `name` starts the message. */
+export function oversize(bytes: number, name: string): Fault | undefined {
+  if (bytes <= PAYLOAD_LIMIT) return undefined
+  const advice = 'Keep large values outside the state and pass references, and give a wide map a concurrency.'
+  const message = `${name} takes ${bytes} bytes; a payload on Temporal may take ${PAYLOAD_LIMIT}. ${advice}`
+  return { code: 'LIMIT_EXCEEDED', message }
+}

@@ -1,0 +1,52 @@
+import { fileURLToPath } from 'node:url'
+import type { Worker, WorkerOptions } from '@temporalio/worker'
+import { quote } from '../../value/json.js'
+import { memoryCache, withShortKey } from '../cache.js'
+import type { Handlers } from '../handler.js'
+import { checkOptions } from '../options.js'
+import { importPeer } from '../peer.js'
+import { handlerFor, perform, unusable } from '../perform.js'
+import { type Activities, bytesOf, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, oversize } from './protocol.js'
+
+/** Temporal's own options, and the handlers. `taskQueue` defaults to `stepfold`. */
+export type TemporalWorkerOptions = Partial<WorkerOptions> & { readonly handlers?: Handlers }
+
+/** A cancellation reaches an activity only in the reply to a heartbeat. */
+const HEARTBEAT = HEARTBEAT_TIMEOUT / 5
+
+export const PEERS = ['@temporalio/worker', '@temporalio/workflow', '@temporalio/activity'] as const
+
+/** A worker for stepfold's workflow and its requests. Call its `run`. */
+export async function createWorker({ handlers = {}, ...options }: TemporalWorkerOptions = {}): Promise<Worker> {
+  checkOptions({ handlers })
+  const { Worker } = await importPeer(() => import('@temporalio/worker'), ...PEERS)
+  const { Context } = await importPeer(() => import('@temporalio/activity'), ...PEERS)
+  const all = { ...handlers, cache: handlers.cache ?? memoryCache() }
+
+  const stepfoldRequest: Activities['stepfoldRequest'] = async (request, fingerprint) => {
+    const handler = handlerFor(all, request)
+    if (!handler) return null
+    const context = Context.current()
+    const { cancellationSignal: signal, cancelled } = context
+    const beating = setInterval(() => context.heartbeat(), HEARTBEAT)
+    try {
+      const answer = await Promise.race([perform(handler, withShortKey(request, fingerprint), signal), cancelled])
+      // A handler that was stopped with its worker has not failed: another worker takes the request.
+      if (signal.aborted && 'fail' in answer) return await cancelled
+      const fault = oversize(bytesOf(answer), `The answer to ${quote(request.node)}`)
+      return fault ? unusable(fault) : answer
+    } finally {
+      clearInterval(beating)
+    }
+  }
+
+  return Worker.create({
+    maxHeartbeatThrottleInterval: HEARTBEAT,
+    ...options,
+    taskQueue: options.taskQueue ?? DEFAULT_TASK_QUEUE,
+    workflowsPath:
+      options.workflowsPath ??
+      (options.workflowBundle ? undefined : fileURLToPath(new URL('standard.js', import.meta.url))),
+    activities: { ...options.activities, stepfoldRequest },
+  })
+}
