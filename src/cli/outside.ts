@@ -15,7 +15,7 @@ export const OUTSIDE_FLAGS = {
 type OutsideFlags = Given<typeof OUTSIDE_FLAGS>
 
 /** A config module's default export, as far as it is read here. */
-interface Config {
+export interface Config {
   readonly handlers?: Handlers
   readonly concurrency?: number
   readonly http?: unknown

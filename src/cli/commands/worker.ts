@@ -1,14 +1,15 @@
 import { resolve } from 'node:path'
 import type { NativeConnectionOptions } from '@temporalio/worker'
+import type { LoadOptions } from '../../api/load.js'
 import { DEFAULT_CONCURRENCY } from '../../host/options.js'
 import { importPeer } from '../../host/peer.js'
 import { DEFAULT_TASK_QUEUE } from '../../host/temporal/protocol.js'
 import { createWorker, PEERS } from '../../host/temporal/worker.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
-import { defineCommand, EXIT, type Given, misuse } from '../command.js'
+import { defineCommand, EXIT, type Given } from '../command.js'
 import { readText } from '../files.js'
-import { openOutside, OUTSIDE_FLAGS, touchesOutside } from '../outside.js'
+import { type Config, openOutside, OUTSIDE_FLAGS, touchesOutside } from '../outside.js'
 import { named, say } from '../terminal.js'
 import { withUserCode } from '../usercode.js'
 import { readConfig } from '../workflow.js'
@@ -29,14 +30,14 @@ const refusing =
 
 async function serve(flags: Given<typeof FLAGS>): Promise<void> {
   const { env } = process
-  const config = await readConfig(flags.config)
-  const { temporal }: { readonly temporal?: NativeConnectionOptions } = config as object
+  const config: LoadOptions & Config & { readonly temporal?: NativeConnectionOptions } = await readConfig(flags.config)
+  const { temporal } = config
   const address = flags.address ?? temporal?.address ?? env['TEMPORAL_ADDRESS'] ?? 'localhost:7233'
   const { namespace = env['TEMPORAL_NAMESPACE'] ?? 'default', 'task-queue': taskQueue = DEFAULT_TASK_QUEUE } = flags
   if (!touchesOutside(config, flags)) say('Note: without --config or --live, every request waits for an update.')
   if (flags.workflows !== undefined) await readText(flags.workflows)
   else if (config.predicates ?? config.filters ?? config.nodes)
-    misuse("Predicates, filters and nodes run in Temporal's sandbox. Give them with --workflows (docs/temporal.md).")
+    say("Note: predicates, filters and nodes run in Temporal's sandbox. Give them with --workflows (docs/temporal.md).")
 
   const sdk = await importPeer(() => import('@temporalio/worker'), ...PEERS).catch(refusing('PEER_MISSING'))
   sdk.Runtime.install({ logger: new sdk.DefaultLogger('WARN') })
