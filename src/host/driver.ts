@@ -36,6 +36,8 @@ export interface Steering extends Crew {
  */
 const FEW = 256
 const REST = 20
+/** A failure may end the run, and with it the paying for requests, so it cuts the rest short. */
+const REST_AFTER_FAILURE = 2
 
 export function standing(course: Course, handlers: Crew['handlers']): Driven {
   const run = course.run()
@@ -51,7 +53,9 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
   const { signal, dry, write, handlers } = steering
   let batch = steering.batches + 1
   let stored = new Map<string, Answer>()
-  let restUntil = 0
+  let lastFold = { ended: 0, cost: 0 }
+  let rest = REST
+  const restUntil = (): number => (lastFold.cost > 0 ? lastFold.ended + rest * lastFold.cost : 0)
   let woken = (): void => undefined
   const jobs = jobsOf(course, steering, () => woken())
 
@@ -59,7 +63,10 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
     if (answers.size === 0) return
     const at = Date.now()
     await write([...answers].map(([id, answer]) => ({ id, answer, batch, at, ...(dry && { dry }) })))
-    for (const [id, answer] of answers) stored.set(id, answer)
+    for (const [id, answer] of answers) {
+      stored.set(id, answer)
+      if ('fail' in answer) rest = REST_AFTER_FAILURE
+    }
   }
 
   function fold(): void {
@@ -68,8 +75,9 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
     course.fold({ answers: stored, at, dry })
     stored = new Map()
     batch++
-    const now = Date.now()
-    restUntil = course.askers().size > FEW ? now + REST * (now - at + 1) : 0
+    const ended = Date.now()
+    lastFold = { ended, cost: course.run().pending.length > FEW ? Math.max(ended - at, 1) : 0 }
+    rest = REST
   }
 
   /** Stores and folds the answers that a function has for the pending requests. False if it has none. */
@@ -99,7 +107,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
 
   async function sleep(): Promise<void> {
     // The alarm also keeps the process alive for a handler that waits on nothing that Node knows of.
-    const disarm = alarm(stored.size > 0 ? restUntil : Infinity, () => woken())
+    const disarm = alarm(stored.size > 0 ? restUntil() : Infinity, () => woken())
     await new Promise<void>((resolve) => (woken = resolve))
     disarm()
   }
@@ -120,7 +128,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
       // Answers that arrive together share one write.
       await nextTurn()
       await store(jobs.collect())
-      if (stored.size > 0 && (Date.now() >= restUntil || jobs.isIdle())) {
+      if (stored.size > 0 && (Date.now() >= restUntil() || jobs.isIdle())) {
         fold()
         await follow()
       }

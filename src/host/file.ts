@@ -1,7 +1,9 @@
 // A journal in a file of JSON Lines.
 import { randomUUID } from 'node:crypto'
-import { access, constants, link, open, readFile, realpath, rm } from 'node:fs/promises'
+import { appendFileSync, closeSync, fdatasync, fstatSync, openSync } from 'node:fs'
+import { access, constants, link, open, readFile, realpath, rm, truncate } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { encodingOf } from '../source/encoding.js'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
@@ -92,22 +94,23 @@ export function fileStore(file: string): Store {
   let left: { readonly lines: number; readonly size: number } | undefined
 
   async function extend(text: string, from: number): Promise<number> {
-    const handle = await open(file, 'a+', PRIVATE)
+    // Only the sync waits for the disk. The other calls take less time than a trip to the thread pool would.
+    const descriptor = openSync(file, 'a', PRIVATE)
     try {
-      let { size } = await handle.stat()
+      let { size } = fstatSync(descriptor)
       let added = text
       if (left?.lines !== from || left.size !== size) {
         const { lines, length, unended } = split(await readFile(file))
         if (lines.length !== from)
           throw new Unreadable('JOURNAL_CHANGED', `${file} was changed while its run was being driven. Resume it.`)
-        if (length < size) await handle.truncate((size = length))
+        if (length < size) await truncate(file, (size = length))
         if (unended) added = `\n${text}`
       }
-      await handle.appendFile(added)
-      await handle.datasync()
+      appendFileSync(descriptor, added)
+      await promisify(fdatasync)(descriptor)
       return size + Buffer.byteLength(added)
     } finally {
-      await handle.close()
+      closeSync(descriptor)
     }
   }
 

@@ -48,7 +48,7 @@ function fitting<A>(value: A, name: string): A {
 }
 
 function courseFor(order: Order, code: OwnCode): Course {
-  const misfit = isObject(order) ? misfitOfOptions(order as object) : 'The argument must be an object with a workflow.'
+  const misfit = isObject(order) ? misfitOfOptions(order) : 'The argument must be an object with a workflow.'
   if (misfit) giveUp({ code: 'TYPE_MISMATCH', message: misfit })
   const { input, threadId, carried } = order
   const loaded = loadDefinition(order, code)
