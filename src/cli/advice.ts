@@ -36,5 +36,7 @@ export const adviceFor =
     const deadline = wakeAt === undefined ? [] : [`The next deadline is ${new Date(wakeAt).toISOString()}.`]
     const open = pending.filter(({ kind }) => kind !== 'timer' && kind !== 'cache').slice(0, MOST_OFFERED)
     if (stopped || open.length === 0) return [...deadline, `${stopped ? 'Stopped. ' : ''}To go on: ${command}`]
-    return [...deadline, 'To answer:', ...open.map((one) => `  ${command} --answer ${word(nameIn(pending, one))}=TEXT`)]
+    const unhandled = open.some(({ kind }) => kind !== 'human')
+    const title = unhandled ? 'Resume with handlers for them (--live, --config FILE), or answer:' : 'To answer:'
+    return [...deadline, title, ...open.map((one) => `  ${command} --answer ${word(nameIn(pending, one))}=TEXT`)]
   }

@@ -15,9 +15,9 @@ const END_OF_TIME = 8.64e15
 const after = (since: number, seconds: number): number => Math.min(since + Math.ceil(seconds * 1000), END_OF_TIME)
 
 /** When a request whose clock began at `since` times out, if it does. */
-export function timeoutOf({ node, payload: { timeout } }: Request, since: number): Deadline | undefined {
+export function timeoutOf({ payload: { timeout } }: Request, since: number): Deadline | undefined {
   if (typeof timeout !== 'number') return undefined
-  const answer = { fail: `${quote(node)} had no answer within its timeout of ${timeout} s.`, code: 'TIMEOUT' }
+  const answer = { fail: `No answer came within the timeout of ${timeout} s.`, code: 'TIMEOUT' }
   return { at: after(since, timeout), answer }
 }
 

@@ -66,7 +66,11 @@ function unsealed(store: Store, text: string, line: number, position: number): J
   const written = E.tryCatch(() => sumOf(JSON.stringify(rest), position), String)
   if (E.isRight(written) && sum === written.right) return rest
   const advice = position === 0 ? 'Restore the journal from a copy.' : RESTORE
-  return damaged(store, line, `does not match its checksum: it was changed, or a line is missing or moved. ${advice}`)
+  return damaged(
+    store,
+    line,
+    `does not match its checksum: its text or the order of its keys was changed, or a line is missing or moved. ${advice}`,
+  )
 }
 
 /** Adds lines after those that a store has. One call must end before the next begins. */

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -83,4 +84,18 @@ test('--answer names a request by its id, or by its node if only one waits', asy
   })
   const { stdout } = await stepfold('resume j --answer each/work=10 --json')
   expect(JSON.parse(stdout).state.map_results).toEqual([10, 20])
+})
+
+test('only --live reaches the outside, and only the hosts that are allowed', async () => {
+  const reached = vi.fn((_, response) => response.end('hello'))
+  const server = createServer(reached)
+  onTestFinished(() => void server.close())
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const host = `127.0.0.1:${server.address().port}`
+  const { stepfold } = folderWith(doc([{ id: 'get', type: 'http', url: `http://${host}/` }]))
+  expect((await stepfold('run flow.json --journal j')).status).toBe(3)
+  expect(await stepfold('resume j --live')).toMatchObject({ status: 1, stderr: expect.stringContaining('--reopen') })
+  expect(reached).not.toHaveBeenCalled()
+  const { stdout } = await stepfold(`resume j --live --allow-host ${host} --reopen --json`)
+  expect(JSON.parse(stdout).state).toEqual({ http_response: 'hello' })
 })
