@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Plan, Schedule } from '../../machine/graph.js'
 import * as C from '../../value/codec.js'
-import { type JsonObject, quote } from '../../value/json.js'
+import { type JsonObject, pickKeys, quote } from '../../value/json.js'
 
 /** A person's question, rendered and not yet answered. */
 export const Question = C.shape({ node: C.text, prompt: C.text }, {})
@@ -24,8 +24,11 @@ const Notes = C.shape(
   },
 )
 
-/** Only this dialect writes them. A saved run whose notes are damaged goes on without them. */
-export const notesOf = (notes: JsonObject): C.TypeOf<typeof Notes> => (Notes.is(notes) ? notes : {})
+/** Notes of others, such as a tool that watches the run, are left aside. A run whose own are damaged goes on without. */
+export function notesOf(notes: JsonObject): C.TypeOf<typeof Notes> {
+  const ours = pickKeys(notes, (key) => Object.hasOwn(Notes.optional, key))
+  return Notes.is(ours) ? ours : {}
+}
 
 const LONGEST_STRETCH = 1000
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { agent, chain, graph, oks, run, set } from './graphs.js'
+import { explore } from '../../../src/explore/explore.js'
+import { agent, chain, graph, oks, programOf, run, set } from './graphs.js'
 
 const forked = (nodes, edges) => graph({ f: ['fork'], j: ['join'], ...nodes }, `start>f>j>stop ${edges}`)
 const endless = { l: ['loop', { max_steps: 5000, state_key: 'never' }], s: set('x') }
@@ -85,4 +86,11 @@ test('forks add no depth to children', () => {
   const calling = (id) => forked({ c: ['run_workflow', { workflow_id: id }] }, 'f.a>c>j')
   const workflows = { 2: calling(3), 3: calling(4), 4: chain({}) }
   expect(run(calling(2), {}, {}, { workflows }).visits['c/c/c/stop']).toBe(1)
+})
+
+test('explore finds the routes through a fork', () => {
+  const nodes = { h: ['human'], c: ['condition', { state_key: 'llm_response', operator: 'equals', value: 'yes' }] }
+  const document = forked({ ...nodes, s: set('ok'), a: ['llm'] }, 'f.a>a>c.true>s>j c.false>j f.b>h>j')
+  const { routes, unreached, untaken } = explore(programOf(document))
+  expect([routes.length > 1, unreached, untaken]).toEqual([true, [], []])
 })

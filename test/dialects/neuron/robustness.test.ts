@@ -52,4 +52,4 @@ test('a graph of 20,000 nodes loads and runs', () => {
   }
   const { status, state } = run(graph({ ...nodes, l5000: set('c') }, edges.join(' ')), { input: 'go' })
   expect([status, state.b, state.c]).toEqual(['done', '4999', 1])
-}, 60_000)
+})

@@ -37,7 +37,7 @@ function play({ program, answers = {} }, first, goOn) {
   return now
 }
 
-const expectedOf = ({ program, input, answers }) => simulate(program, input, answers).run
+const expectedOf = (one) => (one.whole ??= simulate(one.program, one.input, one.answers).run)
 
 test('a run resumes the same after a round trip through JSON', () => {
   expect(cases.length).toBeGreaterThan(250)
