@@ -94,7 +94,7 @@ test('generated values hold astral text and inherited names', () => {
   expect(share(texts, (text) => /"(__proto__|constructor)":/.test(text))).toBeGreaterThan(0.01)
 })
 
-test('generated templates are valid and scraps are often not', () => {
+test('generated templates are valid, and scraps are often not', () => {
   const compiles = (text) => isRight(compileTemplate(text))
   expect(share(sample(template), compiles)).toBe(1)
   expect(share(sample(scraps), (text) => !compiles(text))).toBeGreaterThan(0.02)

@@ -74,9 +74,9 @@ law(
 law(
   'compiled-equals-naive',
   'TPL-1 PATH-6 FIL-1',
-  'A compiled template renders as the obvious evaluator does.',
-  [template, state],
-  (source, fields) => same(rendered(source, fields), obvious.render(source, fields)),
+  'A compiled template renders as the obvious evaluator does, with or without `codegen`.',
+  [template, state, flag],
+  (source, fields, codegen) => same(rendered(source, fields, { codegen }), obvious.render(source, fields)),
   5,
 )
 

@@ -6,7 +6,10 @@ const CHAR = '[\\p{L}\\p{M}\\p{Nd}_-]'
 const NAME = `[\\p{L}_]${CHAR}*`
 const SCALAR = String.raw`(?:"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)`
 const FILTER = `\\|${BLANKS}(${NAME})(?:${BLANKS}\\(${BLANKS}(${SCALAR}${BLANKS}(?:,${BLANKS}${SCALAR}${BLANKS})*)?\\))?${BLANKS}`
-const REFERENCE = new RegExp(`^\\{\\{${BLANKS}(${NAME}(?:\\.${CHAR}+)*)${BLANKS}((?:${FILTER})*)\\}\\}`, 'u')
+const REFERENCE = new RegExp(
+  `^\\{\\{${BLANKS}(${NAME}(?:\\.(?:${NAME}|-?[0-9]+))*)${BLANKS}((?:${FILTER})*)\\}\\}`,
+  'u',
+)
 const OPENING = new RegExp(`^\\{\\{${BLANKS}[\\p{L}_]`, 'u')
 
 /** Texts and `{path, filters}`, or undefined if a reference does not fit the grammar. */
