@@ -71,6 +71,12 @@ test("a node's budgets lie over those of its saved agent", () => {
   expect(payloads.g[0]).toMatchObject({ system: 'Help', prompt: 'xxxx\n\n[truncated]|xxxxxxxx\n\n[truncated]' })
 })
 
+test("a saved agent's need for approval reaches the handler", () => {
+  const template = { meta: { id: 't', agents: ['helper'] }, graph: chain({ g: ['agent', { agent_ref: 'helper' }] }) }
+  const workflows = { 'agent:helper': { definition: { require_tool_approval: true } } }
+  expect(run(template, {}, {}, { workflows }).payloads.g[0].options.require_tool_approval).toBe(true)
+})
+
 test.each([
   agent({ budget_rag: 1.5 }),
   agent({ budget_state: '0' }),

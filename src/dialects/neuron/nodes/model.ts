@@ -29,7 +29,8 @@ function prompting(
   saved?: Found,
 ): Executor {
   const [system, model] = ['instructions', 'model'].map((key) => anyText(memberOf(saved, key) ?? node.settings[key]))
-  const options = pickKeys(node.settings, (key) => OPTIONS.has(key))
+  const approval = isTruthy(memberOf(saved, 'require_tool_approval')) && { require_tool_approval: true }
+  const options = { ...pickKeys(node.settings, (key) => OPTIONS.has(key)), ...approval }
   const fixed = { ...(system && { system }), ...(model && { model }), ...more, options }
   return asking({ kind, payload: (snapshot) => E.right({ prompt: prompt.read(snapshot), ...fixed }) })
 }
