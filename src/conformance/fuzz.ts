@@ -23,6 +23,8 @@ export interface Disagreement {
   readonly case: Case
   readonly differences: readonly Difference[]
   readonly trouble?: string
+  /** False if shrinking ran out of time, or the runtime stopped answering altogether. */
+  readonly minimal: boolean
 }
 
 export interface FuzzResult {
@@ -44,7 +46,7 @@ export async function fuzz(
   const counts = { agreed: 0, declined: 0 }
   let asked = 0
   let deadline = Infinity
-  let smallest: { readonly question: JsonObject; readonly disagreement: Disagreement } | undefined
+  let smallest: { readonly question: JsonObject; readonly disagreement: Omit<Disagreement, 'minimal'> } | undefined
 
   async function differs(question: JsonObject): Promise<boolean> {
     const expect = Date.now() < deadline ? expectationOf(question) : undefined
@@ -73,5 +75,5 @@ export async function fuzz(
     },
   )
   if (smallest) await minimise(smallest.question, differs)
-  return { ...counts, ...(smallest && { disagreement: smallest.disagreement }) }
+  return { ...counts, ...(smallest && { disagreement: { ...smallest.disagreement, minimal: Date.now() < deadline } }) }
 }

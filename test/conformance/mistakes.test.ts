@@ -52,5 +52,6 @@ test('fuzzing counts declined cases apart, and shrinks a crash', async () => {
     case: { template: expect.stringMatching(/^.{0,24}$/) },
     trouble: expect.any(String),
   })
-  expect(disagreement.case.state).toEqual({})
+  expect([disagreement.case.state, disagreement.minimal]).toEqual([{}, true])
+  expect((await fuzz(() => Promise.reject(new Error('gone')), { seed: 3 })).disagreement.minimal).toBe(false)
 })

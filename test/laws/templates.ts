@@ -8,6 +8,7 @@ import {
   bound,
   expression,
   filterCall,
+  flag,
   jsonTemplate,
   pieces,
   prose,

@@ -21,7 +21,7 @@ function describeResult({ agreed, declined, disagreement }: FuzzResult, file: st
   if (!disagreement) return agreed > 0 ? `${counts}.` : `${counts}, so nothing was compared.`
   const advice = file === undefined ? 'Save that line as FILE (--cases FILE does), and' : `It is saved as ${file}, and`
   return [
-    `${counts}, then one differed. Shrunk, it is:`,
+    `${counts}, then one differed. ${disagreement.minimal ? 'Shrunk, it is:' : 'The runtime was too slow or too broken to shrink it fully:'}`,
     JSON.stringify(disagreement.case),
     indented(explain(disagreement)),
     `${advice} "stepfold test ${file ?? 'FILE'} --adapter CMD" runs it again.`,
