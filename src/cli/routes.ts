@@ -46,8 +46,8 @@ function showDoubts(doubts: readonly Doubt[]): string[] {
   const has = (reason: Doubt['reason']): boolean => doubts.some((doubt) => doubt.reason === reason)
   const nodes = doubts.flatMap(({ node }) => (node === undefined ? [] : [named(node)]))
   return [
-    ...(has('bound') ? ['It hit its bound. Raise it with --budget.'] : []),
-    ...(has('long') ? ["A run was ended by a limit: the search's own, such as --max-steps, or the workflow's."] : []),
+    ...(has('budget') ? ['It hit its bound. Raise it with --budget.'] : []),
+    ...(has('limit') ? ["A run was ended by a limit: the search's own, such as --max-steps, or the workflow's."] : []),
     ...(has('values') ? [`A value that it did not try may lead another way at: ${nodes.join(', ')}.`] : []),
   ]
 }

@@ -19,6 +19,10 @@ const OF_EACH_KIND: readonly Found[] = [
 ]
 /** For code that no fact describes. */
 const LONG_SHOTS: readonly Json[] = [
+  'someone@example.com',
+  ['someone@example.com'],
+  'https://example.com/',
+  '2024-01-15',
   -1,
   0.5,
   2,
@@ -105,7 +109,7 @@ function areExhaustive(hopes: readonly Hope[]): boolean {
 /** `borrowed` are the clues of the cells that this one is compared with. */
 export function candidatesFor(
   hopes: readonly Hope[],
-  borrowed: readonly Clue[],
+  borrowed: readonly Hope[],
   present: Found,
   shape: Shape,
 ): Candidates {
@@ -121,7 +125,7 @@ export function candidatesFor(
   const printed = constants.map(print).join('')
   const gap = [...' _~|^'].find((character) => !printed.includes(character)) ?? '\u00b7'
   const pad = [...'az_~'].find((character) => !printed.toLowerCase().includes(character)) ?? '\u00b7'
-  const sets = needleSets(hopes.filter(({ operator, sized }) => operator === 'contains' && !sized))
+  const sets = needleSets([...hopes, ...borrowed].filter(({ operator, sized }) => operator === 'contains' && !sized))
   const joined = sets.map((set) => (set.length > 0 ? set.map(print).join(gap) : pad))
   const words = constants.filter((value) => typeof value === 'string').slice(0, 6)
   const texts = [
@@ -145,9 +149,11 @@ export function candidatesFor(
   const holding = digits.flatMap((text) =>
     near.flatMap((number) => [`${Math.trunc(number)}.${text}`, `${Math.trunc(number)}${text}`]),
   )
-  const dates = datesAround([...constants, ...(isLinked ? samples : [])].flatMap((value) => asInstant(value) ?? []))
+  const instants = [...constants, ...(isLinked ? samples : [])].flatMap((value) => asInstant(value) ?? [])
+  const dates = datesAround(isLinked ? around(instants, DAY) : instants)
 
-  const measures = hopes.filter(({ sized }) => sized).map(({ value }) => asNumber(value) ?? 0)
+  const sized = hopes.filter((hope) => hope.sized)
+  const measures = sized.flatMap(({ value, other }) => [asNumber(value) ?? 0, ...(other ? near : [])])
   const lengths = around([...measures, ...sizes]).filter(
     (size) => Number.isInteger(size) && size >= 0 && size <= LONGEST,
   )

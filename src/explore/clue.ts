@@ -3,7 +3,7 @@ import { asNumber } from '../condition/order.js'
 import { type Found, isList, type Json } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
 import { print } from '../value/seal.js'
-import { type Cell, placed } from './cell.js'
+import { type Cell, idOfCell, placed } from './cell.js'
 import { type Comparison, MATTERS } from './decision.js'
 import { type Call, endOf, isFixed, type Origin, pick } from './origin.js'
 
@@ -19,8 +19,8 @@ interface Demand {
 
 export interface Clue extends Demand {
   readonly cell: Cell
-  /** The cell that it is compared with, in place of `value`. */
-  readonly other?: Cell
+  /** What it is compared with in place of `value`: a cell or its length, plus an offset if that is a number. */
+  readonly other?: { readonly id: string; readonly sized?: boolean; readonly offset: number }
 }
 
 const shifted = (demand: Demand, by: number): Demand => {
@@ -158,11 +158,20 @@ export function cluesOf({ subject, operator, value, strict }: Comparison): Clue[
   const backward = [mirrored, ...members.map((member) => ({ ...mirrored, value: member }))].flatMap((demand) =>
     cluesFor(value, demand),
   )
-  const [[a], [b]] = [forward, backward]
-  if (!a || !b || a.sized || b.sized || subject.kind === 'blend' || value.kind === 'blend')
-    return [...forward, ...backward]
-  return [
-    { ...a, other: b.cell },
-    { ...b, other: a.cell },
+  // Carried back from 0, a clue shows what was added to its cell on the way.
+  const [[a], [b]] = [
+    cluesFor(subject, { ...mirrored, operator, value: 0 }),
+    cluesFor(value, { ...mirrored, value: 0 }),
   ]
+  if (!a || !b || subject.kind === 'blend' || value.kind === 'blend') return [...forward, ...backward]
+  const linked = (own: Clue, other: Clue, present: Clue | undefined): Clue => ({
+    ...own,
+    value: present?.value,
+    other: {
+      id: idOfCell(other.cell),
+      sized: other.sized,
+      offset: (asNumber(own.value) ?? 0) - (asNumber(other.value) ?? 0),
+    },
+  })
+  return [linked(a, b, forward[0]), linked(b, a, backward[0])]
 }

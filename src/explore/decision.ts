@@ -4,7 +4,7 @@ import { holds, OPERATOR_NAMES } from '../condition/rule.js'
 import type { CoreNode } from '../machine/graph.js'
 import { isReserved } from '../state/field.js'
 import type { Found } from '../value/json.js'
-import type { Cell } from './cell.js'
+import { type Cell, idOfCell, overlap } from './cell.js'
 import { type Lineage, originOf } from './lineage.js'
 import { blend, cellsOf, filtered, fixed, isFixed, type Origin } from './origin.js'
 import { isFault, labelled, MISFIT, misfits, type Moment, type Trial } from './trial.js'
@@ -23,9 +23,10 @@ export interface Decision {
   readonly index: number
   /**
    * `answer`: the outcome is the answer's own doing. `rules`: the comparisons say all that it depends on.
-   * `opaque`: they only point at what it may depend on. `fault`: some value made the node fail.
+   * `opaque`: they only point at what it may depend on. `fault`: some value made the node fail. `fixed`: only the
+   * way by which the run came bears on it.
    */
-  readonly kind: 'answer' | 'rules' | 'opaque' | 'fault'
+  readonly kind: 'answer' | 'rules' | 'opaque' | 'fault' | 'fixed'
   readonly comparisons: readonly Comparison[]
   readonly cells: readonly Cell[]
 }
@@ -60,7 +61,9 @@ const guessing = (subject: Origin, operator: string, value: Found, outcome: stri
 /** The operator of a comparison that only says that its subject matters. */
 export const MATTERS = 'matters'
 
+/** The lengths that a map's list is tried with. One over the limit is tried too, if that is low. */
 const COUNTS = [0, 1, 2, 3]
+const MOST_ITEMS = 1000
 
 function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' | 'comparisons'> | undefined {
   const { node, graph, frame, snapshot, phase, outcome, result, request } = moment
@@ -76,7 +79,7 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
     return { kind: 'fault', comparisons: mattering([blend(undefined, wrong)]) }
   }
   if (moment.reply) return { kind: 'answer', comparisons: [] }
-  if (phase !== 'run' && request?.kind !== 'cache') return undefined
+  if ((phase !== 'run' && request?.kind !== 'cache') || node.facts.fails) return undefined
   if (tests.length > 0) {
     const comparisons = tests.map(({ subject, operator, value, strict, label }) => ({
       subject: originOf(subject, fields),
@@ -89,7 +92,9 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
   }
   if (child?.over) {
     const length = filtered(originOf(child.over, fields), { name: 'length', args: [] })
-    return { kind: 'opaque', comparisons: COUNTS.map((count) => guessing(length, 'equals', count, `spawn ${count}`)) }
+    const { max_items } = snapshot.limits
+    const counts = max_items < MOST_ITEMS ? [...COUNTS, max_items + 1] : COUNTS
+    return { kind: 'opaque', comparisons: counts.map((count) => guessing(length, 'equals', count, `spawn ${count}`)) }
   }
   if (isOpaque(node) && outcome !== 'ask' && !node.executor.children) {
     const keys = new Set([...graph.schema.fields.keys(), ...Object.keys(snapshot.state), 'input'])
@@ -99,8 +104,7 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
     )
     return { kind: 'opaque', comparisons: [...byName, ...mattering([...seen, blend(undefined, [])])] }
   }
-  if (isFault(outcome) && outcome !== '!STOPPED' && reads.length > 0)
-    return { kind: 'fault', comparisons: mattering([blend(undefined, read())]) }
+  if (isFault(outcome)) return { kind: 'fault', comparisons: mattering([blend(undefined, read())]) }
   return undefined
 }
 
@@ -109,8 +113,21 @@ export function decisionsOf({ moments }: Trial, lineage: Lineage): Decision[] {
     const found = comparisonsAt(moment, lineage)
     if (!found) return []
     const sides = found.comparisons.flatMap(({ subject, value }) => [subject, value])
-    return found.kind !== 'answer' && sides.every(isFixed)
-      ? []
-      : [{ moment, index, ...found, cells: sides.flatMap(cellsOf) }]
+    const kind = found.kind !== 'answer' && sides.every(isFixed) ? 'fixed' : found.kind
+    return [{ moment, index, ...found, kind, cells: sides.flatMap(cellsOf) }]
   })
+}
+
+/** The earlier decisions that share a cell with these, or with one another. */
+export function entangled(cells: readonly Cell[], earlier: readonly Decision[]): Decision[] {
+  const found = new Set<Decision>()
+  const pending = new Map(cells.map((cell) => [idOfCell(cell), cell]))
+  const open = earlier.filter((decision) => decision.cells.length > 0)
+  for (const cell of pending.values())
+    for (const decision of open) {
+      if (found.has(decision) || !decision.cells.some((other) => overlap(cell, other))) continue
+      found.add(decision)
+      for (const other of decision.cells) pending.set(idOfCell(other), other)
+    }
+  return open.filter((decision) => found.has(decision))
 }

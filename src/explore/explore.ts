@@ -7,7 +7,8 @@ import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe } from '../value/json.js'
-import { type Doubt, type Findings, search } from './search.js'
+import { type Kept, worthOf } from './coverage.js'
+import { type Doubt, search } from './search.js'
 import { type Simulation, simulate } from './simulate.js'
 import { surveyOf } from './survey.js'
 import type { Trial } from './trial.js'
@@ -77,13 +78,11 @@ function routeOf(program: Program, { input, replies, visits: taken, end, cut }: 
   return { input, answers, status, ...(fault && { error, fault }), ...(waiting && { waiting }), visits, path }
 }
 
-const ORDER = ['done', 'failed', 'waiting']
-
 /** Those that end well first, less each that shows nothing which those before it do not. */
-function routesOf(program: Program, trials: Findings['trials']): Route[] {
+function routesOf(program: Program, trials: readonly Kept[]): Route[] {
   const shown = new Set<string>()
   return trials
-    .toSorted((a, b) => ORDER.indexOf(a.trial.end.status) - ORDER.indexOf(b.trial.end.status))
+    .toSorted((a, b) => worthOf(b.trial) - worthOf(a.trial))
     .flatMap(({ trial, marks }) => {
       const route = [...marks].every((mark) => shown.has(mark)) ? undefined : routeOf(program, trial)
       if (route) for (const mark of marks) shown.add(mark)
@@ -101,7 +100,8 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
   const given = admitState(input, 'The input')
   if (E.isLeft(given)) return given
 
-  const { trials, open, doubts, runs } = search(program, survey, given.right, { budget, maxSteps })
+  const { coverage, doubts, runs } = search(program, survey, given.right, { budget, maxSteps })
+  const [trials, open] = [coverage.kept, coverage.missing()]
   const refused = trials.find(({ trial }) => !trial.end.run)?.trial.end.fault
   if (refused) return E.left(refused)
   const routes = routesOf(program, trials)

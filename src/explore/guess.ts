@@ -1,22 +1,15 @@
 // Proposes changes to a trial's input and answers that should turn one decision and leave those before it alone.
 // The native rules rank the proposals; only a run of the real interpreter accepts one.
-import * as E from 'fp-ts/lib/Either.js'
 import { asInstant, asNumber } from '../condition/order.js'
-import type { Answer } from '../machine/executor.js'
 import type { Graph } from '../machine/graph.js'
-import { fieldOf, type State } from '../state/field.js'
-import { type Found, isList, type Json } from '../value/json.js'
-import { follow, type Segment } from '../value/path.js'
+import { type Found, isList } from '../value/json.js'
 import { candidatesFor, type Hope } from './candidates.js'
-import { type Cell, idOfCell, INPUT, overlap, placed, type Source } from './cell.js'
+import { type Cell, idOfCell, overlap } from './cell.js'
 import { cluesOf } from './clue.js'
 import { type Comparison, type Decision, held, holdsNatively, MATTERS } from './decision.js'
 import { filtered, fixed, isFixed, type Origin } from './origin.js'
-import { isPlainAt, samplesOf, type Shape, shapeAt, shapeOfType } from './sample.js'
+import { type Changes, type Sources, sourcesOf } from './sources.js'
 import type { Trial } from './trial.js'
-
-/** New values for the input and for whole answers. */
-export type Changes = ReadonlyMap<Source, Json>
 
 export interface Guesses {
   /** The likeliest first. */
@@ -38,29 +31,25 @@ type Choice = ReadonlyMap<string, Found>
 
 const MOST_GUESSES = 400
 
-/** The earlier decisions that share a cell with these, or with one another. */
-export function entangled(cells: readonly Cell[], earlier: readonly Decision[]): Decision[] {
-  const found = new Set<Decision>()
-  const pending = new Map(cells.map((cell) => [idOfCell(cell), cell]))
-  const open = earlier.filter((decision) => decision.cells.length > 0)
-  for (const cell of pending.values())
-    for (const decision of open) {
-      if (found.has(decision) || !decision.cells.some((other) => overlap(cell, other))) continue
-      found.add(decision)
-      for (const other of decision.cells) pending.set(idOfCell(other), other)
-    }
-  return open.filter((decision) => found.has(decision))
-}
-
 const hopesOf = (comparison: Comparison, wanted: boolean, weight: number): Hope[] =>
   cluesOf(comparison).map((clue) => ({ ...clue, wanted, weight }))
 
-function missOf({ operator, value, strict, sized, other, wanted, weight }: Hope, found: Found, choice: Choice): number {
-  if (operator === MATTERS) return 0
-  const subject = sized ? filtered(fixed(found), { name: 'length', args: [] }).value : found
-  if (holdsNatively(operator, subject, other ? choice.get(idOfCell(other)) : value, strict) === wanted) return 0
+const measured = (found: Found, sized: boolean | undefined): Found =>
+  sized ? filtered(fixed(found), { name: 'length', args: [] }).value : found
+
+/** What a hope compares its cell with, given the other cells. */
+function aimOf({ value, other }: Hope, choice: Choice): Found {
+  if (!other) return value
+  const aim = measured(choice.get(other.id), other.sized)
+  return typeof aim === 'number' ? aim + other.offset : aim
+}
+
+function missOf(hope: Hope, found: Found, choice: Choice): number {
+  const { operator, strict, sized, other, wanted, weight } = hope
+  const subject = measured(found, sized)
+  if (operator === MATTERS || holdsNatively(operator, subject, aimOf(hope, choice), strict) === wanted) return 0
   // Of two cells in the wrong order, each that can be ordered at all is half the way.
-  return other && (asNumber(found) ?? asInstant(found)) !== undefined ? weight / 2 : weight
+  return other && (asNumber(subject) ?? asInstant(subject)) !== undefined ? weight / 2 : weight
 }
 
 const missesOf = ({ hopes }: Pick<Slot, 'hopes'>, found: Found, choice: Choice): number =>
@@ -71,56 +60,6 @@ const rankedBy = <A>(items: readonly A[], cost: (item: A) => number): A[] =>
     .map((item) => ({ item, cost: cost(item) }))
     .sort((a, b) => a.cost - b.cost)
     .map(({ item }) => item)
-
-/** What is known of the input and of each answer of a trial. */
-interface Sources {
-  readonly valueAt: (cell: Cell) => Found
-  readonly shapeAt: (cell: Cell) => Shape
-  readonly isPlain: (cell: Cell) => boolean
-  readonly isText: (cell: Cell) => boolean
-  readonly changed: (values: readonly (readonly [Cell, Found])[]) => Changes
-  /** Whether the input would be let in, or the answer taken as it was. */
-  readonly admits: (cell: Cell, value: Found) => boolean
-}
-
-function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sources {
-  const replyOf = new Map(replies.map((reply) => [reply.source, reply]))
-  const wholeOf = (source: Source): Json => replyOf.get(source)?.answer ?? input
-  function topOf({ source, path: [first] }: Cell): Shape {
-    const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
-    const field = source === INPUT ? fieldOf(graph.schema, first?.key ?? '') : undefined
-    return shape ?? shapeOfType(field?.type ?? (source === INPUT || first?.key === 'meta' ? 'any' : 'string'))
-  }
-  const shapeOfCell = (cell: Cell): Shape => shapeAt(topOf(cell), cell.path.slice(1))
-  function changed(values: readonly (readonly [Cell, Found])[]): Changes {
-    const changes = new Map<Source, Json>()
-    for (const [{ source, path }, value] of values) {
-      const blankAt = (outer: readonly Segment[]): Found => samplesOf(shapeOfCell({ source, path: outer }), 'item')[0]
-      changes.set(source, placed(changes.get(source) ?? wholeOf(source), path, value, blankAt) ?? null)
-    }
-    return changes
-  }
-  return {
-    valueAt: ({ source, path }) => follow(wholeOf(source), path),
-    shapeAt: shapeOfCell,
-    isPlain: (cell) => isPlainAt(topOf(cell), cell.path.slice(1)),
-    isText({ source, path }) {
-      const facts = moments.find(({ reply }) => reply?.source === source)?.node.facts
-      const isText = facts?.answer?.kind === 'unknown' && facts.answer.type === 'string'
-      return isText && path.length === 1 && path[0]?.key === 'ok'
-    },
-    changed,
-    admits(cell, value) {
-      const [whole, reply] = [changed([[cell, value]]).get(cell.source), replyOf.get(cell.source)]
-      if (!reply) return E.isRight(graph.prepare(whole as State))
-      const key = cell.path[0]?.key
-      if (key !== 'meta' && cell.path.length === 1 && (key === 'ok' ? value === undefined : typeof value !== 'string'))
-        return false
-      const [before, after] = [reply.judge(reply.answer), reply.judge(whole as Answer)]
-      return before === after || (before.startsWith('!') && after.startsWith('='))
-    },
-  }
-}
 
 function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
   const byCell = new Map<string, { cell: Cell; hopes: Hope[] }>()
@@ -152,8 +91,12 @@ function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
 function settled(slots: readonly Slot[], start: Choice, kept?: Slot): Choice {
   const choice = new Map(start)
   const linked = slots.filter((slot) => slot !== kept && slot.hopes.some(({ other }) => other))
-  for (const slot of [...linked, ...linked.toReversed()])
-    choice.set(slot.id, rankedBy(slot.values, (value) => missesOf(slot, value, choice))[0])
+  for (const slot of [...linked, ...linked.toReversed()]) {
+    const aims = slot.hopes.flatMap((hope) => (hope.other && !hope.sized ? [aimOf(hope, choice)] : []))
+    const near = aims.flatMap((aim): Found[] => (typeof aim === 'number' ? [aim, aim + 1, aim - 1] : [aim]))
+    const [value] = rankedBy([...slot.values, ...near], (one) => missesOf(slot, one, choice))
+    choice.set(slot.id, value)
+  }
   return choice
 }
 
@@ -179,7 +122,13 @@ function* choicesOf(slots: readonly Slot[], all: readonly Slot[] | undefined): G
   const nearby = slots.flatMap((slot) =>
     slot.values.slice(0, share).map((value) => settled(slots, new Map(best).set(slot.id, value), slot)),
   )
-  yield* rankedBy(nearby, cost)
+  // Where nothing says what would do, several cells may all need the same.
+  const blind = slots.filter(({ hopes }) => hopes.some(({ operator }) => operator === MATTERS))
+  const alike = (blind.length > 1 ? (blind[0]?.values ?? []) : []).map(
+    (value) =>
+      new Map([...best, ...blind.filter(({ values }) => values.includes(value)).map(({ id }) => [id, value] as const)]),
+  )
+  yield* rankedBy([...alike, ...nearby], cost)
 }
 
 const isDirect = (origin: Origin): boolean =>

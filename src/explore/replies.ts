@@ -28,9 +28,11 @@ export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, s
 
 const OF_EACH_TYPE: readonly Json[] = ['none of these', 1, true, {}, [], null]
 
-/** The likeliest first: those that fit, one for each label, then some that may not fit. */
-export const okAnswers = (node: CoreNode, request: Request, shape: Shape): Answer[] =>
-  [...samplesOf(shape, `from ${request.node}`), ...node.labels.keys(), ...OF_EACH_TYPE].map((ok) => ({ ok }))
+export const fittingAnswers = (request: Request, shape: Shape): Answer[] =>
+  samplesOf(shape, `from ${request.node}`).map((ok) => ({ ok }))
+
+/** One for each label, then some that may not fit. */
+export const otherAnswers = (node: CoreNode): Answer[] => [...node.labels.keys(), ...OF_EACH_TYPE].map((ok) => ({ ok }))
 
 export const FAILURE: Answer = { fail: 'It failed.' }
 export const TIMEOUT: Answer = { fail: 'It took too long.', code: 'TIMEOUT' }

@@ -158,7 +158,7 @@ export function samplesOf(shape: Shape, filler: string, depth = 0): Json[] {
 
 const PLAIN = new Set([
   ...BOUNDS,
-  ...'type enum const required title description default examples $schema $comment'.split(' '),
+  ...'type enum const required title description default examples $schema $comment $defs definitions'.split(' '),
 ])
 
 /** Whether the schema leaves the value at a path free of all but its type, its bounds and a list of values. */

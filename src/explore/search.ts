@@ -1,32 +1,25 @@
 // The search: run the workflow, turn one of the run's decisions, run it again, until nothing is left to reach.
-import type { Program } from '../machine/graph.js'
+import type { Graph, Program } from '../machine/graph.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import type { Json } from '../value/json.js'
-import { type Decision, decisionsOf } from './decision.js'
+import { agendaOf } from './agenda.js'
+import { type Coverage, coverageOf, leadingTo } from './coverage.js'
+import { decisionsOf } from './decision.js'
 import { lineageOf } from './lineage.js'
 import { samplesOf, shapeOfType } from './sample.js'
-import { situationsIn, type Study } from './situation.js'
-import { edgeMark, faultMark, type Goal, nodeMark, type Survey } from './survey.js'
+import { situationsIn } from './situation.js'
+import type { Survey } from './survey.js'
 import { type Moment, type Setup, type Trial, trialsOf } from './trial.js'
 import { type Bench, turn } from './turn.js'
 
 /** Why the search may have missed a way. */
 export interface Doubt {
   /**
-   * `bound`: its steps were used up. `long`: a run was cut short. `values`: no value that it tried took every way out
-   * of the node, but another might.
+   * `budget`: its steps were used up. `limit`: a run was ended by a limit, the search's or the workflow's. `values`: a
+   * value that it did not try may lead another way at `node`.
    */
-  readonly reason: 'bound' | 'long' | 'values'
+  readonly reason: 'budget' | 'limit' | 'values'
   readonly node?: string
-}
-
-export interface Findings {
-  /** Each reached something that none before it had. */
-  readonly trials: readonly { readonly trial: Trial; readonly marks: ReadonlySet<string> }[]
-  readonly open: readonly Goal[]
-  /** Only those that bear on what is open. */
-  readonly doubts: readonly Doubt[]
-  readonly runs: number
 }
 
 export interface Bounds {
@@ -34,159 +27,103 @@ export interface Bounds {
   readonly maxSteps: number
 }
 
-/** Once nothing is left to reach, so many more decisions are turned for the faults that only some routes meet. */
-const SPARE_TURNS = 100
+export interface Searched {
+  readonly coverage: Coverage
+  /** Only those that bear on something that is missing. */
+  readonly doubts: readonly Doubt[]
+  readonly runs: number
+}
+
+/** So many steps go to decisions that lead to nothing open, for the faults that only some routes meet. */
+const SPARE_STEPS = 2000
 /** What starting a run costs, in steps. */
 const OVERHEAD = 5
+/** How many characters of a situation cost as much as a step. */
+const CHARACTERS_A_STEP = 200
+/** The share of the budget for which the fields that the workflow writes stay out of the input. */
+const FIRST_SHARE = 0.7
 
-function marksOf({ moments, visits, end, cut }: Trial): Set<string> {
-  const marks = new Set(visits.map(edgeMark))
-  for (const { name, outcome, reply } of moments) {
-    marks.add(nodeMark(name))
-    if (reply && !outcome.startsWith('=')) marks.add(faultMark(name, `answer ${outcome}`))
-  }
-  if (end.error !== undefined && !cut) marks.add(faultMark(end.error === 'MAX_STEPS' ? '' : end.fault?.node, end.error))
-  if (end.status === 'done') marks.add('done')
-  return marks
-}
-
-/** Where a trial may have had other futures that no decision shows. */
-function blindSpotsOf({ moments, end, cut }: Trial): Moment[] {
+/** The moments past which a trial may have had other futures that none of its decisions shows. */
+function blindSpotsOf({ moments, end, cut }: Trial): [Moment, Doubt['reason']][] {
+  // How far a run gets within a limit depends on all of its way.
+  const isLimited = cut || end.error === 'MAX_STEPS' || end.error === 'LIMIT_EXCEEDED'
+  if (isLimited) return moments.slice(0, 1).map((moment) => [moment, 'limit'])
   const hidden = moments.filter(
-    ({ node, request }) => request?.kind === 'cache' || (node.executor.children && node.executor.recover),
+    ({ node: { executor }, request }) => request?.kind === 'cache' || (executor.children && executor.recover),
   )
-  const isStuck =
-    end.status === 'waiting' ||
-    /^(MAX_STEPS|MAX_DEPTH|LIMIT_EXCEEDED|TYPE_MISMATCH|INPUT_MISSING)$/.test(end.error ?? '')
-  return [...hidden, ...(cut || isStuck ? moments.slice(-1) : [])]
+  const isStuck = end.status === 'waiting' || ['MAX_DEPTH', 'TYPE_MISMATCH', 'INPUT_MISSING'].includes(end.error ?? '')
+  return [...hidden, ...(isStuck ? moments.slice(-1) : [])].map((moment) => [moment, 'values'])
 }
 
-/** The decisions of one node that wait their turn. */
-interface Queue {
-  readonly waiting: { readonly study: Study; readonly decision: Decision }[]
-  turns: number
+function firstInput({ inputs, schema }: Graph, fixedInput: State): State {
+  const sampleOf = (key: string): Json =>
+    samplesOf(shapeOfType(fieldOf(schema, key)?.type ?? 'any'), `some ${key}`)[0] ?? null
+  return { ...Object.fromEntries(inputs.map((key) => [key, sampleOf(key)])), ...fixedInput }
 }
 
-export function search(program: Program, survey: Survey, fixedInput: State, bounds: Bounds): Findings {
+export function search(program: Program, survey: Survey, fixedInput: State, bounds: Bounds): Searched {
   const { graph } = program
-  const run = trialsOf(program, bounds.maxSteps)
+  const trialOf = trialsOf(program, bounds.maxSteps)
   const situationOf = situationsIn(graph, survey)
-  const open = new Map(survey.goals)
-  const covered = new Set<string>()
-  const trials: Findings['trials'][number][] = []
+  const coverage = coverageOf(survey)
   let [spent, runs] = [0, 0]
-  let ahead: { nodes: Set<string>; leading: Set<string> } | undefined
 
-  const leadingTo = (goals: Iterable<Goal>): Set<string> =>
-    survey.leadingTo([...goals].flatMap(({ beneath }) => [...beneath]))
-  const isAt = ({ stage }: Moment, nodes: ReadonlySet<string>): boolean =>
-    stage.go.some((id) => nodes.has(id)) || stage.held.some((id) => nodes.has(id))
-
-  function attempt(setup: Setup): Trial | undefined {
-    if (runs > 0 && spent >= bounds.budget) return undefined
-    const trial = run(setup)
+  function run(setup: Setup): Trial {
+    const trial = trialOf(setup)
     runs++
     spent += trial.moments.length + OVERHEAD
     return trial
   }
-
-  function keepIfNew(trial: Trial): boolean {
-    const marks = marksOf(trial)
-    if ([...marks].every((mark) => covered.has(mark))) return false
-    for (const mark of marks) {
-      covered.add(mark)
-      if (open.delete(mark)) ahead = undefined
-    }
-    trials.push({ trial, marks })
-    return true
-  }
+  const first = run({ input: firstInput(graph, fixedInput), answers: new Map() })
 
   /** Gives the moments past which it may have missed something, each with the reason. */
-  function sweep(input: State, isFree: (key: string) => boolean, budget: number): Map<Moment, Doubt['reason']> {
-    const queues = new Map<string, Queue>()
+  function sweep(isFree: (key: string) => boolean, budget: number): [Moment, Doubt['reason']][] {
+    const agenda = agendaOf(coverage)
     const situations = new Set<string>()
-    const unsure = new Map<Moment, Doubt['reason']>()
-    let spare = SPARE_TURNS
-
-    function found(trial: Trial, from?: number): void {
-      if (!keepIfNew(trial) && from === undefined) return
-      const lineage = lineageOf(graph, trial, isFree)
-      const study = { trial, lineage, decisions: decisionsOf(trial, lineage) }
-      const first = trial.moments[0]
-      // How far a run gets within a limit of steps depends on all of its way.
-      if (first && (trial.cut || trial.end.error === 'MAX_STEPS')) unsure.set(first, 'long')
-      else for (const moment of blindSpotsOf(trial)) unsure.set(moment, 'values')
-      for (const decision of study.decisions.filter(({ index }) => index >= (from ?? 0)).reverse()) {
-        const queue = queues.get(decision.moment.name) ?? { waiting: [], turns: 0 }
-        queues.set(decision.moment.name, queue)
-        queue.waiting.push({ study, decision })
-      }
+    const unsure: [Moment, Doubt['reason']][] = []
+    const bench: Bench = {
+      graph,
+      unsolved: new Map(),
+      attempt: (setup) => (spent < budget ? run(setup) : undefined),
+      found(trial, from) {
+        if (!coverage.add(trial) && from === undefined) return
+        const lineage = lineageOf(graph, trial, isFree)
+        agenda.add({ trial, lineage, decisions: decisionsOf(trial, lineage) }, from ?? 0)
+        for (const spot of blindSpotsOf(trial)) unsure.push(spot)
+      },
     }
-
-    /** A node that was never turned comes first; then each has its share, a larger one if a way out of it is open. */
-    function nextQueue(): Queue | undefined {
-      ahead ??= { nodes: new Set([...open.values()].map(({ node }) => node)), leading: leadingTo(open.values()) }
-      let best: { queue: Queue; rank: number } | undefined
-      for (const [name, queue] of queues) {
-        const moment = queue.waiting.at(-1)?.decision.moment
-        if (!moment) continue
-        const share = ahead.nodes.has(name) ? 1 : isAt(moment, ahead.leading) ? 2 : Infinity
-        const rank = queue.turns === 0 ? moment.stage.step - Number.MAX_SAFE_INTEGER : queue.turns * share
-        if (!best || rank < best.rank || (rank === Infinity && best.rank === rank && queue.turns < best.queue.turns))
-          best = { queue, rank }
-      }
-      return best?.rank === Infinity && spare-- <= 0 ? undefined : best?.queue
-    }
-
-    const bench: Bench = { graph, attempt, found, unsolved: new Map() }
-    const first = run({ input, answers: new Map() })
-    runs++
-    found(first, 0)
-    for (let queue; spent < budget && (queue = nextQueue());) {
-      // The newest goes deep, and the oldest keeps the search broad.
-      const next = queue.turns % 4 === 3 ? queue.waiting.shift() : queue.waiting.pop()
-      if (!next) continue
-      const { study, decision } = next
+    bench.found(first, 0)
+    for (let spare = SPARE_STEPS, item; spent < budget && (item = agenda.take(spare > 0));) {
+      const { study, decision } = item
+      const [before, isSpare] = [spent, !coverage.leadsOn(decision.moment)]
       const situation = situationOf(study, decision)
-      spent += 1 + situation.length / 200
-      if (situations.has(situation)) continue
-      situations.add(situation)
-      queue.turns++
-      if (!turn(bench, study, decision) || spent >= bounds.budget)
-        unsure.set(decision.moment, spent < bounds.budget ? 'values' : 'bound')
+      spent += 1 + situation.length / CHARACTERS_A_STEP
+      if (situations.size < situations.add(situation).size) {
+        agenda.turned(item)
+        const isSettled = turn(bench, study, decision)
+        if (spent >= budget) unsure.push([decision.moment, 'budget'])
+        else if (!isSettled) unsure.push([decision.moment, 'values'])
+      }
+      if (isSpare) spare -= spent - before
     }
-    for (const { waiting } of queues.values()) for (const { decision } of waiting) unsure.set(decision.moment, 'bound')
+    for (const { decision } of agenda.left()) unsure.push([decision.moment, 'budget'])
     return unsure
   }
 
-  const required = graph.inputs.map((key): [string, Json] => [
-    key,
-    samplesOf(shapeOfType(fieldOf(graph.schema, key)?.type ?? 'any'), `some ${key}`)[0] ?? null,
-  ])
-  const input = { ...Object.fromEntries(required), ...fixedInput }
   const isSettable = (key: string): boolean =>
     !isReserved(key) && !Object.hasOwn(fixedInput, key) && fieldOf(graph.schema, key) !== undefined
   const working = new Set([...graph.nodes.values()].flatMap(({ facts }) => facts.writes.map(({ key }) => key)))
   for (const key of graph.inputs) working.delete(key)
 
   // A caller may set any field, but seldom sets one that the workflow writes itself. So those are tried last.
-  let unsure = sweep(
-    input,
-    (key) => isSettable(key) && !working.has(key),
-    working.size > 0 ? bounds.budget * 0.7 : bounds.budget,
-  )
-  const missing = (): Goal[] => [...open.values()].filter(({ kind }) => kind !== 'overflow')
-  if (missing().length > 0 && working.size > 0) unsure = sweep(input, isSettable, bounds.budget)
+  const share = working.size > 0 ? FIRST_SHARE : 1
+  let unsure = sweep((key) => isSettable(key) && !working.has(key), bounds.budget * share)
+  if (working.size > 0 && coverage.missing().length > 0) unsure = sweep(isSettable, bounds.budget)
 
-  const leading = leadingTo(missing())
-  const doubts = [...unsure]
-    .filter(([moment]) => isAt(moment, leading))
-    .map(([{ name }, reason]): Doubt => (reason === 'values' ? { reason, node: name } : { reason }))
-  if (survey.partial) doubts.push({ reason: 'bound' })
-  return {
-    trials,
-    open: missing(),
-    doubts: [...new Map(doubts.map((doubt) => [JSON.stringify(doubt), doubt])).values()],
-    runs,
-  }
+  const bears = leadingTo(survey, coverage.missing())
+  const doubts = new Map<string, Doubt>(survey.partial ? [['budget', { reason: 'budget' }]] : [])
+  for (const [moment, reason] of unsure.filter(([moment]) => bears(moment)))
+    if (reason === 'values') doubts.set(`at ${moment.name}`, { reason, node: moment.name })
+    else doubts.set(reason, { reason })
+  return { coverage, doubts: [...doubts.values()], runs }
 }

@@ -6,8 +6,8 @@ import { lookupsIn } from '../nodes/terms.js'
 import type { Json } from '../value/json.js'
 import type { Segment } from '../value/path.js'
 import { INPUT, type Source } from './cell.js'
-import { type Decision, isOpaque } from './decision.js'
-import { entangled } from './guess.js'
+import { type Decision, entangled, isOpaque } from './decision.js'
+
 import type { Lineage } from './lineage.js'
 import { cellsOf, type Origin, pick } from './origin.js'
 import type { Survey } from './survey.js'
@@ -107,11 +107,7 @@ export function situationsIn(graph: Graph, survey: Survey): (study: Study, decis
     )
     return JSON.stringify([
       [name, go, held, notes],
-      origins.map((origin) =>
-        origin.kind === 'given' && origin.cell.source === INPUT && origin.cell.path.length === 1
-          ? origin.cell.path[0]?.key
-          : describe.origin(origin),
-      ),
+      origins.map(describe.origin),
       [...new Set(entangled(cells, earlier).map((decision) => JSON.stringify(describe.decision(decision))))],
       labels,
       trial.moments.slice(from, index).map(({ outcome }) => outcome),

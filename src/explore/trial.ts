@@ -8,7 +8,7 @@ import { fieldOf, fits, REDUCED_TYPE, type Schema, type State } from '../state/f
 import { attempt } from '../value/fault.js'
 import type { Json, JsonObject } from '../value/json.js'
 import { answerSource, type Source } from './cell.js'
-import { expectedShape, okAnswers } from './replies.js'
+import { expectedShape, fittingAnswers, otherAnswers } from './replies.js'
 import type { Shape } from './sample.js'
 import { rehearse, type Simulation } from './simulate.js'
 import { type Birth, type Call, type Listener, watch } from './watch.js'
@@ -116,7 +116,7 @@ function replyTo(asked: Call, request: Request, source: Source, wanted: Answer |
   const judge = judgeOf(asked, request)
   const shape = expectedShape(asked.node, request, asked.graph.schema)
   const isTaken = (answer: Answer): boolean => asked.node.executor.refuse?.(answer, request) === undefined
-  const options = wanted ? [wanted] : okAnswers(asked.node, request, shape)
+  const options = wanted ? [wanted] : [...fittingAnswers(request, shape), ...otherAnswers(asked.node)]
   const answer = (wanted ? undefined : options.find((ok) => judge(ok).startsWith('='))) ?? options.find(isTaken)
   return answer && { source, request, answer, shape, judge }
 }

@@ -4,10 +4,11 @@ import type { Graph } from '../machine/graph.js'
 import type { State } from '../state/field.js'
 import type { Json } from '../value/json.js'
 import { INPUT, type Source } from './cell.js'
-import type { Decision } from './decision.js'
-import { type Changes, entangled, guessesFor } from './guess.js'
-import { FAILURE, okAnswers, TIMEOUT } from './replies.js'
+import { type Decision, entangled } from './decision.js'
+import { guessesFor } from './guess.js'
+import { FAILURE, fittingAnswers, otherAnswers, TIMEOUT } from './replies.js'
 import { problemOf, type Study } from './situation.js'
+import type { Changes } from './sources.js'
 import { isFault, labelled, type Moment, REFUSED, type Reply, type Setup, type Trial } from './trial.js'
 
 export interface Bench {
@@ -32,9 +33,11 @@ function setupOf({ input, replies }: Trial, { dealt }: Moment, changes: Changes)
 function turnAnswer({ attempt, found }: Bench, trial: Trial, { moment, index }: Decision, reply: Reply): boolean {
   const { request, shape, source, judge } = reply
   const others = new Map<string, Answer>()
-  for (const answer of [...okAnswers(moment.node, request, shape), FAILURE]) {
+  const fitting = fittingAnswers(request, shape)
+  for (const answer of [...fitting, ...otherAnswers(moment.node), FAILURE]) {
     const outcome = judge(answer)
-    const isTelling = isFault(outcome) ? outcome.endsWith('_INVALID') : outcome !== REFUSED
+    // That an answer of the wrong type breaks something else is no news.
+    const isTelling = isFault(outcome) ? outcome.endsWith('_INVALID') || fitting.includes(answer) : outcome !== REFUSED
     if (isTelling && !others.has(outcome)) others.set(outcome, answer)
   }
   const labels = moment.node.labels.size > 0 ? [...moment.node.labels.keys()] : [undefined]
@@ -63,12 +66,16 @@ function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision
 
   function pursue(wished: string | undefined): boolean {
     const { changes, exhaustive } = guessesFor(bench.graph, trial, decision, bound, wished)
-    let rank = 0
+    const foreseen = new Set(bound.map((earlier) => earlier.index))
+    let [rank, surprised] = [0, false]
     for (const change of changes) {
       const isFollowed = rank++ < FOLLOWED
       let [strayed, isNew] = [false, false]
       function until({ outcome }: Moment, at: number): boolean {
-        strayed ||= at < index && outcome !== trial.moments[at]?.outcome
+        if (!strayed && at < index && outcome !== trial.moments[at]?.outcome) {
+          strayed = true
+          surprised ||= !foreseen.has(at)
+        }
         if (strayed) return !isFollowed
         if (at === index) isNew = !seen.has(outcome)
         return at === index && !isNew
@@ -79,7 +86,7 @@ function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision
       if (isNew || (strayed && isFollowed)) bench.found(turned, isNew ? index + 1 : undefined)
       if (isMet(wished)) return true
     }
-    return exhaustive
+    return exhaustive && !surprised
   }
 
   let isSettled = true

@@ -1,0 +1,71 @@
+// What the trials so far have reached, and the trials that are worth keeping for it.
+import type { Outlook } from './agenda.js'
+import { edgeMark, faultMark, type Goal, nodeMark, type Survey } from './survey.js'
+import type { Moment, Trial } from './trial.js'
+
+export interface Kept {
+  readonly trial: Trial
+  /** The nodes, edges and faults that it met. */
+  readonly marks: ReadonlySet<string>
+}
+
+export interface Coverage extends Outlook {
+  /** Whether the trial met anything new. */
+  readonly add: (trial: Trial) => boolean
+  readonly kept: readonly Kept[]
+  /** The nodes and edges that no trial has reached. */
+  readonly missing: () => Goal[]
+}
+
+function marksOf({ moments, visits, end, cut }: Trial): Set<string> {
+  const marks = new Set(visits.flatMap((visit) => (visit.node === null ? [] : [edgeMark(visit)])))
+  for (const { name, node, outcome, reply } of moments) {
+    if (node.name !== null) marks.add(nodeMark(name))
+    if (reply && !outcome.startsWith('=')) marks.add(faultMark(name, `answer ${outcome}`))
+  }
+  // Which node a run is at when its steps run out says little.
+  if (end.error !== undefined && !cut) marks.add(faultMark(end.error === 'MAX_STEPS' ? '' : end.fault?.node, end.error))
+  return marks.add('')
+}
+
+/** Tells whether a run can go on from a moment to any of these goals. */
+export function leadingTo(survey: Survey, goals: Iterable<Goal>): (moment: Moment) => boolean {
+  const nodes = survey.leadingTo([...goals].flatMap(({ beneath }) => [...beneath]))
+  return ({ stage: { go, held } }) => go.some((id) => nodes.has(id)) || held.some((id) => nodes.has(id))
+}
+
+export function coverageOf(survey: Survey): Coverage {
+  const open = new Map(survey.goals)
+  /** The best end that a trial with each mark came to: a witness that ends well is worth more. */
+  const best = new Map<string, number>()
+  const kept: Kept[] = []
+  let known: { nodes: Set<string>; leadsOn: Outlook['leadsOn'] } | undefined
+  const outlook = (): NonNullable<typeof known> =>
+    (known ??= {
+      nodes: new Set([...open.values()].map(({ node }) => node)),
+      leadsOn: leadingTo(survey, open.values()),
+    })
+
+  return {
+    kept,
+    add(trial) {
+      const marks = marksOf(trial)
+      const worth = worthOf(trial)
+      const bettered = [...marks].filter((mark) => worth > (best.get(mark) ?? -1))
+      const isNew = bettered.some((mark) => !best.has(mark))
+      for (const mark of bettered) {
+        best.set(mark, worth)
+        if (open.delete(mark)) known = undefined
+      }
+      if (bettered.length > 0) kept.push({ trial, marks })
+      return isNew
+    },
+    missing: () => [...open.values()].filter(({ kind }) => kind !== 'overflow'),
+    isOpen: ({ name }) => outlook().nodes.has(name),
+    leadsOn: (moment) => outlook().leadsOn(moment),
+  }
+}
+
+/** How good a witness a trial is, by how it ended. */
+export const worthOf = ({ end: { status }, cut }: Trial): number =>
+  cut && status !== 'waiting' ? 0 : 1 + ['waiting', 'failed', 'done'].indexOf(status)
