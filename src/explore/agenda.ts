@@ -10,6 +10,8 @@ export interface Item {
 
 /** What is still to be reached. */
 export interface Outlook {
+  /** Whether the survey has a node of this name. */
+  readonly isListed: (name: string) => boolean
   /** Whether a way out of the moment's node is. */
   readonly isOpen: (moment: Moment) => boolean
   /** Whether something is that a run can come to from there. */
@@ -33,10 +35,12 @@ interface Queue {
 /** Ranks from here on are of decisions that lead to nothing open. */
 const SPARE = 2 ** 40
 
-export function agendaOf({ isOpen, leadsOn }: Outlook): Agenda {
+export function agendaOf({ isListed, isOpen, leadsOn }: Outlook): Agenda {
   const queues = new Map<string, Queue>()
   const records = new Map<string, number>()
   let urgent: Item[] = []
+  const queueOf = ({ decision: { moment } }: Item): string =>
+    isListed(moment.name) ? moment.name : `/${moment.node.id}`
 
   /** Whether more of an open node's rules hold than ever before, or fewer: earlier branches may have set what they test. */
   function comesCloser({ moment, comparisons }: Decision): boolean {
@@ -51,7 +55,7 @@ export function agendaOf({ isOpen, leadsOn }: Outlook): Agenda {
 
   /** A node that was never turned comes first; then each has its share, a larger one if a way out of it is open. */
   function rankOf({ turns }: Queue, moment: Moment): number {
-    if (turns === 0) return -1 / (moment.stage.step + 1)
+    if (turns === 0 && isListed(moment.name)) return -1 / (moment.stage.step + 1)
     return isOpen(moment) ? turns : leadsOn(moment) ? 2 * turns : SPARE + turns
   }
 
@@ -63,7 +67,7 @@ export function agendaOf({ isOpen, leadsOn }: Outlook): Agenda {
         .reverse()
       if (study.decisions.filter(comesCloser).length > 0) urgent = items
       for (const item of items) {
-        const { name } = item.decision.moment
+        const name = queueOf(item)
         if (!queues.get(name)?.waiting.push(item)) queues.set(name, { waiting: [item], turns: 0 })
       }
     },
@@ -79,8 +83,8 @@ export function agendaOf({ isOpen, leadsOn }: Outlook): Agenda {
       // The newest goes deep, and the oldest keeps the search broad.
       return best && (best.turns % 4 === 3 ? best.waiting.shift() : best.waiting.pop())
     },
-    turned({ decision }) {
-      const queue = queues.get(decision.moment.name)
+    turned(item) {
+      const queue = queues.get(queueOf(item))
       if (queue) queue.turns++
     },
     left: () => [...queues.values()].flatMap(({ waiting }) => waiting),

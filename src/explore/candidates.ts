@@ -42,6 +42,11 @@ const MOST_NEEDLES = 4
 const ORDERS = ['gt', 'gte', 'lt', 'lte']
 const isOrder = ({ operator }: Clue): boolean => ORDERS.includes(operator)
 
+/** A dialect may read as a date what the native rules cannot order. */
+const isForeignOrder = (clue: Clue): boolean =>
+  isOrder(clue) && typeof clue.value === 'string' && (asNumber(clue.value) ?? asInstant(clue.value)) === undefined
+const FAR_DATES = ['1900-01-01', '2999-01-01']
+
 const distinct = <A extends Found>(values: readonly A[]): A[] => [
   ...new Map(values.map((value) => [value === undefined ? '' : canonical(value), value])).values(),
 ]
@@ -98,7 +103,7 @@ export interface Candidates {
 }
 
 function areExhaustive(hopes: readonly Hope[]): boolean {
-  if (hopes.some(({ rough, operator }) => rough || operator === MATTERS)) return false
+  if (hopes.some((hope) => hope.rough || hope.operator === MATTERS || isForeignOrder(hope))) return false
   const sized = hopes.filter((hope) => hope.sized)
   if (sized.length > 0)
     return sized.length === hopes.length && sized.every(({ value }) => (asNumber(value) ?? 0) < LONGEST)
@@ -176,6 +181,7 @@ export function candidatesFor(
     ...numbers.flatMap(spellings),
     ...constants.map(print),
     ...holding,
+    ...(hopes.some(isForeignOrder) ? FAR_DATES : []),
     ...variants,
     ...pairs,
     ...(hopes.some(({ operator }) => operator === MATTERS) ? LONG_SHOTS : []),

@@ -17,14 +17,20 @@ export interface Coverage extends Outlook {
   readonly missing: () => Goal[]
 }
 
-function marksOf({ moments, visits, end, cut }: Trial): Set<string> {
-  const marks = new Set(visits.flatMap((visit) => (visit.node === null ? [] : [edgeMark(visit)])))
-  for (const { name, node, outcome, reply } of moments) {
-    if (node.name !== null) marks.add(nodeMark(name))
+/** Only listed nodes count, or a workflow that calls itself would have something new at every depth. */
+function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) => boolean): Set<string> {
+  const marks = new Set(
+    visits.flatMap((visit) => (visit.node !== null && isListed(visit.node) ? [edgeMark(visit)] : [])),
+  )
+  for (const { name, outcome, reply } of moments) {
+    if (!isListed(name)) continue
+    marks.add(nodeMark(name))
     if (reply && !outcome.startsWith('=')) marks.add(faultMark(name, `answer ${outcome}`))
   }
   // Which node a run is at when its steps run out says little.
-  if (end.error !== undefined && !cut) marks.add(faultMark(end.error === 'MAX_STEPS' ? '' : end.fault?.node, end.error))
+  const { code, node = '' } = end.fault ?? {}
+  if (code !== undefined && !cut) marks.add(faultMark(code !== 'MAX_STEPS' && isListed(node) ? node : '', code))
+  // Even a trial that met nothing is a route, or the news that the input was refused.
   return marks.add('')
 }
 
@@ -36,6 +42,8 @@ export function leadingTo(survey: Survey, goals: Iterable<Goal>): (moment: Momen
 
 export function coverageOf(survey: Survey): Coverage {
   const open = new Map(survey.goals)
+  const listed = new Set([...open.values()].map(({ node }) => node))
+  const isListed = (name: string): boolean => listed.has(name)
   /** The best end that a trial with each mark came to: a witness that ends well is worth more. */
   const best = new Map<string, number>()
   const kept: Kept[] = []
@@ -49,7 +57,7 @@ export function coverageOf(survey: Survey): Coverage {
   return {
     kept,
     add(trial) {
-      const marks = marksOf(trial)
+      const marks = marksOf(trial, isListed)
       const worth = worthOf(trial)
       const bettered = [...marks].filter((mark) => worth > (best.get(mark) ?? -1))
       const isNew = bettered.some((mark) => !best.has(mark))
@@ -60,7 +68,8 @@ export function coverageOf(survey: Survey): Coverage {
       if (bettered.length > 0) kept.push({ trial, marks })
       return isNew
     },
-    missing: () => [...open.values()].filter(({ kind }) => kind !== 'overflow'),
+    missing: () => [...open.values()],
+    isListed,
     isOpen: ({ name }) => outlook().nodes.has(name),
     leadsOn: (moment) => outlook().leadsOn(moment),
   }

@@ -82,7 +82,7 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
   if ((phase !== 'run' && request?.kind !== 'cache') || node.facts.fails) return undefined
   if (tests.length > 0) {
     const comparisons = tests.map(({ subject, operator, value, strict, label }) => ({
-      subject: originOf(subject, fields),
+      subject: subject.kind === 'unknown' ? blend(undefined, read()) : originOf(subject, fields),
       operator,
       value: originOf(value, fields),
       strict,

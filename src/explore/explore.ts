@@ -18,7 +18,7 @@ export type { Doubt }
 export interface ExploreOptions {
   /** Fields that every route's input has, with these values. The search sets the others. */
   readonly input?: object
-  /** About how many steps the search may take in all its runs together. Default: 200,000. */
+  /** About how many steps the search may take in all its runs together. Default: 100,000, and more over 316 nodes. */
   readonly budget?: number
   /** The most steps of one run. Default: 2,000, or four for each node if that is more. */
   readonly maxSteps?: number
@@ -93,7 +93,11 @@ function routesOf(program: Program, trials: readonly Kept[]): Route[] {
 function exploration(program: Program, options: ExploreOptions | undefined): E.Either<Fault, Exploration> {
   const survey = surveyOf(program.graph)
   const nodes = [...survey.goals.values()].filter(({ kind }) => kind === 'node').length
-  const { input = {}, budget = 200_000, maxSteps = Math.max(2000, 4 * nodes) } = options ?? {}
+  const {
+    input = {},
+    budget = Math.max(100_000, Math.min(nodes ** 2, 1_000_000)),
+    maxSteps = Math.max(2000, 4 * nodes),
+  } = options ?? {}
   for (const [name, count] of Object.entries({ budget, maxSteps }))
     if (!Number.isSafeInteger(count) || count < 1)
       return fail('TYPE_MISMATCH', `${name} must be a whole number from 1; found ${describe(count)}.`)

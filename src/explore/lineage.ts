@@ -19,6 +19,8 @@ export interface Lineage {
   readonly fieldsAt: (frame: number, step: number) => Fields
   /** The origins of what a moment wrote, in order. */
   readonly written: (moment: Moment) => readonly Origin[]
+  /** The reserved keys that nodes of the main frame wrote, which no fact speaks of, each with those nodes. */
+  readonly hidden: ReadonlyMap<string, ReadonlySet<string>>
 }
 
 type Locals = Readonly<Record<string, Origin>>
@@ -74,14 +76,15 @@ const partOf = ({ source, answer }: Reply, key: string): Origin =>
 export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => boolean): Lineage {
   const histories = new Map<number, Map<string, { readonly step: number; readonly origin: Origin }[]>>()
   const written = new Map<Moment, Origin[]>()
+  const hidden = new Map<string, Set<string>>()
   const latest = new Map<string, Reply>()
   const broods = new Map<string, number[]>()
   const broodOf = (frame: number, step: number, node: string): string => `${frame} ${step} ${node}`
-  trial.births.forEach(({ parent, step, node }, at) => {
+  trial.births.forEach(({ parent, step, node, index }, at) => {
     const key = broodOf(parent, step, node.id)
-    const brood = broods.get(key) ?? []
-    brood[trial.births[at]?.index ?? 0] = at + 1
-    broods.set(key, brood)
+    // A node that spawns again starts afresh, but for the branches of a fork, which add up.
+    const isAfresh = index === 0 && !node.executor.children?.inline
+    if (isAfresh || !broods.get(key)?.push(at + 1)) broods.set(key, [at + 1])
   })
   const first = E.getOrElse((): State => ({}))(main.prepare(trial.input))
   let failed: Reply | undefined
@@ -91,7 +94,10 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
     if (!birth) return isFree(key) ? given({ source: INPUT, path: [{ key }] }, own(first, key)) : fixed(own(first, key))
     const { node, parent, step, index, entry } = birth
     const [outer, value, { child }] = [fieldsAt(parent, step), own(entry.state, key), node.facts]
-    if (node.executor.children?.inline) return borneOut(outer(key), value, () => [])
+    if (node.executor.children?.inline) {
+      const elders = (broods.get(broodOf(parent, step, node.id)) ?? []).filter((member) => member < frame)
+      return equal(outer(key).value, value) ? outer(key) : fromBranches(elders, key, value)
+    }
     if (!child) return blend(value, [])
     const locals: Locals = child.over
       ? { item: pick(originOf(child.over, outer), [segment(String(index))]), index: fixed(index) }
@@ -99,6 +105,12 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
     const passed = pick(originOf(child.input, outer, locals), [{ key }])
     const isUnset = isFixed(passed) && passed.value === undefined
     return borneOut(isUnset ? (own(locals, key) ?? fixed(value)) : passed, value, () => [])
+  }
+
+  /** A field that is carried over from a branch: the last one that holds this value. */
+  function fromBranches(frames: readonly number[], key: string, value: Found): Origin {
+    const held = frames.map((frame) => fieldsAt(frame, Infinity)(key))
+    return held.findLast((origin) => equal(origin.value, value)) ?? blend(value, held)
   }
 
   const firsts = new Map<string, Origin>()
@@ -127,14 +139,14 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
   function scopeOf({ node, frame, snapshot, name }: Moment, done: Done): { locals: Locals; others: Origin[] } {
     const { child } = node.facts
     if (done.caught) return { locals: {}, others: failed ? [partOf(failed, 'code'), partOf(failed, 'fail')] : [] }
-    if (node.executor.children) {
-      const brood = (broods.get(broodOf(frame, snapshot.step, node.id)) ?? []).filter(Boolean)
-      const results = brood.map((member) => resultOf(member, child?.result))
-      const answer = child?.over ? list(results, originOf(child.over, fieldsAt(frame, snapshot.step))) : results[0]
+    if (child) {
+      const brood = broods.get(broodOf(frame, snapshot.step, node.id)) ?? []
+      const results = brood.map((member) => resultOf(member, child.result))
+      const answer = child.over ? list(results, originOf(child.over, fieldsAt(frame, snapshot.step))) : results[0]
       const value = done.result ? done.result.answer : answer?.value
       return { locals: { answer: borneOut(answer, value, () => results) }, others: results }
     }
-    const reply = latest.get(`${frame} ${name}`)
+    const reply = latest.get(`${frame} ${name}`) ?? latest.get(name)
     // A node that asked nobody has the label that it picked as its answer.
     if (!reply) return { locals: done.label === undefined ? {} : { answer: fixed(done.label) }, others: [] }
     const ok = partOf(reply, 'ok' in reply.answer ? 'ok' : 'fail')
@@ -151,7 +163,12 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
       return near.length > 0 ? near : writtenKeys(frame).map(fields)
     }
     function originOfWrite({ key, value }: Write): Origin {
-      if (isReserved(key)) return fixed(value)
+      if (isReserved(key)) {
+        if (frame === 0) hidden.set(key, (hidden.get(key) ?? new Set<string>()).add(node.id))
+        return fixed(value)
+      }
+      if (node.executor.children?.inline)
+        return fromBranches(broods.get(broodOf(frame, snapshot.step, node.id)) ?? [], key, value)
       if (done.caught) return blend(value, [object(others.map((part, at) => [at === 0 ? 'code' : 'message', part]))])
       const term = node.facts.writes.find((fact) => fact.key === key && !fact.caught)?.term
       return borneOut(term && originOf(term, fields, locals), value, atHand)
@@ -169,10 +186,11 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
 
   for (const moment of trial.moments) {
     const { reply, result, frame, name } = moment
-    if (reply) latest.set(`${frame} ${name}`, reply)
+    // A node may be given an answer for which another asked, or one from the cache.
+    if (reply) latest.set(`${frame} ${name}`, reply).set(reply.request.node, reply)
     if (reply) failed = 'fail' in reply.answer ? reply : undefined
     if (E.isRight(result) && result.right.kind === 'done' && result.right.writes.length > 0)
       record(moment, result.right)
   }
-  return { fieldsAt, written: (moment) => written.get(moment) ?? [] }
+  return { fieldsAt, hidden, written: (moment) => written.get(moment) ?? [] }
 }

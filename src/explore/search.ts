@@ -35,7 +35,7 @@ export interface Searched {
 }
 
 /** So many steps go to decisions that lead to nothing open, for the faults that only some routes meet. */
-const SPARE_STEPS = 2000
+const SPARE_STEPS = 3000
 /** What starting a run costs, in steps. */
 const OVERHEAD = 5
 /** How many characters of a situation cost as much as a step. */
@@ -49,7 +49,7 @@ function blindSpotsOf({ moments, end, cut }: Trial): [Moment, Doubt['reason']][]
   const isLimited = cut || end.error === 'MAX_STEPS' || end.error === 'LIMIT_EXCEEDED'
   if (isLimited) return moments.slice(0, 1).map((moment) => [moment, 'limit'])
   const hidden = moments.filter(
-    ({ node: { executor }, request }) => request?.kind === 'cache' || (executor.children && executor.recover),
+    ({ node, request }) => request?.kind === 'cache' || (node.executor.children && node.onError.length > 0),
   )
   const isStuck = end.status === 'waiting' || ['MAX_DEPTH', 'TYPE_MISMATCH', 'INPUT_MISSING'].includes(end.error ?? '')
   return [...hidden, ...(isStuck ? moments.slice(-1) : [])].map((moment) => [moment, 'values'])

@@ -2,6 +2,7 @@
 // This is what keeps 30 conditions in a row from being 2^30 routes.
 import type { Lookup } from '../machine/facts.js'
 import type { CoreNode, Graph } from '../machine/graph.js'
+import { LOOP_COUNTS } from '../nodes/loop.js'
 import { lookupsIn } from '../nodes/terms.js'
 import type { Json } from '../value/json.js'
 import type { Segment } from '../value/path.js'
@@ -91,10 +92,20 @@ export function problemOf(decision: Decision, bound: readonly Decision[]): strin
 /** Gives the text that stands for all that matters of a trial up to a decision. */
 export function situationsIn(graph: Graph, survey: Survey): (study: Study, decision: Decision) => string {
   const concerns = concernsOf(graph, survey)
+  const ahead = new Map<string, ReadonlySet<string>>()
+  /** What a node keeps in a reserved key may matter whenever that node can run again. */
+  function keptBy(key: string, id: string): Concern {
+    const liveAt = ahead.get(id) ?? survey.leadingTo([id])
+    ahead.set(id, liveAt)
+    return { path: [{ key }], liveAt }
+  }
   return ({ trial, lineage, decisions }, { moment: { stage, name }, index }) => {
     const { go, held, notes, step, from } = stage
     const fields = lineage.fieldsAt(0, step)
-    const origins = concerns
+    const kept = [...lineage.hidden].flatMap(([key, ids]) =>
+      key === LOOP_COUNTS ? [] : [...ids].map((id) => keptBy(key, id)),
+    )
+    const origins = [...concerns, ...kept]
       .filter(({ liveAt }) => go.some((id) => liveAt.has(id)) || held.some((id) => liveAt.has(id)))
       .map(({ path: [first, ...rest] }) => pick(fields(first?.key ?? ''), rest))
     const cells = origins.flatMap(cellsOf)

@@ -6,7 +6,7 @@ import type { CoreNode, Graph } from '../machine/graph.js'
 
 /** A node, or one way out of it. */
 export interface Goal {
-  readonly kind: 'node' | 'edge' | 'overflow'
+  readonly kind: 'node' | 'edge'
   readonly node: string
   readonly label?: string
   readonly caught?: boolean
@@ -28,23 +28,22 @@ export const nodeMark = (node: string): string => JSON.stringify([node])
 export const edgeMark = ({ node, label, caught }: Omit<Visit, 'writes'>): string =>
   JSON.stringify([node, caught ? true : (label ?? null)])
 
-export const faultMark = (node: string | undefined, code: string): string => JSON.stringify([node, null, code])
+export const faultMark = (node: string, code: string): string => JSON.stringify([node, null, code])
 
 const MOST_GOALS = 100_000
 /** A workflow that calls itself is listed once more beneath itself. */
 const MOST_REPEATS = 2
 
-function goalsAt({ labels, next, onError, repeats }: CoreNode, node: string): [string, Omit<Goal, 'beneath'>][] {
+function goalsAt({ labels, next, onError }: CoreNode, node: string): [string, Omit<Goal, 'beneath'>][] {
   const exits = [
     ...[...labels.keys()].map((label) => ({ node, label })),
     ...(labels.size === 0 && next.length > 0 ? [{ node }] : []),
     ...(onError.length > 0 ? [{ node, caught: true }] : []),
   ]
-  const overflows = repeats === undefined || labels.size > 2 ? [] : [faultMark(node, 'MAX_LOOP_ITERATIONS')]
+
   return [
     [nodeMark(node), { kind: 'node', node }],
     ...exits.map((exit): [string, Omit<Goal, 'beneath'>] => [edgeMark(exit), { kind: 'edge', ...exit }]),
-    ...overflows.map((mark): [string, Omit<Goal, 'beneath'>] => [mark, { kind: 'overflow', node }]),
   ]
 }
 

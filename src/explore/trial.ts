@@ -149,7 +149,7 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
         const reply = call.request && replies.get(call.request.id)
         const name = call.snapshot.prefix + (call.node.name ?? call.node.id)
         const outcome = outcomeOf(call, reply?.answer, call.result)
-        const moment = { ...call, name, outcome, stage, dealt: replies.size, reply }
+        const moment = Object.assign(call, { name, outcome, stage, dealt: replies.size, reply })
         moments.push(moment)
         enough ||= until?.(moment, moments.length - 1) === true
       },

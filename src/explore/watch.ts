@@ -1,6 +1,6 @@
 // Puts a listener around every executor of a graph. The machine runs the result like any other graph.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Answer, Entry, Executor, Nursery, Request, Result, Snapshot } from '../machine/executor.js'
+import type { Entry, Executor, Nursery, Request, Result, Snapshot } from '../machine/executor.js'
 import type { CoreNode, Graph, Plan } from '../machine/graph.js'
 import { attempt } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
@@ -15,7 +15,7 @@ export interface Call {
   readonly snapshot: Snapshot
   readonly memory?: JsonObject
   readonly request?: Request
-  readonly answer?: Answer
+
   readonly result: Result
 }
 
@@ -47,8 +47,11 @@ const FRAME = '\0frame'
 
 const frameOf = ({ notes }: Snapshot): number => Number(notes[FRAME] ?? 0)
 
+const withoutMark = (notes: JsonObject): JsonObject =>
+  FRAME in notes ? pickKeys(notes, (key) => key !== FRAME) : notes
+
 const unmarked = (snapshot: Snapshot): Snapshot =>
-  FRAME in snapshot.notes ? { ...snapshot, notes: pickKeys(snapshot.notes, (key) => key !== FRAME) } : snapshot
+  FRAME in snapshot.notes ? { ...snapshot, notes: withoutMark(snapshot.notes) } : snapshot
 
 /** `listener` is asked anew at each call, so that one watched graph serves many runs. */
 export function watch(main: Graph, listener: () => Listener): Graph {
@@ -60,11 +63,12 @@ export function watch(main: Graph, listener: () => Listener): Graph {
       phase: Call['phase'],
       marked: Snapshot,
       work: (snapshot: Snapshot) => Result,
-      more?: Pick<Call, 'memory' | 'request' | 'answer'>,
+      memory?: JsonObject,
+      request?: Request,
     ): Result {
       const snapshot = unmarked(marked)
       const result = attempt('EFFECT_FAILED', () => work(snapshot))
-      listener().called({ phase, graph, node, frame: frameOf(marked), snapshot, result, ...more })
+      listener().called({ phase, graph, node, frame: frameOf(marked), snapshot, result, memory, request })
       return result
     }
     const watchNursery = (inner: Nursery): Nursery => ({
@@ -88,7 +92,7 @@ export function watch(main: Graph, listener: () => Listener): Graph {
         return result
       },
       gather: (marked, results, memory) =>
-        told('gather', marked, (snapshot) => inner.gather(snapshot, results, memory), { memory }),
+        told('gather', marked, (snapshot) => inner.gather(snapshot, results, memory), memory),
     })
     return {
       ...node.executor,
@@ -96,15 +100,11 @@ export function watch(main: Graph, listener: () => Listener): Graph {
       receive:
         receive &&
         ((marked, answer, request, memory) =>
-          told('receive', marked, (snapshot) => receive(snapshot, answer, request, memory), {
-            memory,
-            request,
-            answer,
-          })),
+          told('receive', marked, (snapshot) => receive(snapshot, answer, request, memory), memory, request)),
       recover:
         recover &&
         ((marked, failure, memory) =>
-          told('recover', marked, (snapshot) => recover(snapshot, failure, memory), { memory })),
+          told('recover', marked, (snapshot) => recover(snapshot, failure, memory), memory)),
       children: nursery && watchNursery(nursery),
     }
   }
@@ -114,7 +114,7 @@ export function watch(main: Graph, listener: () => Listener): Graph {
     nodes: new Map([...graph.nodes].map(([id, node]) => [id, { ...node, executor: watchExecutor(graph, node) }])),
     schedule(reached, notes) {
       if (listener().hasSeenEnough()) return E.right({ go: [], held: [] })
-      const plan = graph.schedule(reached, notes)
+      const plan = graph.schedule(reached, withoutMark(notes))
       if (isMain && E.isRight(plan)) listener().planned(plan.right, notes)
       return plan
     },

@@ -35,7 +35,7 @@ export default defineCommand({
     cases: { value: 'FILE', help: 'save the routes as run cases' },
     message: { ...INPUT_FLAGS.message, help: 'fixes the field "input"' },
     input: { ...INPUT_FLAGS.input, help: 'fixes these fields of the input, or @FILE' },
-    budget: { value: 'STEPS', help: 'the steps of all runs together; default 200000' },
+    budget: { value: 'STEPS', help: 'the steps of all runs together; default 100000' },
     'max-steps': { value: 'STEPS', help: 'the steps of one run; default 2000' },
     ...WORKFLOW_FLAGS,
     ...JSON_FLAG,
