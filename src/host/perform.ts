@@ -5,28 +5,17 @@ import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
 import { type Fault, messageOf } from '../value/fault.js'
 import { own, quote } from '../value/json.js'
-import type { Handler, Handlers } from './handler.js'
+import { type Handler, HandlerError, type Handlers } from './handler.js'
+import { guarded } from './handlers/secrets.js'
 
 export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
   own(handlers, kind) as Handler | undefined
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|CREDENTIAL/i
-const SHORTEST_SECRET = 8
-
-/** Libraries quote the credentials that a service turned down. */
-function withoutSecrets(message: string): string {
-  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
-    SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET ? [value] : [],
-  )
-  return secrets.sort((a, b) => b.length - a.length).reduce((text, one) => text.replaceAll(one, '[secret]'), message)
-}
-
-/** `code` and `retry` are read off any error: a `HandlerError` may come from another copy of this package. */
 function failureOf(thrown: unknown): Answer {
-  const { code, retry }: { code?: unknown; retry?: unknown } = typeof thrown === 'object' && thrown ? thrown : {}
+  const { code, retry } = thrown instanceof HandlerError ? thrown : { code: undefined, retry: undefined }
   return {
-    fail: withoutSecrets(messageOf(thrown)),
-    ...(typeof code === 'string' && { code }),
+    fail: messageOf(thrown),
+    ...(code !== undefined && { code }),
     ...(Retry.is(retry) && retry !== Infinity && { retry }),
   }
 }
@@ -41,11 +30,11 @@ export function takenFrom(program: Program, asker: Asker, answer: Answer): E.Eit
   return isTooLarge ? acceptAnswer(program, asker, unusable(taken.left)) : taken
 }
 
-/** Never rejects. */
+/** Never rejects. Libraries quote the keys that a service turned down, so a failure's message loses its secrets. */
 export async function perform(handler: Handler, request: Request, signal: AbortSignal): Promise<Answer> {
   let meta: unknown
   try {
-    const ok = (await handler(request, { signal, setMeta: (given) => void (meta = given) })) ?? null
+    const ok = (await guarded([], handler)(request, { signal, setMeta: (given) => void (meta = given) })) ?? null
     return E.getOrElse(unusable)(admitAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
   } catch (thrown) {
     return failureOf(thrown)

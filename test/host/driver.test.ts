@@ -87,11 +87,11 @@ test('an answer that the node refuses leaves the question open', async () => {
 })
 
 test('a throw is a fail, with its code and its say on retrying, and without secrets', async () => {
-  vi.stubEnv('SHOP_API_KEY', 'sk-0123456789')
+  vi.stubEnv('SHOP_API_KEY', 'open-sesame')
   const handler = vi
     .fn()
     .mockRejectedValueOnce(new HandlerError('busy', { retry: 0.01 }))
-    .mockRejectedValue(new HandlerError('sk-0123456789 is wrong', { code: 'DENIED', retry: false }))
+    .mockRejectedValue(new HandlerError('open-sesame is wrong', { code: 'DENIED', retry: false }))
   const run = await withTool(handler, { retry: { attempts: 5, delay: 1000 }, on_error: [] })
   expect(run.state).toEqual({ error_a: { code: 'DENIED', message: '[secret] is wrong' } })
   expect(handler).toHaveBeenCalledTimes(2)
@@ -189,7 +189,7 @@ test('the cache is bounded, and forgets what was used least recently', () => {
   expect(['a', 'b', 'c'].map(get)).toEqual([1000, undefined, 1000])
 })
 
-test('a wide map is folded in few batches, and its journal does not hold the cache keys', async () => {
+test('a wide map is folded less often than it is stored, and its journal does not hold the cache keys', async () => {
   const store = memoryStore()
   const document = doc([mapOf({ cache_ttl: 60, arguments: { n: '{{item}}', text: 'x'.repeat(2000) } })])
   const run = await runOf(
@@ -200,6 +200,7 @@ test('a wide map is folded in few batches, and its journal does not hold the cac
   expect(run.state.map_results).toEqual(upTo(800))
   expect(store.lines.length).toBe(1 + 3 * 800)
   expect(Math.max(...store.lines.slice(1).map((line) => line.length))).toBeLessThan(200)
-  expect(JSON.parse(store.lines.at(-1)).batch).toBeLessThan(400)
+  const batches = store.lines.map((line) => JSON.parse(line)).filter(({ answer }) => typeof answer?.ok === 'number')
+  expect(new Set(batches.map(({ batch }) => batch)).size).toBeLessThan(800 / 2)
   expect((await readRun(store)).run).toEqual(run)
 })
