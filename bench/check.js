@@ -61,6 +61,15 @@ const SHAPES = {
       set('meet', { left: 0, right: 0 }),
     ],
   ],
+  'each node leads to the next two': (n) => [
+    times(n, (i) =>
+      set(
+        `n${i}`,
+        { same: 1 },
+        [i + 1, i + 2].filter((next) => next < n).map((next) => `n${next}`),
+      ),
+    ),
+  ],
   'fan-out to one appended field': (n) => [
     fan(n, () => ({ log: 1 })),
     undefined,

@@ -11,7 +11,7 @@ import { file, MOST_FINDINGS, nameOf, originOf, type Survey, warning } from './s
 
 /** The tries that a search may make for each node before pruning is worth its cost, and in all after that. */
 const PLAIN_TRIES = 8
-const MOST_TRIES = 2_000_000
+const MOST_TRIES = 4_000_000
 
 function contestsOf({ graph, nodes, writings, isLive, damage }: Survey): Contest[] {
   return [...writings].flatMap(([key, all]) => {
@@ -24,15 +24,28 @@ function contestsOf({ graph, nodes, writings, isLive, damage }: Survey): Contest
   })
 }
 
-/** How branches move, and whether the two nodes of a pair run in one step. */
-function paceOf({ graph, flow, nodes }: Survey): Pace & { readonly together: (a: number, b: number) => boolean } {
+interface Meter extends Pace {
+  /** Whether the two nodes of a pair run in one step. */
+  readonly together: (a: number, b: number) => boolean
+  /** How many nodes have been searched to tell what holds what. */
+  readonly effort: () => number
+}
+
+function paceOf({ graph, flow, nodes }: Survey): Meter {
   if (!graph.flow) {
     // Branches that do not meet go in step with each other, until one waits.
     const goes = (node: number): boolean => !at(nodes, node).facts.waits
-    return { alone: false, moves: goes, together: (a, b) => goes(a) && goes(b) }
+    return { alone: false, moves: goes, together: (a, b) => goes(a) && goes(b), effort: () => 0 }
   }
-  const { holds } = meetingOf(flow)
+  const meeting = meetingOf(flow)
+  const searched = new Set<number>()
+  let effort = 0
+  function holds(other: number, node: number): boolean {
+    if (searched.size < searched.add(node).size) effort += meeting.approaches(node).size
+    return meeting.holds(other, node)
+  }
   return {
+    effort: () => effort,
     alone: true,
     // Of two that hold each other, the first listed goes.
     moves: (node, other) => !holds(other, node) || (node < other && holds(node, other)),
@@ -85,7 +98,7 @@ export function findConflicts(survey: Survey, plainTries = 2000 + PLAIN_TRIES * 
   /** Whether it came to an end within so many tries. */
   function search(pruning: Pruning, tries: number, close?: (writer: number) => void): boolean {
     for (const pair of pairsOf(survey, pace, pruning)) {
-      if (tries-- === 0) return false
+      if (tries-- <= pace.effort()) return false
       if (pair) examine(pair, close)
       if (findings.length === MOST_FINDINGS) break
     }
@@ -94,7 +107,7 @@ export function findConflicts(survey: Survey, plainTries = 2000 + PLAIN_TRIES * 
 
   if (search(KEEP_ALL, plainTries)) return findings
   // The pruning rests on the rule by which branches meet.
-  const pruning = survey.graph.flow && pruningFor(survey, contests)
+  const pruning = survey.graph.flow && pruningFor(survey, contests, pace.together)
   for (const writer of entriesAt.keys()) if (isNamed(writer)) pruning?.close(writer)
   if (search(pruning ?? KEEP_ALL, MOST_TRIES, pruning?.close) || findings.length > 0) return findings
   const { key, writers } = at(contests, 0)

@@ -12,6 +12,9 @@ export interface Contest {
   readonly replacers: ReadonlySet<number>
 }
 
+/** So many writers of one field can be tried pair by pair. */
+const FEW = 8
+
 /** Whether a node is on a cycle that has several entries. Only there can a node run ahead of one that leads to it. */
 function tangledIn({ flow }: Survey): (vertex: number) => boolean {
   const { successors, dominates, bodies } = flow
@@ -27,6 +30,7 @@ function tangledIn({ flow }: Survey): (vertex: number) => boolean {
 export function pruningFor(
   survey: Survey,
   contests: readonly Contest[],
+  together: (a: number, b: number) => boolean,
 ): Pruning & { readonly close: (writer: number) => void } {
   const { flow, live } = survey
   const { successors, immediate, dominates, rank } = flow
@@ -48,12 +52,15 @@ export function pruningFor(
   const members = new Map(
     contests.map((contest) => [contest, [inAny(contest.writers, own), inAny([...contest.replacers], own)] as const]),
   )
+  const opposing = (writer: number, contest: Contest): bigint => {
+    const all = members.get(contest)?.[contest.replacers.has(writer) ? 0 : 1] ?? 0n
+    if (!isTangled(writer) || contest.writers.length > FEW) return all
+    return all & inAny(contest.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
+  }
   // A writer is never active together with one that dominates it, or that leads to it within a pass.
   const rivalsOf = (writer: number): bigint =>
-    inAny(
-      contestsAt.get(writer) ?? [],
-      (contest) => members.get(contest)?.[contest.replacers.has(writer) ? 0 : 1] ?? 0n,
-    ) & ~(above(writer) | beneath(writer) | earlier(writer) | (isTangled(writer) ? 0n : later(writer)))
+    inAny(contestsAt.get(writer) ?? [], (contest) => opposing(writer, contest)) &
+    ~(above(writer) | beneath(writer) | earlier(writer) | (isTangled(writer) ? 0n : later(writer)))
   const rivals = new Map(writers.map((writer) => [writer, rivalsOf(writer)]))
 
   const ahead = along(successors, (vertex) => (rivals.get(vertex) ? own(vertex) : 0n))

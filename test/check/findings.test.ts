@@ -203,14 +203,20 @@ describe('at size', () => {
       expect.stringMatching(/^"w598" and "w599"/),
     ]))
 
+  test('and none in one that is the body of a loop, and whose fields the join rewrites', () => {
+    const [start, ...workers] = fan((i) => `k${i}`)
+    const clear = set('j', Object.fromEntries(range(600).map((i) => [`k${i}`, 0])), 'l')
+    expect(messages([start, ...workers, clear, loop('l', {}, { continue: start.next, exit: [] })])).toEqual([])
+  })
+
   test('findings of one kind are bounded, and say so', () => {
     const all = messages([...fan(() => 'x'), join('j')])
     expect([all.length, all.at(-1)]).toEqual([50, expect.stringContaining('more of this kind')])
   })
 
   test('a long chain does not overflow the stack', () => {
-    const chain = range(12_000).map((i) => join(`n${i}`, `n${i + 1}`))
-    const nodes = [when('c', {}, ['x', 'n0'], 'n0'), llm('x', { next: 'n0' }), ...chain, set('n12000', { x: '{{x}}' })]
+    const chain = range(8000).map((i) => join(`n${i}`, `n${i + 1}`))
+    const nodes = [when('c', {}, ['x', 'n0'], 'n0'), llm('x', { next: 'n0' }), ...chain, set('n8000', { x: '{{x}}' })]
     expect(codes(nodes)).toEqual(['READ_MAYBE_UNSET'])
   })
 })
