@@ -2,7 +2,7 @@
 import { Annotation, Send, START, StateGraph } from '@langchain/langgraph'
 import { own } from '../../dist/value/json.js'
 import { gistOf, snapshotOf } from './borrowed.js'
-import { Declined, errorOf, orThrow } from './faults.js'
+import { Declined, errorOf, LIMITS, orThrow, throwFirst } from './faults.js'
 
 /** LangGraph has no loop node. As is usual there, the passes are counted in the state. */
 export const COUNTS = '__loop_passes'
@@ -29,7 +29,11 @@ const plain =
     const { request } = outcome
     const asked = { name, place, gist: gistOf(request), refuses: (answer) => body.refuse(answer, request) }
     const answer =
-      request.kind === 'timer' ? { ok: null } : request.kind === 'human' ? host.pause(asked) : await host.call(asked, signal)
+      request.kind === 'timer'
+        ? { ok: null }
+        : request.kind === 'human'
+          ? host.pause(asked)
+          : await host.call(asked, signal)
     return orThrow(body.receive(snapshot, answer, request, {}))
   }
 
@@ -39,7 +43,9 @@ async function runChild({ node, body, name, place, depth, world }, snapshot, ite
   const frame = { prefix: `${name}/`, place: [...place, index], depth: depth + 1, given }
   const { graph, channels } = world.compile(node.workflow, state, frame)
   // A subgraph would inherit the map's own bound on concurrency.
-  const values = await graph.invoke(channels.input(state), { recursionLimit: world.maxSteps, maxConcurrency: Infinity })
+  const values = await graph
+    .invoke(channels.input(state), { recursionLimit: world.maxSteps, maxConcurrency: Infinity })
+    .catch(throwFirst)
   return orThrow(body.children.leave(snapshotOf(channels.read(values ?? {}), 0)))
 }
 
@@ -52,12 +58,13 @@ const MOST_ITEMS = 1000
 /** A subgraph that sends each item to one node, so that the map is one step of its own graph. */
 const map = (site) => async (snapshot) => {
   const { items, concurrency } = orThrow(site.body.run(snapshot))
-  if (items.length > MOST_ITEMS) throw new Declined('limits on size and depth')
+  if (items.length > MOST_ITEMS) throw new Declined(LIMITS)
   const gathered = await new StateGraph(Results)
     .addNode('item', async ({ index }) => ({ results: [await runChild(site, snapshot, items[index], index)] }))
     .addConditionalEdges(START, () => items.map((_, index) => new Send('item', { index })), ['item'])
     .compile()
     .invoke({}, { maxConcurrency: concurrency ?? Infinity, recursionLimit: 2 })
+    .catch(throwFirst)
   return orThrow(site.body.children.gather(snapshot, gathered?.results ?? [], {}))
 }
 

@@ -7,7 +7,7 @@ import { Field } from '../../dist/dialects/native/document.js'
 import { isObject } from '../../dist/value/json.js'
 import { MAX_NESTING, measurePrinted } from '../../dist/value/seal.js'
 import { channelsOf } from './channels.js'
-import { codeOf, Declined } from './faults.js'
+import { codeOf, Declined, LIMITS } from './faults.js'
 import { runCase } from './run.js'
 
 async function reduce({ type = 'any', reducer = 'replace', current, write }) {
@@ -27,8 +27,13 @@ function run(given) {
   const { workflow, workflows, input = {}, answers = {} } = given
   if (load(workflow, { dialect: 'native', workflows })._tag === 'Left') throw new Declined('an invalid document')
   if (!isObject(input)) throw new Declined('an input that is no object')
-  const values = [input, ...Object.values(answers).flat().map(({ ok = null }) => ok)]
-  if (values.some((value) => measurePrinted(value).depth > MAX_NESTING)) throw new Declined('limits on size and depth')
+  const values = [
+    input,
+    ...Object.values(answers)
+      .flat()
+      .map(({ ok = null }) => ok),
+  ]
+  if (values.some((value) => measurePrinted(value).depth > MAX_NESTING)) throw new Declined(LIMITS)
   return runCase({ ...given, input })
 }
 

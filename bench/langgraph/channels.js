@@ -70,7 +70,8 @@ export function channelsOf(fields, required) {
       input: z.strictObject(Object.fromEntries(writable.map((key) => [named(key), given(key)]))),
     },
     /** LangGraph would pass the input through the reducers. */
-    input: (state) => Object.fromEntries(Object.entries(state).map(([key, value]) => entry({ key, value, reset: true }))),
+    input: (state) =>
+      Object.fromEntries(Object.entries(state).map(([key, value]) => entry({ key, value, reset: true }))),
     /** Of one node's writes to a field without a reducer, the last counts, as in an object. */
     update: (writes) =>
       writes

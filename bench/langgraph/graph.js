@@ -17,7 +17,12 @@ function fieldsOf(document, bodies, input, given) {
   fields.set(COUNTS, { type: 'object', reducer: 'merge' })
   if (document.state) return fields
   const caught = document.nodes.filter((node) => node.on_error !== undefined).map(({ id }) => `error_${id}`)
-  const keys = [...Object.keys(input), ...(document.inputs ?? []), ...bodies.flatMap(({ written }) => written), ...caught]
+  const keys = [
+    ...Object.keys(input),
+    ...(document.inputs ?? []),
+    ...bodies.flatMap(({ written }) => written),
+    ...caught,
+  ]
   for (const key of keys) if (!fields.has(key)) fields.set(key, ANY_FIELD)
   return fields
 }

@@ -1,6 +1,6 @@
 // `retry`, `cache_ttl` and `on_error` as the options of a LangGraph node.
 import { canonical } from '../../dist/value/json.js'
-import { codeOf, Declined } from './faults.js'
+import { caughtCodeOf, Declined } from './faults.js'
 
 const RETRIED = ['EFFECT_FAILED', 'TIMEOUT', 'OUTPUT_INVALID', 'CHOICE_INVALID']
 
@@ -24,16 +24,17 @@ const cachePolicy = ({ body, name }, snapshot) => ({
 const errorHandler =
   ({ node }, command) =>
   (_, { error }) => {
-    const cause = error instanceof AggregateError ? error.errors[0] : error
-    if (cause instanceof Declined || cause.name === 'GraphRecursionError') throw cause
-    // After a pause, the error comes from the checkpoint.
-    const code = /Error$/.test(cause.name) && !cause.fault ? codeOf(cause) : cause.name
-    return command([{ key: `error_${node.id}`, value: { code, message: cause.message } }], node.on_error)
+    if (error instanceof Declined || error.name === 'GraphRecursionError') throw error
+    return command(
+      [{ key: `error_${node.id}`, value: { code: caughtCodeOf(error), message: error.message } }],
+      node.on_error,
+    )
   }
 
 export function policiesOf(site, snapshot, command) {
   const { retry, cache_ttl, on_error } = site.node
-  if (typeof cache_ttl === 'string' || typeof retry?.delay === 'string') throw new Declined('a policy read from the state')
+  if (typeof cache_ttl === 'string' || typeof retry?.delay === 'string')
+    throw new Declined('a policy read from the state')
   return {
     ...(retry && { retryPolicy: retryPolicy(retry) }),
     ...(cache_ttl && { cachePolicy: cachePolicy(site, snapshot) }),

@@ -5,7 +5,7 @@ import { Command, MemorySaver } from '@langchain/langgraph'
 import { InMemoryCache } from '@langchain/langgraph-checkpoint'
 import { pickKeys } from '../../dist/value/json.js'
 import { VISITS } from './channels.js'
-import { codeOf, Declined } from './faults.js'
+import { codeOf, Declined, LIMITS, throwFirst } from './faults.js'
 import { compileGraph } from './graph.js'
 import { hostOf } from './host.js'
 
@@ -16,14 +16,14 @@ const THREAD = 'case'
 const MOST_DEPTH = 32
 
 function worldOf({ workflow: { limits = {} }, workflows = {}, answers = {} }) {
-  if (Object.keys(limits).some((key) => key !== 'max_steps')) throw new Declined('limits on size and depth')
+  if (Object.keys(limits).some((key) => key !== 'max_steps')) throw new Declined(LIMITS)
   const world = {
     host: hostOf(answers),
     checkpointer: new MemorySaver(),
     cache: new InMemoryCache(),
     maxSteps: limits.max_steps ?? 1_000_000,
     compile(workflow, input, frame) {
-      if (frame.depth > MOST_DEPTH) throw new Declined('limits on size and depth')
+      if (frame.depth > MOST_DEPTH) throw new Declined(LIMITS)
       return compileGraph(typeof workflow === 'string' ? workflows[workflow] : workflow, input, frame, world)
     },
   }
@@ -41,12 +41,15 @@ async function drive(graph, input, config, host) {
   let ended
   function invoke(value) {
     ended = undefined
-    graph.invoke(value, config).then(
-      (values) => (ended = { interrupts: values?.__interrupt__ ?? [] }),
-      (error) => (ended = { error }),
-    )
+    graph
+      .invoke(value, config)
+      .catch(throwFirst)
+      .then(
+        (values) => (ended = { interrupts: values?.__interrupt__ ?? [] }),
+        (error) => (ended = { error }),
+      )
   }
-  for (invoke(input); ; ) {
+  for (invoke(input); ;) {
     await idle()
     if (ended?.error) return { status: 'failed', error: codeOf(ended.error) }
     if (ended?.interrupts.length === 0) return { status: 'done' }
@@ -58,7 +61,8 @@ async function drive(graph, input, config, host) {
   }
 }
 
-const latest = (checkpointer, checkpoint_ns) => checkpointer.getTuple({ configurable: { thread_id: THREAD, checkpoint_ns } })
+const latest = (checkpointer, checkpoint_ns) =>
+  checkpointer.getTuple({ configurable: { thread_id: THREAD, checkpoint_ns } })
 
 /** Each subgraph's run has checkpoints of its own. */
 async function visitsIn(checkpointer) {
