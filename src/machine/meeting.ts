@@ -17,9 +17,18 @@ export interface Meeting {
 
 /**
  * A node is held while another branch is at a node that it dominates, or can reach it without being at or passing
- * its immediate dominator, and without taking the `continue` of a loop whose body holds both.
+ * its immediate dominator. If the node can come round to itself in that way, such a path might lead into its next
+ * pass, and so must not take the `continue` of a loop whose body holds both.
  */
-export function meetingOf({ predecessors, onward, immediate, dominates, bodies, loopsAround }: Flow): Meeting {
+export function meetingOf({
+  successors,
+  predecessors,
+  onward,
+  immediate,
+  dominates,
+  bodies,
+  loopsAround,
+}: Flow): Meeting {
   const searches = new Map<number | string, ReadonlySet<number>>()
   let remembered = 0
 
@@ -39,13 +48,14 @@ export function meetingOf({ predecessors, onward, immediate, dominates, bodies, 
     return found
   }
 
-  const holds = (other: number, node: number): boolean =>
-    other !== node &&
-    (dominates(node, other) ||
-      approaches(
-        node,
-        at(loopsAround, node).filter((loop) => bodies.get(loop)?.has(other)),
-      ).has(other))
+  const comesRound = (node: number): boolean => at(successors, node).some((next) => approaches(node).has(next))
+
+  function holds(other: number, node: number): boolean {
+    if (other === node) return false
+    if (dominates(node, other)) return true
+    const shared = at(loopsAround, node).filter((loop) => bodies.get(loop)?.has(other))
+    return approaches(node, shared.length > 0 && comesRound(node) ? shared : []).has(other)
+  }
 
   return { holds, approaches }
 }

@@ -100,6 +100,28 @@ law(
   3,
 )
 
+law(
+  'a-pass-begins-at-the-dominator',
+  'MEET-1 MEET-3 MEET-4 MEET-6',
+  'In any graph, a node that does not come round runs at most once for each run of its immediate dominator.',
+  [graph, choices],
+  (drawn, masks) => {
+    const { immediate, comesRound } = definitions(drawn)
+    const schedule = meetingSchedule(flowOf(drawn.nodes.map(wiringOf), ids(drawn.start)))
+    const spent = new Set()
+    let reached = ids(drawn.start)
+    for (const mask of [...masks, ...masks]) {
+      const { go, held } = schedule(reached).right
+      const active = go.map(Number)
+      for (const node of active) ok(spent.size < spent.add(node).size || comesRound(node), `${node} runs twice`)
+      for (const node of spent) if (active.includes(immediate[node])) spent.delete(node)
+      const taken = (node) => ((mask >> node) & 1 && drawn.nodes[node].round) || drawn.nodes[node].next
+      reached = [...new Set([...held, ...ids(active.flatMap(taken))])]
+    }
+  },
+  10,
+)
+
 /** The blocks that are nodes, in the order in which a scenario numbers them. */
 const numbered = (blocks) =>
   blocks

@@ -32,10 +32,12 @@ export function definitions({ start, nodes }) {
 
   const bodies = new Map([...live].filter((node) => nodes[node]?.round).map((loop) => [loop, bodyOf(loop)]))
 
+  const comesRound = (node) => reach(targets(node), targets, (passed) => passed !== immediate[node]).has(node)
+
   function holds(other, node) {
     if (other === node) return false
     const holdsBoth = (loop) => bodies.get(loop)?.has(other) && bodies.get(loop).has(node)
-    const edges = (from) => (holdsBoth(from) ? nodes[from].next : targets(from))
+    const edges = (from) => (holdsBoth(from) && comesRound(node) ? nodes[from].next : targets(from))
     return dominates(node, other) || reach([other], edges, (passed) => passed !== immediate[node]).has(node)
   }
 
@@ -49,7 +51,7 @@ export function definitions({ start, nodes }) {
     return [reached.find((node) => [...behind(node)].every((other) => behind(other).has(node)))]
   }
 
-  return { live, dominates, immediate, bodies, active }
+  return { live, dominates, immediate, bodies, comesRound, active }
 }
 
 /** How often each block's node runs when parallel branches are simply run one after the other. */
