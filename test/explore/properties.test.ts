@@ -7,7 +7,7 @@ import { doc, llm, set } from '../workflows.js'
 import { end, expectReplays, when } from './explored.js'
 
 /** A search is hundreds of runs, so these take a share of the usual count. */
-const share = (part) => ({ numRuns: Math.ceil(fc.readConfigureGlobal().numRuns * part) })
+const share = (part) => ({ numRuns: Math.ceil(fc.readConfigureGlobal().numRuns * part), endOnFailure: true })
 
 /** Whatever a run reaches or takes, a complete exploration must not deny. */
 function expectNotDenied(program, { complete, unreached, untaken }, input, answers) {
