@@ -20,7 +20,7 @@ export interface ExploreOptions {
   readonly input?: object
   /** About how many steps the search may take in all its runs together. Default: 100,000, and more over 316 nodes. */
   readonly budget?: number
-  /** The most steps of one run. Default: 2,000, or four for each node if that is more. */
+  /** The most steps of one run. Default: 5,000, or four for each node if that is more. */
   readonly maxSteps?: number
 }
 
@@ -96,7 +96,7 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
   const {
     input = {},
     budget = Math.max(100_000, Math.min(nodes ** 2, 1_000_000)),
-    maxSteps = Math.max(2000, 4 * nodes),
+    maxSteps = Math.max(5000, 4 * nodes),
   } = options ?? {}
   for (const [name, count] of Object.entries({ budget, maxSteps }))
     if (!Number.isSafeInteger(count) || count < 1)

@@ -36,7 +36,7 @@ export default defineCommand({
     message: { ...INPUT_FLAGS.message, help: 'fixes the field "input"' },
     input: { ...INPUT_FLAGS.input, help: 'fixes these fields of the input, or @FILE' },
     budget: { value: 'STEPS', help: 'the steps of all runs together; default 100000' },
-    'max-steps': { value: 'STEPS', help: 'the steps of one run; default 2000' },
+    'max-steps': { value: 'STEPS', help: 'the steps of one run; default 5000' },
     ...WORKFLOW_FLAGS,
     ...JSON_FLAG,
   },
