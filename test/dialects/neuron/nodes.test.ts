@@ -73,7 +73,7 @@ test("a node's budgets lie over those of its saved agent", () => {
 
 test("a saved agent's need for approval reaches the handler", () => {
   const template = { meta: { id: 't', agents: ['helper'] }, graph: chain({ g: ['agent', { agent_ref: 'helper' }] }) }
-  const workflows = { 'agent:helper': { definition: { require_tool_approval: true } } }
+  const workflows = { 'agent:helper': { meta: {}, definition: { require_tool_approval: true } } }
   expect(run(template, {}, {}, { workflows }).payloads.g[0].options.require_tool_approval).toBe(true)
 })
 
