@@ -49,3 +49,9 @@ export const outcome = ({ status, state, pending, fault, steps }) =>
 /** Another spelling for the ids of a scenario, which sorts the other way, and how to undo it in a text. */
 export const respell = (index) => `é${9999 - index}x`
 export const unspell = (text) => text.replace(/é(\d{4})x/g, (_, digits) => `n${9999 - digits}`)
+
+/** The order of keys counts within a field, but not among the fields. */
+export const fieldTexts = (state) =>
+  Object.entries(state)
+    .map((entry) => JSON.stringify(entry))
+    .sort()

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { begin, orThrow, replay, resume, simulate, step } from '../../src/api/index.js'
 import { runAnswer } from '../../src/conformance/reports.js'
 import { scenarioOf } from '../../src/conformance/generators/workflows.js'
-import { answering, drive, outcome, programOf, respell, shuffling, unspell, viaText } from './drive.js'
+import { answering, drive, fieldTexts, outcome, programOf, respell, shuffling, unspell, viaText } from './drive.js'
 import { bound, choices, design, scenario } from './inputs.js'
 import { about, law } from './law.js'
 import * as obvious from './obvious/values.js'
@@ -70,7 +70,7 @@ law(
         inOrder.map(({ writes }) => writes),
       ).state
     }
-    const check = (run) => (same(text(run.state), text(state)), run)
+    const check = (run) => (same(fieldTexts(run.state), fieldTexts(state)), run)
     check(drive(program, given, { onEvent, pick: shuffling(numbers), store: check }).last)
   },
 )

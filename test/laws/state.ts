@@ -4,6 +4,7 @@ import { commit } from '../../src/state/commit.js'
 import { openStore, publish } from '../../src/state/store.js'
 import { equal } from '../../src/value/equality.js'
 import { seal } from '../../src/value/seal.js'
+import { fieldTexts } from './drive.js'
 import { bound, boundaries, history, integer, list, object, reducers, typedReducer, types, value } from './inputs.js'
 import { about, always, counterexample, law } from './law.js'
 import * as obvious from './obvious/values.js'
@@ -141,12 +142,6 @@ const FIELDS = {
   sum: { type: 'number', reducer: 'add' },
 }
 const schema = { fields: new Map(Object.entries(FIELDS)), open: true }
-
-/** The order of keys counts within a field, but not among the fields. */
-const fieldTexts = (state) =>
-  Object.entries(state)
-    .map((entry) => JSON.stringify(entry))
-    .sort()
 
 const writesOn = (state, writers) =>
   writers.map((writes) =>
