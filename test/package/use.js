@@ -25,7 +25,7 @@ assert.match(
   stepfold('run', `${example}.yaml`, '--input', `@${example}.input.json`, '--answers', `${example}.answers.json`),
   /3 tickets/,
 )
-assert.match(stepfold('test'), /\b[1-9][\d,]* passed, 0 failed/)
+assert.match(stepfold('test'), /^([1-9]\d*) cases: \1 passed\.$/m)
 const server = spawn(BIN, ['play', '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] })
 try {
   const [line] = await once(createInterface(server.stdout), 'line', { signal: AbortSignal.timeout(60_000) })
