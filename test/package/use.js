@@ -41,7 +41,7 @@ for (const path of ['', '/host', '/conformance', '/ai', '/http', '/mcp', '/email
   assert.notDeepEqual(Object.keys(await import(`stepfold${path}`)), [])
 
 // The types.
-const strict = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', '--types', '']
+const strict = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022']
 execFileSync(process.execPath, [lent.resolve('typescript/bin/tsc'), ...strict, 'typed.ts'], { stdio: 'inherit' })
 
 // The core bundles for a browser, and runs where there is no Node and no eval.
