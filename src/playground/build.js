@@ -38,7 +38,7 @@ function notices(metafile) {
 async function buildPage() {
   const { metafile } = await build({
     absWorkingDir: here,
-    entryPoints: ['main.tsx', 'styles/style.css', 'index.html', 'icon.svg', 'workers/layout.ts'],
+    entryPoints: ['main.tsx', 'styles/style.css', 'index.html', 'icon.svg', 'workers/layout.ts', 'workers/routes.ts'],
     outdir: join(out, 'static'),
     entryNames: '[name]',
     loader: { '.html': 'copy', '.svg': 'copy' },

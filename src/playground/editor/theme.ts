@@ -15,7 +15,11 @@ export const theme: Extension = EditorView.baseTheme({
     WebkitBoxDecorationBreak: 'clone',
   },
   '.cm-template-tag': {
-    padding: '1px 6px',
+    display: 'inline-block',
+    boxSizing: 'border-box',
+    maxWidth: '100%',
+    padding: '0 6px',
+    lineHeight: 1.45,
     boxShadow: `inset 0 0 0 1px ${tint(25)}`,
     fontWeight: 600,
     cursor: 'pointer',

@@ -9,6 +9,7 @@ import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
 import { type Finding, isError, type Span } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
+import { canvasGraph } from './canvas.js'
 import { type Draft, fileNameOf, parse } from './draft.js'
 import { nodeAt, type Outline, outlineOf } from './outline.js'
 
@@ -43,7 +44,7 @@ function unreadable(thrown: unknown, text: string): Placed {
 }
 
 function place(finding: Finding, source: Source, outline: Outline | undefined): Placed {
-  const node = outline && (nodeAt(outline, finding) ?? outline.nodes.get(finding.node ?? ''))?.name
+  const node = (outline && nodeAt(outline, finding)?.name) ?? finding.node
   if (finding.workflow !== undefined) return { ...finding, node }
   const [start, length] = rangeOf(source, finding)
   const end = Math.min(start + Math.max(length, 0), source.text.length)
@@ -67,11 +68,15 @@ export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'diale
   } catch (thrown) {
     return { text, children, options: {}, findings: [unreadable(thrown, text)] }
   }
+  const recognised = recognise(source.value as Json)
+  const dialect = draft.dialect ?? (E.isRight(recognised) ? recognised.right : undefined)
   const options = {
-    dialect: (draft.dialect ?? E.toUnion(E.mapLeft(() => undefined)(recognise(source.value as Json)))) as DialectName,
+    dialect: dialect as DialectName | undefined,
     workflows: Object.fromEntries([...children].map(([id, { value }]) => [id, value])),
   }
-  const { findings, graph, program } = examine(source.value, options)
+  const { findings, graph: lowered, program } = examine(source.value, options)
+  const isStudio = dialect?.startsWith('neuron') && !findings.some(({ code }) => code === 'LIMIT_EXCEEDED')
+  const graph = lowered ?? (isStudio ? canvasGraph(source.value as Json) : undefined)
   const outline = graph && outlineOf(graph)
   const all = [...faults, ...findings.map((finding) => place(finding, source, outline))]
   const sorted = [...all.filter(isError), ...all.filter((finding) => !isError(finding))]

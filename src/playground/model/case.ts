@@ -9,7 +9,7 @@ import { type AnswerScript, answersIn, pastOf, type Timeline } from './timeline.
  * A script deals a node's answers in the order of its requests, whatever order they were given in. So the run is
  * made again in a case's rounds, and each request takes the answer that its id got.
  */
-export function scriptOf(timeline: Timeline): AnswerScript {
+function scriptOf(timeline: Timeline): AnswerScript {
   const given = new Map(answersIn(pastOf(timeline)).map(({ request, answer }) => [request.id, answer]))
   const script = new Map<string, Answer[]>()
   const stuck = new Set<string>()

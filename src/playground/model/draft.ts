@@ -4,7 +4,7 @@ import * as json from '../../source/json.js'
 import { isYaml, type Source, sourceOf } from '../../source/source.js'
 import * as yaml from '../../source/yaml.js'
 import * as C from '../../value/codec.js'
-import { type JsonObject, pickKeys } from '../../value/json.js'
+import { isObject, type JsonObject, pickKeys } from '../../value/json.js'
 
 const Child = C.shape({ id: C.text, name: C.text, text: C.text }, {})
 
@@ -44,6 +44,25 @@ export function draftOf(given: Given, input: JsonObject = {}): Draft {
 
 /** The text for a file, with the line ends that it came with. */
 export const savedText = ({ text, crlf }: Draft): string => (crlf ? text.replaceAll('\n', '\r\n') : text)
+
+/** The name and the description that a document gives itself, in any dialect. */
+export function aboutOf(document: unknown): { readonly name?: string; readonly description?: string } {
+  const about = isObject(document) ? (isObject(document['meta']) ? document['meta'] : document) : {}
+  return pickKeys(about, (key) => ['name', 'description'].includes(key) && typeof about[key] === 'string')
+}
+
+/** A file's name for a pasted text: from the workflow's own name, if it has one. */
+export function nameOfPasted(text: string): string {
+  const file = fileNameOf({ name: 'pasted', text })
+  try {
+    const words = aboutOf(parse(file, text).value)
+      .name?.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+    return words ? file.replace('pasted', words.slice(0, 8).join('-')) : file
+  } catch {
+    return file
+  }
+}
 
 export const stemOf = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
 

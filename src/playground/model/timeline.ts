@@ -84,6 +84,18 @@ export function responderOf(program: Program, script: AnswerScript): Responder {
     })
 }
 
+/** The answers so far, by node, in the order in which they were asked for. */
+export function answersByNode(timeline: Timeline): AnswerScript {
+  const past = pastOf(timeline)
+  const given = new Map(answersIn(past).map(({ request, answer }) => [request.id, answer]))
+  const script = new Map<string, Answer[]>()
+  for (const { request } of past.flatMap(({ events }) => events.filter((event) => event.type === 'ask'))) {
+    const entry = isInstant(request) ? undefined : given.get(request.id)
+    if (entry && !script.get(request.node)?.push(entry)) script.set(request.node, [entry])
+  }
+  return script
+}
+
 /** One moment on: a step, else the timers and the cache, else the responder's answers. Undefined if there is none. */
 export function goOn(timeline: Timeline, responder?: Responder): Timeline | undefined {
   const { program, now, moments, cursor } = timeline

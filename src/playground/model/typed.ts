@@ -1,7 +1,9 @@
 // From what is typed in the run's boxes to an input or an answer, and back.
 import * as E from 'fp-ts/lib/Either.js'
+import { samplesOf, shapeOf } from '../../explore/sample.js'
 import type { Answer, Request } from '../../machine/executor.js'
-import { describe, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
+import { admitState } from '../../machine/operations.js'
+import { isList, isObject, type Json, type JsonObject } from '../../value/json.js'
 import { complaintOf } from './analysis.js'
 import { parse } from './draft.js'
 
@@ -17,11 +19,9 @@ function readJson(text: string, box: string): E.Either<string, Json> {
 export function inputOf(message: string, json: string): E.Either<string, JsonObject> {
   const value = readJson(json.trim() === '' ? '{}' : json, 'Initial state JSON')
   if (E.isLeft(value)) return value
-  if (!isObject(value.right))
-    return E.left(
-      `Initial state JSON must be an object of fields, such as {"topic": "tea"}; found ${describe(value.right)}.`,
-    )
-  return E.right(message === '' ? value.right : { ...value.right, input: message })
+  const state = admitState(value.right, 'Initial state JSON')
+  if (E.isLeft(state)) return E.left(state.left.message)
+  return E.right(message === '' ? state.right : { ...state.right, input: message })
 }
 
 /** The boxes of an answer's form. */
@@ -45,8 +45,16 @@ const takesText = ({ kind, payload }: Request): boolean =>
 
 const spell = (value: Json): string => JSON.stringify(value, null, JSON.stringify(value).length > 120 ? 2 : 0)
 
+/** A value of the right shape, to be filled in. */
+function skeletonOf({ kind, payload: { schema, tools } }: Request): Json | undefined {
+  if (schema) return samplesOf(shapeOf(schema), 'text')[0]
+  if (kind === 'retrieve') return [{ text: 'text', score: 1 }]
+  return kind === 'llm' && tools ? { text: 'text', tool_calls: [] } : undefined
+}
+
 export function typedOf(request: Request, offered: Answer | undefined): Typed {
-  const text = request.kind === 'retrieve' ? '[{"text": "", "score": 1}]' : ''
+  const skeleton = skeletonOf(request)
+  const text = skeleton === undefined ? '' : spell(skeleton)
   const blank: Typed = { as: takesText(request) ? 'text' : 'json', text, meta: '', message: 'It failed.', code: '' }
   if (!offered) return blank
   if ('fail' in offered) return { ...blank, as: 'fail', message: offered.fail, code: offered.code ?? '' }

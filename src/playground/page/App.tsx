@@ -6,12 +6,15 @@ import { Button } from './Button.js'
 import { OpenDialog, save } from './dialogs.js'
 import { FindingList } from './FindingList.js'
 import { GraphPane } from './GraphPane.js'
+import { Guard } from './Guard.js'
 import { Header } from './Header.js'
 import { Icon } from './Icon.js'
 import { NodePane } from './NodePane.js'
+import { RoutesPane } from './RoutesPane.js'
 import { RunPane } from './RunPane.js'
 import { SchemaPane } from './SchemaPane.js'
 import { SourcePane } from './SourcePane.js'
+import { Splitter } from './Splitter.js'
 import { StatePane } from './StatePane.js'
 import { Tabs } from './Tabs.js'
 import { readFile } from './transfer.js'
@@ -43,7 +46,17 @@ function Checking(): VNode {
     </p>
   )
   const badge = worst && <span class={`chip count ${worst.severity}`}>{findings.length}</span>
-  return <Tabs label="Check" active={tab} onChange={setTab} tabs={[{ name: 'Findings', badge, panel: listed }]} />
+  return (
+    <Tabs
+      label="Check"
+      active={tab}
+      onChange={setTab}
+      tabs={[
+        { name: 'Findings', badge, panel: listed },
+        { name: 'Routes', panel: tab === 'Routes' && <RoutesPane /> },
+      ]}
+    />
+  )
 }
 
 function Notice(): VNode {
@@ -89,11 +102,19 @@ export const App = (): VNode => (
       <div class="column left">
         <Editing />
         <Checking />
+        <Splitter side="left" label="Width of the editing column" usual={31} />
       </div>
-      <GraphPane />
+      <Guard>
+        <GraphPane />
+      </Guard>
       <div class="column right">
-        <RunPane />
-        <StatePane />
+        <Splitter side="right" label="Width of the run's column" usual={29} />
+        <Guard>
+          <RunPane />
+        </Guard>
+        <Guard>
+          <StatePane />
+        </Guard>
       </div>
     </main>
     <OpenDialog />

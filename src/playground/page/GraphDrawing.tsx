@@ -72,7 +72,7 @@ interface NodeProps extends Pick<Props, 'marks' | 'drawing'> {
 function NodeBox({ node: { name, facts }, at, marks, drawing, severity, isTabStop }: NodeProps): VNode {
   const [mark, visits] = [marks.nodes.get(name), marks.visits.get(name) ?? 0]
   const exits = drawing.edges.filter(({ from }) => from === name).map(({ to, label }) => `${label} to ${to}`.trim())
-  const told = [facts.type, mark, visits > 0 && counted(visits, 'visit'), severity && `has ${severity}s`]
+  const told = [visits > 0 && counted(visits, 'visit'), severity && `has ${severity}s`, ...exits]
   return (
     <button
       type="button"
@@ -80,8 +80,7 @@ function NodeBox({ node: { name, facts }, at, marks, drawing, severity, isTabSto
       data-mark={mark}
       style={{ ...placed(at), width: `${widthOf(name, facts.type)}px`, height: `${NODE_HEIGHT}px` }}
       title={name}
-      aria-label={[name, ...told.filter(Boolean)].join(', ')}
-      aria-description={exits.join('; ')}
+      aria-description={told.filter(Boolean).join('; ')}
       aria-pressed={selected.value === name}
       tabIndex={isTabStop ? 0 : -1}
       onClick={() => select(name)}

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { RunEvent } from '../../machine/event.js'
 import type { Request } from '../../machine/executor.js'
 import { brief } from '../../source/brief.js'
-import type { Json } from '../../value/json.js'
+import { type Json, own } from '../../value/json.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
 import { goTo } from '../state/session.js'
 import { Button } from './Button.js'
@@ -13,6 +13,8 @@ import { roving } from './roving.js'
 /** How many moments are listed on each side of the cursor, and how many lines of each. */
 const REACH = 60
 const MOST_LINES = 12
+
+const ASKING = { timer: 'sets a timer', cache: 'turns to the cache' }
 
 const describeInstant = ({ kind, payload }: Request): string =>
   kind === 'timer'
@@ -34,7 +36,7 @@ const written = (key: string, value: Json): VNode => (
 function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
   switch (event.type) {
     case 'ask':
-      return [line(event.request.node, isInstant(event.request) ? `needs the ${event.request.kind}` : 'asks')]
+      return [line(event.request.node, own(ASKING, event.request.kind) ?? 'asks')]
     case 'answer': {
       const { request, answer } = event
       if (isInstant(request)) return [line(request.node, describeInstant(request))]
@@ -61,8 +63,9 @@ function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
 
 function Lines({ moment: { events, run }, index }: { readonly moment: Moment; readonly index: number }): VNode {
   const told = new Set(events.flatMap((event) => (event.type === 'answer' ? event.request.node : [])))
-  const lines = events.slice(0, MOST_LINES + 1).flatMap((event) => linesOf(event, told))
-  if (run.fault) lines.push(line(run.fault.node ?? 'The run', run.fault.code, 'error'))
+  // Printing a large value takes long, so it is done once.
+  const happened = useMemo(() => events.slice(0, MOST_LINES + 1).flatMap((event) => linesOf(event, told)), [events])
+  const lines = run.fault ? [...happened, line(run.fault.node ?? 'The run', run.fault.code, 'error')] : happened
   if (lines.length === 0) return index === 0 ? line('Start', '') : line('', 'the run moves on')
   return <>{lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), line('', '…')] : lines}</>
 }

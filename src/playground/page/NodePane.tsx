@@ -1,15 +1,17 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { valueAt } from '../../source/locate.js'
+import type { Source } from '../../source/source.js'
 import type { Place } from '../../value/finding.js'
-import { isObject, type Json } from '../../value/json.js'
+import type { Found, Json } from '../../value/json.js'
 import { counted } from '../../source/brief.js'
 import type { Analysis } from '../model/analysis.js'
+import { aboutOf } from '../model/draft.js'
 import { type DrawnNode, isWithin } from '../model/outline.js'
 import { namesFor, type Setting, settingsOf } from '../model/settings.js'
 import { selected, showInSource, wantedPlace } from '../state/selection.js'
 import { stateOf } from '../state/session.js'
-import { draft, drawn, edit, isStale, key } from '../state/workspace.js'
+import { analysis, draft, drawn, edit, key } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
 import { TemplateField } from './TemplateField.js'
@@ -31,9 +33,11 @@ function Scalar({
   value: string | number | boolean
   set: (value: Json) => void
 }): VNode {
+  // A number that was mistyped is text in the document, until it is mended.
+  const isNumeric = useRef(typeof value === 'number').current
   if (typeof value === 'boolean')
     return <input type="checkbox" aria-label={label} checked={value} onChange={() => set(!value)} />
-  const read = (text: string): Json => (typeof value === 'number' && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text)
+  const read = (text: string): Json => (isNumeric && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text)
   if (String(value).includes('\n'))
     return <textarea aria-label={label} rows={4} value={value} onChange={(event) => set(event.currentTarget.value)} />
   return (
@@ -78,7 +82,12 @@ function Row({ node, shown, setting }: Chosen & { readonly setting: Setting }): 
 
 function Settings({ node, shown }: Chosen): VNode {
   const { name, facts, workflow } = node
-  const source = workflow === undefined ? shown.source : shown.children.get(workflow)
+  const sourceIn = ({ source, children }: Analysis): Source | undefined =>
+    workflow === undefined ? source : children.get(workflow)
+  const idIn = (source: Source | undefined): Found => source && valueAt(source, [...facts.at, 'id'])
+  // An error may leave the document without a graph. The node can still be mended here, unless it has moved.
+  const inPlace = idIn(sourceIn(analysis.value)) === idIn(sourceIn(shown))
+  const source = sourceIn(inPlace ? analysis.value : shown)
   const settings = settingsOf(source && valueAt(source, facts.at))
   // A template stays one while its last reference is retyped.
   const templates = useRef(new Set<string>()).current
@@ -88,12 +97,12 @@ function Settings({ node, shown }: Chosen): VNode {
     return templates.has(setting.label) && typeof value === 'string' ? { ...setting, kind: 'template', value } : setting
   })
   return (
-    <div class="padded" inert={isStale.value}>
+    <div class="padded" inert={!inPlace}>
       <div class="node-head">
         <TypeIcon type={facts.type} />
         <h2>{name}</h2>
         <span class="chip">{facts.type}</span>
-        {source && source === shown.source && (
+        {source && workflow === undefined && (
           <Button look="quiet" onClick={() => showInSource(source.locate(facts.at))}>
             Show in source
           </Button>
@@ -116,13 +125,11 @@ function Settings({ node, shown }: Chosen): VNode {
 }
 
 function Overview({ shown }: { readonly shown: Analysis | undefined }): VNode {
-  const document = shown?.source?.value
-  const about = isObject(document) ? (isObject(document['meta']) ? document['meta'] : document) : {}
-  const text = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined)
+  const { name = draft.value.name, description } = aboutOf(shown?.source?.value)
   return (
     <div class="padded overview">
-      <h2>{text(about['name']) ?? draft.value.name}</h2>
-      {text(about['description']) && <p>{text(about['description'])}</p>}
+      <h2>{name}</h2>
+      {description && <p>{description}</p>}
       {shown?.outline && (
         <p class="chips">
           <span class="chip">{shown.options.dialect}</span>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { isInstant, suggestions, type Timeline } from '../model/timeline.js'
-import { BURST, driving, reset, sample } from '../state/session.js'
+import { driving, reset, sample } from '../state/session.js'
 import { Button } from './Button.js'
 import { RequestCard } from './RequestCard.js'
 import { ValueView } from './ValueView.js'
@@ -30,9 +30,7 @@ export function Outcome({
         <p class="hint">{requests.length - MOST_CARDS} more requests wait behind these.</p>
       )}
       {driving.value === 'resting' && (
-        <p class="callout">
-          Paused after {BURST.toLocaleString('en')} steps and answers, in case the run is endless. Run goes on.
-        </p>
+        <p class="callout">Paused after a long stretch, in case the run is endless. Press Run to go on.</p>
       )}
       {fault && (
         <p class="callout error">

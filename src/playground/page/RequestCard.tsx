@@ -19,7 +19,7 @@ export function Asked({ request }: { readonly request: Request }): VNode {
   const heart = typeof gist === 'string' && gist !== '' ? gist : undefined
   const rest = Object.entries(request.payload).filter(([, value]) => value !== heart && !isBlank(value))
   return (
-    <div class="asked">
+    <div class="asked" tabIndex={0} role="group" aria-label={`What ${request.node} asks`}>
       {heart !== undefined && <ValueView value={heart} prose />}
       {heart !== undefined && rest.length > 0 ? (
         <details>
@@ -65,7 +65,7 @@ export function RequestCard({ request, offered, onAnswered }: Props): VNode {
     >
       <div class="node-head">
         <TypeIcon type={request.kind} />
-        <h3>{request.node}</h3>
+        <h2>{request.node}</h2>
         <span class="chip waiting">{request.kind} · waiting</span>
       </div>
       <Asked request={request} />

@@ -46,7 +46,7 @@ function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VN
       />
       <Button icon="reset" label="New run" disabled={!timeline} onClick={session.reset} />
       {timeline && (
-        <Button label="Save case: the run as a test" disabled={status === 'running'} onClick={() => saveCase(timeline)}>
+        <Button label="Save case: the run as a test" disabled={!stuck} onClick={() => saveCase(timeline)}>
           Save case
         </Button>
       )}

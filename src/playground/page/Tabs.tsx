@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useId } from 'preact/hooks'
+import { Guard } from './Guard.js'
 import { roving } from './roving.js'
 
 interface Props<Name extends string> {
@@ -43,7 +44,7 @@ export function Tabs<Name extends string>({ label, active, onChange, tabs }: Pro
           aria-labelledby={`${id}-tab-${index}`}
           hidden={name !== active}
         >
-          {panel}
+          <Guard>{panel}</Guard>
         </div>
       ))}
     </section>

@@ -4,7 +4,7 @@ import type { VNode } from 'preact'
 import { counted } from '../../source/brief.js'
 import { isError } from '../../value/finding.js'
 import type { Placed } from '../model/analysis.js'
-import { type Child, fileNameOf, savedText, stemOf } from '../model/draft.js'
+import { type Child, fileNameOf, nameOfPasted, savedText, stemOf } from '../model/draft.js'
 import { leadTo } from '../state/selection.js'
 import { analysis, change, draft, forget, open, refresh } from '../state/workspace.js'
 import { Button } from './Button.js'
@@ -30,7 +30,7 @@ export function save(): void {
 
 const Save = ({ close }: Props): VNode => (
   <>
-    <p>The workflow has {counted(obstacles().length, 'problem')}. Choose one to go to it.</p>
+    <p>The workflow has {counted(obstacles().length, 'problem')}:</p>
     <FindingList findings={obstacles()} onChoose={(finding) => (close(), leadTo(finding))} />
     <div class="row end">
       <Button onClick={() => (close(), saveAnyway())}>Save anyway</Button>
@@ -46,7 +46,7 @@ const pasted = signal('')
 
 function Paste({ close }: Props): VNode {
   function take(): void {
-    open({ name: fileNameOf({ name: 'pasted', text: pasted.value }), text: pasted.value, children: [] })
+    open({ name: nameOfPasted(pasted.value), text: pasted.value, children: [] })
     pasted.value = ''
     close()
   }

@@ -2,7 +2,7 @@
 import { batch, effect, signal } from '@preact/signals'
 import type { Place, Span } from '../../value/finding.js'
 import type { Placed } from '../model/analysis.js'
-import { key, refresh } from './workspace.js'
+import { drawn, key, refresh } from './workspace.js'
 
 export type EditTab = 'Node' | 'State schema' | 'Source'
 
@@ -23,6 +23,7 @@ export function showTab(tab: EditTab): void {
 
 export function select(name: string): void {
   selected.value = name
+  wantedPlace.value = undefined
   showTab('Node')
 }
 
@@ -32,10 +33,11 @@ export function showInSource(range: Span): void {
 }
 
 /** Selects a finding's node. Someone who is working in the source stays there, and is shown the place. */
-export function leadTo({ node, path, range, code }: Placed): void {
+export function leadTo({ node: named, path, range }: Placed): void {
+  const node = drawn.value?.outline?.nodes.get(named ?? '')?.name
   batch(() => {
     if (node !== undefined) selected.value = node
-    if (range && (node === undefined || editTab.value === 'Source' || code === 'FILE_INVALID')) showInSource(range)
+    if (range && (node === undefined || editTab.value === 'Source')) showInSource(range)
     else if (node !== undefined) {
       showTab('Node')
       wantedPlace.value = path

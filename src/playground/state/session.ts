@@ -5,15 +5,15 @@ import { admitScript, type Script } from '../../explore/script.js'
 import type { Answer } from '../../machine/executor.js'
 import type { State } from '../../state/field.js'
 import type { Analysis } from '../model/analysis.js'
-import { scriptOf } from '../model/case.js'
 import { framesOf } from '../model/marks.js'
 import type { DrawnNode } from '../model/outline.js'
 import * as T from '../model/timeline.js'
 import { inputOf } from '../model/typed.js'
 import { analysis, draft, entries, key, refresh } from './workspace.js'
 
-/** A press of Run takes this many moments at most, so that an endless workflow comes to rest. */
-export const BURST = 1000
+// A press of Run takes so many moments, or slices of time, at most, so that an endless workflow comes to rest.
+const MOST_MOMENTS = 1000
+const MOST_SLICES = 200
 const SLICE_MS = 30
 
 export const timeline = signal<T.Timeline | undefined>(undefined)
@@ -55,7 +55,7 @@ export function pause(): void {
   driving.value = 'idle'
 }
 
-function drive(left = BURST): void {
+function drive(left = MOST_MOMENTS, slices = MOST_SLICES): void {
   pause()
   const until = performance.now() + SLICE_MS
   let [current, ended] = [timeline.value, false]
@@ -66,9 +66,9 @@ function drive(left = BURST): void {
   }
   batch(() => {
     timeline.value = current
-    driving.value = ended || !current ? 'idle' : left > 0 ? 'busy' : 'resting'
+    driving.value = ended || !current ? 'idle' : left > 0 && slices > 1 ? 'busy' : 'resting'
   })
-  if (driving.value === 'busy') timer = setTimeout(() => drive(left))
+  if (driving.value === 'busy') timer = setTimeout(() => drive(left, slices - 1))
 }
 
 export function reset(): void {
@@ -121,7 +121,7 @@ export const playRoute = (input: State, answers: Script): void => play(E.right(i
 
 /** Runs the edited workflow with the input and the answers that the old one had. */
 export function playAgain(): void {
-  if (timeline.value) play(E.right(timeline.value.input), scriptOf(timeline.value))
+  if (timeline.value) play(E.right(timeline.value.input), T.answersByNode(timeline.value))
 }
 
 export function goTo(cursor: number): void {

@@ -1,9 +1,8 @@
 // The open workflow, kept in the browser as it changes, and its analysis.
 import { batch, computed, signal } from '@preact/signals'
 import { messageOf } from '../../value/fault.js'
-import { isObject } from '../../value/json.js'
 import { analyse, type Analysis } from '../model/analysis.js'
-import { type Draft, draftOf, type Example, fileNameOf, type Given, parse, stemOf } from '../model/draft.js'
+import { aboutOf, type Draft, draftOf, type Example, fileNameOf, type Given, parse, stemOf } from '../model/draft.js'
 import { type Edit, rewrite } from '../model/rewrite.js'
 import { draftsIn, dropDraft, fetchDraft, keepDraft, keyOf, type Shelf } from '../model/shelf.js'
 import { remember, storage } from './storage.js'
@@ -20,8 +19,7 @@ export interface Entry {
 
 function entryOf(example: Example): [string, Entry] {
   const given = { name: example.name, text: example.text, children: [] }
-  const { value } = parse(example.name, example.text)
-  const title = isObject(value) && typeof value['name'] === 'string' ? value['name'] : stemOf(example.name)
+  const title = aboutOf(parse(example.name, example.text).value).name ?? stemOf(example.name)
   return [keyOf(given), { title, example, draft: draftOf(given, example.input) }]
 }
 
@@ -61,6 +59,12 @@ export function refresh(force = false): void {
   })
 }
 
+/** A big document is looked at less often, so that typing stays smooth. */
+function refreshSoon(): void {
+  clearTimeout(timer)
+  timer = setTimeout(() => refresh(), Math.min(2000, 150 + 3 * lastCost))
+}
+
 function keep(): void {
   if (keepDraft(shelf, key.value, draft.value)) unkept.delete(key.value)
   else {
@@ -73,10 +77,7 @@ function keep(): void {
 export function change(parts: Partial<Draft>): void {
   draft.value = { ...draft.value, ...parts }
   keep()
-  if ('message' in parts || 'input' in parts) return
-  // A big document is looked at less often, so that typing stays smooth.
-  clearTimeout(timer)
-  timer = setTimeout(refresh, Math.min(2000, 150 + 3 * lastCost))
+  if (!('message' in parts || 'input' in parts)) refreshSoon()
 }
 
 /** Writes an edit into the text. False, with a notice, if it cannot be made. */
@@ -123,6 +124,15 @@ export function forget(): void {
   unkept.delete(key.value)
   kept.value = new Map([...kept.value].filter(([one]) => one !== key.value))
   showFirst([...entries.keys()])
+}
+
+/** Takes up what another tab did to the open workflow, which the next edit here would otherwise overwrite. */
+export function catchUp(): void {
+  const stored = fetchDraft(shelf, key.value)
+  if (stored && !unkept.has(key.value) && JSON.stringify(stored) !== JSON.stringify(draft.value)) {
+    draft.value = stored
+    refreshSoon()
+  }
 }
 
 /** A tab keeps its workflow across a reload, unless the command line's file has changed meanwhile. */

@@ -1,0 +1,15 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { useErrorBoundary } from 'preact/hooks'
+import { messageOf } from '../../value/fault.js'
+import { Button } from './Button.js'
+
+/** If a pane cannot be shown, the others still can, and with them the way to the source and to Save. */
+export function Guard({ children }: { readonly children: ComponentChildren }): VNode {
+  const [thrown, retry] = useErrorBoundary((error) => console.error(error)) as [unknown, () => void]
+  if (!thrown) return <>{children}</>
+  return (
+    <p class="empty" role="alert">
+      This cannot be shown: {messageOf(thrown)} <Button onClick={retry}>Try again</Button>
+    </p>
+  )
+}
