@@ -1,0 +1,90 @@
+// The keyboard, labels, contrast, themes and screen sizes.
+import { createRequire } from 'node:module'
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { scene, textOf } from './scene.js'
+
+const { open } = scene()
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
+
+test('a node is selected and a run is finished by the keyboard alone', async () => {
+  const { page, node, box, button, status } = await open()
+  async function tabTo(locator) {
+    await locator.waitFor()
+    for (let presses = 0; !(await locator.evaluate((element) => element.matches(':focus'))); presses++) {
+      expect(presses).toBeLessThan(40)
+      await page.keyboard.press('Tab')
+    }
+  }
+  await tabTo(node('write'))
+  await page.keyboard.press('ArrowDown')
+  await textOf(page.getByRole('heading', { level: 2 }).first()).toBe('critique')
+  await tabTo(box('Chat message'))
+  await page.keyboard.press('Enter')
+  // Each answer leaves the focus in the next request's form.
+  for (const name of ['write', 'critique', 'write', 'write', 'critique', 'approve', 'tag']) {
+    await page.locator(`form[aria-label="Request of ${name}"] :focus`).waitFor()
+    await page.keyboard.press('Control+Enter')
+  }
+  await status('done')
+  await page.locator('.moment:focus').waitFor()
+  await page.keyboard.press('Home')
+  await status('paused')
+  await tabTo(button('Paste'))
+  await page.keyboard.press('Enter')
+  await page.locator('dialog textarea:focus').waitFor()
+  await page.keyboard.press('Escape')
+  await button('Paste').and(page.locator(':focus')).waitFor()
+})
+
+test.each([
+  ['light', 1366, 768],
+  ['dark', 1440, 900],
+])('the %s page fits %i by %i, and axe finds no fault in it', async (colorScheme, width, height) => {
+  const { page, node, button, tab, status } = await open({ colorScheme, viewport: { width, height } })
+  await page.evaluate(AXE)
+  async function audit() {
+    const { violations } = await page.evaluate('axe.run()')
+    expect(
+      violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`),
+      ),
+    ).toEqual([])
+    const size = await page
+      .locator('html')
+      .evaluate((root) => [root.scrollWidth, root.scrollHeight, root.dataset.theme])
+    expect(size).toEqual([width, height, colorScheme])
+  }
+  await node('write').click()
+  await audit()
+  await button('Run').click()
+  await button('Answer').click()
+  await status('waiting')
+  await tab('State schema')
+  await button('Remove draft').click()
+  await audit()
+  await tab('Source')
+  await button('Save').click()
+  await audit()
+})
+
+test('a column is widened by the keyboard', async () => {
+  const { page, region } = await open()
+  const before = await region('Edit').boundingBox()
+  await page.getByRole('separator').first().press('ArrowRight')
+  expect((await region('Edit').boundingBox()).width).toBeGreaterThan(before.width + 20)
+})
+
+test('the chosen theme outlasts a reload', async () => {
+  const { page, button } = await open({ colorScheme: 'light' })
+  await button('Use the dark theme').click()
+  await page.reload()
+  await button('Use the light theme').waitFor()
+})
+
+test("the libraries' licences come with the page", async () => {
+  const { page } = await open()
+  const notices = await page.evaluate(() => fetch('licenses.txt').then((reply) => reply.text()))
+  for (const name of ['@codemirror/view', '@dagrejs/dagre', 'preact', 'yaml'])
+    expect(notices).toMatch(new RegExp(`^${name} \\d.*\\n\\n[^]{0,200}Copyright`, 'm'))
+})

@@ -1,0 +1,68 @@
+// Gives each test a fresh page on a shared server and browser, and fails it if the page breaks a promise.
+import { afterAll, afterEach, beforeAll, expect } from 'vitest'
+import { scratch, startBrowser, startServer, visit } from './stage.js'
+
+export function scene() {
+  let browser, server, files
+  const visits = []
+  beforeAll(async () => {
+    files = scratch()
+    server = await startServer()
+    browser = await startBrowser()
+  })
+  afterAll(async () => {
+    server?.stop()
+    files.remove()
+    await browser?.close()
+  })
+  afterEach(async () => {
+    const ended = visits.splice(0)
+    for (const { close } of ended) await close()
+    expect(ended.flatMap(({ faults }) => faults)).toEqual([])
+  })
+  return {
+    write: (name, content) => files.write(name, content),
+    async open({ url = server.url, ...options } = {}) {
+      visits.push(await visit(browser, url, options))
+      return visits.at(-1)
+    },
+  }
+}
+
+/** Polls a locator's text. */
+export const textOf = (locator) => expect.poll(() => locator.innerText())
+export const textsOf = (locator) => expect.poll(() => locator.allInnerTexts())
+
+export const GREETING = `# Kept as it is.
+stepfold: 1
+state:
+  input: { type: string } # the message
+  lead: { type: object, default: { name: Ada } }
+  said: { type: string }
+nodes:
+  - id: greet
+    type: llm
+    prompt: 'Greet {{state.lead.name | upper}}.' # why
+    output_key: said
+    next: end
+  - { id: end, type: stop, reply: '{{state.said}}' }
+`
+
+const chain = (...nodes) => ({
+  nodes: nodes.map(([id, type, data = {}]) => ({ id, type, data })),
+  edges: nodes.slice(1).map(([target], index) => ({ id: target, source: nodes[index][0], target })),
+})
+
+export const NEURON = {
+  version: 1,
+  ...chain(['begin', 'start'], ['ask', 'human', { prompt: 'Is {{input}} right?' }], ['end', 'stop']),
+}
+
+export const SUPERSTEP = {
+  state: [{ name: 'input' }, { name: 'said' }],
+  ...chain(
+    ['begin', 'start'],
+    ['ask', 'llm', { prompt: 'Is {{state.input}} right?', output_field: 'said' }],
+    ['end', 'end'],
+  ),
+}

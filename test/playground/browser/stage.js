@@ -1,0 +1,76 @@
+// Starts `stepfold play` and Chromium for the browser tests, and holds every page to the playground's promises.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { chromium } from 'playwright-core'
+
+export const CLI = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
+
+export async function startServer(...args) {
+  const child = spawn(process.execPath, [CLI, 'play', '--port', '0', ...args], { stdio: ['ignore', 'pipe', 'inherit'] })
+  const [printed] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')])
+  return { url: /http:\S+/.exec(printed)[0], stop: () => child.kill() }
+}
+
+export function startBrowser() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'))
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
+    args: ['--disable-gpu', '--disable-quic'],
+  })
+}
+
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'stepfold-play-'))
+  return {
+    write(name, content) {
+      writeFileSync(join(folder, name), content)
+      return join(folder, name)
+    },
+    remove: () => rmSync(folder, { recursive: true }),
+  }
+}
+
+/** `faults` gathers every exception, console error (a breach of the security policy is one) and outside request. */
+export async function visit(browser, url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options })
+  const page = await context.newPage()
+  page.setDefaultTimeout(30_000)
+  const faults = []
+  page.on('pageerror', (error) => faults.push(error.stack))
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
+  context.on(
+    'request',
+    (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
+  )
+  await page.goto(url)
+
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  const box = (name) => page.getByRole('textbox', { name, exact: true })
+  const tab = (name) => page.getByRole('tab', { name }).click()
+  async function downloaded(act) {
+    const [download] = await Promise.all([page.waitForEvent('download'), act()])
+    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), 'utf8') }
+  }
+  return {
+    page,
+    faults,
+    button,
+    box,
+    tab,
+    downloaded,
+    node: (name) => page.getByTitle(name, { exact: true }).and(page.locator('.node')),
+    region: (name) => page.getByRole('region', { name, exact: true }),
+    status: (word) => page.getByLabel('Status of the run').filter({ hasText: word }).waitFor(),
+    saved: () => downloaded(() => button('Save').click()),
+    close: () => context.close(),
+    async paste(workflow) {
+      await button('Paste').click()
+      await box('Workflow text').fill(typeof workflow === 'string' ? workflow : JSON.stringify(workflow))
+      await button('Open it').click()
+    },
+  }
+}
