@@ -4,6 +4,7 @@ import type { RunEvent } from '../../machine/event.js'
 import type { Request } from '../../machine/executor.js'
 import { brief } from '../../source/brief.js'
 import { type Json, own } from '../../value/json.js'
+import { clipped } from '../model/clip.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
 import { goTo } from '../state/session.js'
 import { Button } from './Button.js'
@@ -13,6 +14,8 @@ import { roving } from './roving.js'
 /** How many moments are listed on each side of the cursor, and how many lines of each. */
 const REACH = 60
 const MOST_LINES = 12
+
+const short = (value: Json): string => brief(clipped(value, 80), 80)
 
 const ASKING = { timer: 'sets a timer', cache: 'turns to the cache' }
 
@@ -29,7 +32,7 @@ const line = (node: string, text: string, look = ''): VNode => (
 
 const written = (key: string, value: Json): VNode => (
   <span class="line write">
-    <span class="syntax-key">{key}</span> ← {brief(value, 80)}
+    <span class="syntax-key">{key}</span> ← {short(value)}
   </span>
 )
 
@@ -42,7 +45,7 @@ function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
       if (isInstant(request)) return [line(request.node, describeInstant(request))]
       return [
         'ok' in answer
-          ? line(request.node, `got ${brief(answer.ok, 80)}`)
+          ? line(request.node, `got ${short(answer.ok)}`)
           : line(request.node, `failed: ${answer.fail}`, 'error'),
       ]
     }
@@ -63,7 +66,6 @@ function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
 
 function Lines({ moment: { events, run }, index }: { readonly moment: Moment; readonly index: number }): VNode {
   const told = new Set(events.flatMap((event) => (event.type === 'answer' ? event.request.node : [])))
-  // Printing a large value takes long, so it is done once.
   const happened = useMemo(() => events.slice(0, MOST_LINES + 1).flatMap((event) => linesOf(event, told)), [events])
   const lines = run.fault ? [...happened, line(run.fault.node ?? 'The run', run.fault.code, 'error')] : happened
   if (lines.length === 0) return index === 0 ? line('Start', '') : line('', 'the run moves on')

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import type { Json } from '../../value/json.js'
+import { clipped } from '../model/clip.js'
 import { inline } from '../model/spelling.js'
 
 const SHORT = 400
@@ -10,16 +11,13 @@ const LONGEST = 200_000
 export function ValueView({ value, prose }: { readonly value: Json; readonly prose?: boolean }): VNode {
   const [whole, setWhole] = useState(false)
   const isProse = prose === true && typeof value === 'string'
+  const most = whole ? LONGEST : SHORT
   const text = useMemo(() => {
     if (isProse) return value
-    const compact = JSON.stringify(value)
-    return compact.length <= SHORT
-      ? inline(value, false)
-      : whole && compact.length < LONGEST
-        ? JSON.stringify(value, null, 2)
-        : compact
+    const shown = clipped(value, most)
+    const line = inline(shown, false)
+    return whole && line.length > SHORT && line.length < LONGEST ? JSON.stringify(shown, null, 2) : line
   }, [value, whole, isProse])
-  const most = whole ? LONGEST : SHORT
   const look = isProse
     ? 'prose'
     : typeof value === 'string'
