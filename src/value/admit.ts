@@ -36,17 +36,26 @@ export function admit(outside: unknown, name: string, code: string, maxNesting =
     if (depth > deepest) deepest = depth
   }
 
-  function member(key: string | number, value: unknown): Json {
-    place.push(key)
-    const result = copy(value)
-    place.pop()
-    return result
+  // A saved run may nest 2,000 levels deep. Callbacks, `for…of` and destructuring would take too much stack for that.
+  function copyItems(list: readonly unknown[]): Json {
+    const items: Json[] = []
+    for (let index = 0; index < list.length; index++) {
+      place.push(index)
+      items.push(copy(list[index]))
+      place.pop()
+    }
+    return items
   }
 
-  function copyMembers(value: object): Json {
-    if (Array.isArray(value)) return Array.from(value, (item, index) => member(index, item))
+  function copyMembers(object: Readonly<Record<string, unknown>>): Json {
     const members: Record<string, Json> = {}
-    for (const [key, inner] of Object.entries(value)) if (inner !== undefined) put(members, key, member(key, inner))
+    const keys = Object.keys(object)
+    for (let index = 0, key = keys[0]; key !== undefined; key = keys[++index]) {
+      const inner = object[key]
+      place.push(key)
+      if (inner !== undefined) put(members, key, copy(inner))
+      place.pop()
+    }
     return members
   }
 
@@ -61,10 +70,12 @@ export function admit(outside: unknown, name: string, code: string, maxNesting =
       reach(place.length + known.depth)
       return known.copy
     }
-    const [copiedBefore, deepestBefore] = [copied, deepest]
+    const copiedBefore = copied
+    const deepestBefore = deepest
     deepest = 0
     reach(place.length + 1)
-    const result = Object.freeze(copyMembers(value))
+    const result = Array.isArray(value) ? copyItems(value) : copyMembers(value as Record<string, unknown>)
+    Object.freeze(result)
     if (copied - copiedBefore >= WORTH_REMEMBERING) copies.set(value, { copy: result, depth: deepest - place.length })
     deepest = Math.max(deepest, deepestBefore)
     return result
