@@ -1,5 +1,5 @@
 // Saves the routes of an exploration as `run` cases.
-import { stat, writeFile } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
 import { runAnswer } from '../conformance/reports.js'
@@ -11,6 +11,7 @@ import { messageOf } from '../value/fault.js'
 import { isObject } from '../value/json.js'
 import { misuse } from './command.js'
 import { readText } from './files.js'
+import { save } from './save.js'
 import type { Workflow } from './workflow.js'
 
 /** What the ids of a workflow's explored cases begin with. */
@@ -55,7 +56,5 @@ export async function saveCases(
     expect: runAnswer(simulate(program, input, answers)),
   }))
   const lines = [...kept, ...cases.map((one) => JSON.stringify(one))]
-  await writeFile(file, lines.map((line) => `${line}\n`).join('')).catch((thrown: unknown) => {
-    throw new Unreadable('FILE_UNWRITABLE', `Cannot write ${file}: ${messageOf(thrown)}`)
-  })
+  await save(file, lines.map((line) => `${line}\n`).join(''))
 }
