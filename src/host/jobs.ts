@@ -10,7 +10,8 @@ import { withShortKey } from './cache.js'
 import type { Course } from './course.js'
 import { type Deadline, deadlineOf, timeoutOf } from './deadline.js'
 import type { Handler, Handlers } from './handler.js'
-import { handlerFor, perform, takenFrom } from './perform.js'
+import { handlerFor, perform } from './perform.js'
+import { takenFrom } from './taken.js'
 
 /** What the core reports, and what the driver adds. More types may be added. */
 export type HostEvent =

@@ -1,12 +1,12 @@
 // Calling a handler, so that whatever it does comes back as an answer.
 import * as E from 'fp-ts/lib/Either.js'
-import { acceptAnswer, admitAnswer, type Asker, Retry } from '../machine/answers.js'
+import { admitAnswer, Retry } from '../machine/answers.js'
 import type { Answer, Request } from '../machine/executor.js'
-import type { Program } from '../machine/graph.js'
-import { type Fault, messageOf } from '../value/fault.js'
+import { messageOf } from '../value/fault.js'
 import { own, quote } from '../value/json.js'
 import { type Handler, HandlerError, type Handlers } from './handler.js'
-import { guarded } from './handlers/secrets.js'
+import { guarded } from './secrets.js'
+import { unusable } from './taken.js'
 
 export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
   own(handlers, kind) as Handler | undefined
@@ -18,16 +18,6 @@ function failureOf(thrown: unknown): Answer {
     ...(code !== undefined && { code }),
     ...(Retry.is(retry) && retry !== Infinity && { retry }),
   }
-}
-
-/** The work was done, so it is not tried again. */
-export const unusable = ({ code, message }: Fault): Answer => ({ fail: message, code, retry: false })
-
-/** A handler's answer as the node takes it. One that is too large fails the node; a `Left` leaves the request open. */
-export function takenFrom(program: Program, asker: Asker, answer: Answer): E.Either<Fault, Answer> {
-  const taken = acceptAnswer(program, asker, answer)
-  const isTooLarge = E.isLeft(taken) && taken.left.code === 'LIMIT_EXCEEDED'
-  return isTooLarge ? acceptAnswer(program, asker, unusable(taken.left)) : taken
 }
 
 /** Never rejects. Libraries quote the keys that a service turned down, so a failure's message loses its secrets. */

@@ -10,7 +10,7 @@ import { Endpoint, secretsOfEndpoint } from './ai/endpoint.js'
 import { type AiSettings, generate } from './ai/generate.js'
 import { misfitOf, valueOf } from './ai/output.js'
 import { classSchema, intentsOf, refuseApproval } from './ai/studio.js'
-import { guarded } from './secrets.js'
+import { guarded } from '../secrets.js'
 import { checkSettings } from './settings.js'
 
 export type { AiSettings, DecisionPayload, Endpoint }

@@ -5,10 +5,10 @@ import * as C from '../../value/codec.js'
 import { isObject, quote } from '../../value/json.js'
 import { type Handler, HandlerError } from '../handler.js'
 import { importPeer } from '../peer.js'
-import { within } from './deadline.js'
+import { within } from './within.js'
 import { final, reasonOf } from './failure.js'
 import { digest } from './keys.js'
-import { base64, guarded, secretsOf, secretsOfUrl } from './secrets.js'
+import { base64, guarded, secretsOf, secretsOfUrl } from '../secrets.js'
 import { checkSettings, optionsOf } from './settings.js'
 
 /** What nodemailer's `createTransport` gives. */

@@ -3,11 +3,10 @@ import * as C from '../../value/codec.js'
 import type { Handler, Handlers } from '../handler.js'
 import { aiHandlers, type AiSettings } from './ai.js'
 import { emailHandler, type EmailSettings } from './email.js'
-
 import { httpHandler, type HttpSettings } from './http.js'
 import { type McpServer, mcpServers } from './mcp.js'
 import { retrieveHandler, type RetrieveSettings } from './retrieve.js'
-import { type Env, guarded } from './secrets.js'
+import { type Env, guarded } from '../secrets.js'
 import { checkSettings, WebUrl } from './settings.js'
 import { toolHandler, type Tools } from './tool.js'
 

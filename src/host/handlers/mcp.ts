@@ -5,11 +5,11 @@ import type { McpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, quote } from '../../value/json.js'
 import { type Handler, HandlerError } from '../handler.js'
-import { LONGEST_DELAY, within } from './deadline.js'
+import { LONGEST_DELAY, within } from './within.js'
 import { final } from './failure.js'
 import { checkServer, type McpServer, secretsOfServer } from './mcp/server.js'
 import { sessionOf } from './mcp/session.js'
-import { guarded } from './secrets.js'
+import { guarded } from '../secrets.js'
 import { checkSettings, decoded, named } from './settings.js'
 
 export type { McpServer }

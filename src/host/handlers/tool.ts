@@ -3,7 +3,7 @@ import type { ToolPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import type { Handler, HandlerContext } from '../handler.js'
-import { guarded } from './secrets.js'
+import { guarded } from '../secrets.js'
 import { checkSettings, named } from './settings.js'
 
 export interface ToolContext extends HandlerContext {

@@ -5,7 +5,7 @@ import type { Asker } from '../../machine/answers.js'
 import type { Answer } from '../../machine/executor.js'
 import { quote } from '../../value/json.js'
 import type { Course } from '../course.js'
-import { takenFrom, unusable } from '../perform.js'
+import { takenFrom, unusable } from '../taken.js'
 import { type Activities, bytesOf, HEARTBEAT_TIMEOUT, oversize, PAYLOAD_LIMIT } from './protocol.js'
 
 const MOST_DELIVERIES = 10

@@ -5,7 +5,8 @@ import { memoryCache, withShortKey } from '../cache.js'
 import type { Handlers } from '../handler.js'
 import { checkOptions } from '../options.js'
 import { importPeer } from '../peer.js'
-import { handlerFor, perform, unusable } from '../perform.js'
+import { handlerFor, perform } from '../perform.js'
+import { unusable } from '../taken.js'
 import { type Activities, bytesOf, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, oversize } from './protocol.js'
 
 /** Temporal's own options, and the handlers. `taskQueue` defaults to `stepfold`. */

@@ -2,7 +2,7 @@
 import * as C from '../../../value/codec.js'
 import { isList, isObject, type JsonObject } from '../../../value/json.js'
 import { importPeer } from '../../peer.js'
-import { secretsOf, secretsOfUrl } from '../secrets.js'
+import { secretsOf, secretsOfUrl } from '../../secrets.js'
 import { WebUrl } from '../settings.js'
 import type { Model } from './models.js'
 

@@ -2,7 +2,7 @@
 import * as C from '../../../value/codec.js'
 import { quote, quoteAll } from '../../../value/json.js'
 import { final } from '../failure.js'
-import { base64 } from '../secrets.js'
+import { base64 } from '../../secrets.js'
 import { compileHosts, isLoopback } from './hosts.js'
 
 /** Every value but `hosts` and the user's name counts as a secret. */

@@ -1,7 +1,7 @@
 // How an MCP server is described, in the form that other MCP clients' settings use.
 import * as C from '../../../value/codec.js'
 import { isObject } from '../../../value/json.js'
-import { secretsOf, secretsOfUrl } from '../secrets.js'
+import { secretsOf, secretsOfUrl } from '../../secrets.js'
 import { checkSettings, WebUrl } from '../settings.js'
 
 /** A program that speaks over stdio, or the URL of a server that speaks streamable HTTP. */

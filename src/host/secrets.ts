@@ -1,8 +1,8 @@
 // Keeps secrets out of answers, and so out of the state, the journal and the terminal. A server may echo a key.
-import { messageOf } from '../../value/fault.js'
-import { isList, isObject, type JsonObject } from '../../value/json.js'
-import { slicePoints } from '../../value/text.js'
-import { type Handler, HandlerError } from '../handler.js'
+import { messageOf } from '../value/fault.js'
+import { isList, isObject, type JsonObject } from '../value/json.js'
+import { slicePoints } from '../value/text.js'
+import { type Handler, HandlerError } from './handler.js'
 
 export type Env = Readonly<Record<string, string | undefined>>
 
