@@ -1,11 +1,11 @@
 // `stepfold/ai`: models, through the AI SDK.
 import type { Request } from '../../machine/executor.js'
-import type { AgentPayload, DecidePayload, LlmPayload } from '../../nodes/payloads.js'
+import type { AgentPayload, DecidePayload, DecisionPayload, LlmPayload } from '../../nodes/payloads.js'
 import { validatorOf } from '../../nodes/schema.js'
 import * as C from '../../value/codec.js'
 import { isObject, type Json, own } from '../../value/json.js'
 import { type Handler, type HandlerContext, HandlerError } from '../handler.js'
-import { asPrompt, type DecisionPayload } from './ai/decision.js'
+import { asPrompt } from './ai/decision.js'
 import { Endpoint, secretsOfEndpoint } from './ai/endpoint.js'
 import { type AiSettings, generate } from './ai/generate.js'
 import { misfitOf, valueOf } from './ai/output.js'
@@ -13,7 +13,7 @@ import { classSchema, intentsOf, refuseApproval } from './ai/studio.js'
 import { guarded } from '../secrets.js'
 import { checkSettings } from './settings.js'
 
-export type { AiSettings, DecisionPayload, Endpoint }
+export type { AiSettings, Endpoint }
 export type { Model } from './ai/models.js'
 
 export type AiHandlers = {

@@ -1,31 +1,23 @@
 // A Superstep Decision, put to a model: several questions about one text, answered at once.
-import type { AgentPayload, SharedPayload } from '../../../nodes/payloads.js'
-import type { Json, JsonObject } from '../../../value/json.js'
+import type { AgentPayload, DecisionPayload } from '../../../nodes/payloads.js'
+import type { JsonObject } from '../../../value/json.js'
 
-export type Question = { readonly id: string; readonly instructions: string } & (
-  | { readonly type: 'choice'; readonly options: readonly { readonly label: string; readonly description?: Json }[] }
-  | { readonly type: 'score'; readonly levels: readonly string[] }
-  | { readonly type: 'noul' }
-)
+type Question = DecisionPayload['questions'][number]
 
-/** `ok` is an object from each question's id to its label or number. */
-export type DecisionPayload = SharedPayload & {
-  readonly prompt: Json
-  readonly model?: string
-  readonly questions: readonly Question[]
-}
-
-function rangeOf(question: Question): { readonly schema: JsonObject; readonly told: string } {
-  switch (question.type) {
+function rangeOf({ type, options = [], levels = [] }: Question): {
+  readonly schema: JsonObject
+  readonly told: string
+} {
+  switch (type) {
     case 'choice':
       return {
-        schema: { type: 'string', enum: question.options.map(({ label }) => label) },
-        told: `Give the label of one of these: ${JSON.stringify(question.options)}`,
+        schema: { type: 'string', enum: options.map(({ label }) => label) },
+        told: `Give the label of one of these: ${JSON.stringify(options)}`,
       }
     case 'score':
       return {
-        schema: { type: 'number', minimum: 0, maximum: question.levels.length - 1 },
-        told: `Give a number on this scale: ${JSON.stringify({ ...question.levels })}`,
+        schema: { type: 'number', minimum: 0, maximum: levels.length - 1 },
+        told: `Give a number on this scale: ${JSON.stringify({ ...levels })}`,
       }
     case 'noul':
       return { schema: { type: 'number', minimum: 0, maximum: 1 }, told: 'Give the probability of yes, from 0 to 1.' }
