@@ -68,8 +68,15 @@ test('a timeout and an abort each cancel the call on the server, and keep the se
   await vi.waitUntil(() => signals.length === 1, 20_000)
   stop.abort(new Error('Withdrawn.'))
   expect(await waiting).toEqual({ fail: 'Withdrawn.' })
-  expect(await use('hang', {}, { timeout: 0.3 })).toMatchObject({ code: 'TIMEOUT' })
-  await vi.waitUntil(() => signals.length === 2 && signals.every(({ aborted }) => aborted), 20_000)
+  // The time is up only once the call has reached the server, however slow the machine.
+  const timers = vi.spyOn(globalThis, 'setTimeout')
+  const late = use('hang', {}, { timeout: 777 })
+  await vi.waitUntil(() => signals.length === 2, 20_000)
+  const [timeIsUp] = timers.mock.calls.find(([, delay]) => delay === 777_000)
+  timers.mockRestore()
+  timeIsUp()
+  expect(await late).toMatchObject({ code: 'TIMEOUT' })
+  await vi.waitUntil(() => signals.every(({ aborted }) => aborted), 20_000)
   expect(sessions.size).toBe(1)
 })
 
