@@ -23,8 +23,6 @@ export interface Steering extends Crew {
   /** Answers a request that takes no time and touches nothing outside. All these are settled before any other. */
   readonly instant: (request: Request) => Answer | undefined
   readonly dry: boolean
-  /** The run's requests were made earlier, so their deadlines may have passed. */
-  readonly resumed: boolean
   /** The number of the last batch so far. */
   readonly batches: number
   readonly write: (entries: readonly Entry[]) => Promise<void>
@@ -53,6 +51,8 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
   const { signal, dry, write, handlers } = steering
   let batch = steering.batches + 1
   let stored = new Map<string, Answer>()
+  /** When the last of them was stored. The requests that they lead to count from then, as they will when recalled. */
+  let storedAt = 0
   let lastFold = { ended: 0, cost: 0 }
   let rest = REST
   const restUntil = (): number => (lastFold.cost > 0 ? lastFold.ended + rest * lastFold.cost : 0)
@@ -61,7 +61,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
 
   async function store(answers: ReadonlyMap<string, Answer>): Promise<void> {
     if (answers.size === 0) return
-    const at = Date.now()
+    const at = (storedAt = Date.now())
     await write([...answers].map(([id, answer]) => ({ id, answer, batch, at, ...(dry && { dry }) })))
     for (const [id, answer] of answers) {
       stored.set(id, answer)
@@ -71,12 +71,12 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
 
   function fold(): void {
     if (stored.size === 0) return
-    const at = Date.now()
-    course.fold({ answers: stored, at, dry })
+    const began = Date.now()
+    course.fold({ answers: stored, at: storedAt, dry })
     stored = new Map()
     batch++
     const ended = Date.now()
-    lastFold = { ended, cost: course.run().pending.length > FEW ? Math.max(ended - at, 1) : 0 }
+    lastFold = { ended, cost: course.run().pending.length > FEW ? Math.max(ended - began, 1) : 0 }
     rest = REST
   }
 

@@ -25,6 +25,8 @@ export interface Crew {
   readonly handlers: Handlers
   readonly concurrency: number
   readonly maxWait: number
+  /** The run's requests were made earlier, so their deadlines may have passed. */
+  readonly resumed: boolean
   readonly emit: (event: HostEvent) => void
   /** An answer that was prepared beforehand. */
   readonly deal?: (program: Program, asker: Asker) => Answer | undefined
@@ -68,6 +70,8 @@ export function deadlineIn({ clocks }: Course, handlers: Handlers, request: Requ
 /** `wake` is called whenever something has changed. */
 export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
   const { program, clocks } = course
+  /** The requests whose clocks have run since an earlier process. */
+  const inherited = new Set(crew.resumed ? [...clocks].flatMap(([id, since]) => (since === null ? [] : [id])) : [])
   const jobs = new Map<string, Job>()
   const awaited = new Set<Job>()
   const placed = new Set<Job>()
@@ -89,8 +93,7 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
     wake()
   }
 
-  function arm(job: Job): void {
-    const deadline = deadlineIn(course, crew.handlers, job.asker.request)
+  function arm(job: Job, deadline = deadlineIn(course, crew.handlers, job.asker.request)): void {
     if (!deadline) return
     job.disarm = alarm(deadline.at, () =>
       settle(job, deadline.answer, new DOMException('The request timed out.', 'TimeoutError')),
@@ -136,7 +139,8 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
     const { handler, asker } = job
     if (!handler || jobs.get(idOf(job)) !== job) return
     placed.add(job)
-    arm(job)
+    // The time that the store took is not the handler's.
+    arm(job, inherited.has(idOf(job)) ? undefined : timeoutOf(asker.request, Date.now()))
     attend(job, (signal) => perform(handler, withShortKey(asker.request, program.fingerprint), signal))
     crew.emit({ type: 'handle', request: asker.request })
   }

@@ -22,7 +22,7 @@ const Head = C.shape(
     workflows: C.object,
     input: C.object,
   },
-  { dry },
+  { functions: C.list(C.text), dry },
 )
 const Answered = C.shape({ id: C.text, answer: C.object, batch: C.integer(1), at }, { dry })
 const Reopened = C.shape({ reopen: C.exactly(true), at }, { dry })

@@ -3,6 +3,7 @@ import { orThrow } from '../api/result.js'
 import { describe, isObject, quote } from '../value/json.js'
 import type { Handlers } from './handler.js'
 import type { HostEvent } from './jobs.js'
+import type { Store } from './store.js'
 
 export interface DriveOptions {
   /** A request of a kind that has none leaves the run waiting. Timers and the cache need none. */
@@ -13,7 +14,7 @@ export interface DriveOptions {
   readonly signal?: AbortSignal
   /** A timer with more seconds than this to go leaves the run waiting, with `wakeAt`. Default: stay for any. */
   readonly maxWait?: number
-  /** Told of each new event. What it throws is ignored. */
+  /** Told of each new event. It is not awaited, and what it throws is ignored. */
   readonly onEvent?: (event: HostEvent) => void
 }
 
@@ -36,4 +37,10 @@ export function misfitOfOptions({ handlers = {}, concurrency = 1, maxWait = 0 }:
 export function checkOptions(options: DriveOptions): void {
   const message = misfitOfOptions(options)
   if (message) orThrow(E.left({ code: 'TYPE_MISMATCH', message }))
+}
+
+export function checkStore(store: Partial<Store> | undefined): void {
+  if (typeof store?.read === 'function' && typeof store.append === 'function') return
+  const message = `A store must have the functions read and append; found ${describe(store)}. For a file, give fileStore(path).`
+  orThrow(E.left({ code: 'TYPE_MISMATCH', message }))
 }

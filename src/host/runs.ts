@@ -9,7 +9,7 @@ import type { Run } from '../machine/run.js'
 import type { State } from '../state/field.js'
 import { define, type OwnCode } from './definition.js'
 import type { Driven } from './driver.js'
-import type { DriveOptions } from './options.js'
+import { checkStore, type DriveOptions } from './options.js'
 import { rewind } from './rewind.js'
 import { driveOn, launch, type Naming, newRun, takeUp } from './session.js'
 import type { Store } from './store.js'
@@ -28,16 +28,22 @@ export interface ResumeRunOptions extends DriveOptions, OwnCode {
 
 /** Starts a workflow document, and drives it until it is done, has failed, or waits for what no handler gives. */
 export async function startRun(document: unknown, input: object = {}, options: StartRunOptions = {}): Promise<Driven> {
+  if (options.store !== undefined) checkStore(options.store)
   const defined = orThrow(define(document, options))
   return launch(defined, input, orThrow(newRun(defined.program, input, options)), options)
 }
 
 /** Drives a stored run on. Its journal holds the documents. */
-export const resumeRun = (store: Store, options: ResumeRunOptions = {}): Promise<Driven> =>
-  takeUp(store, options, (program, run) => orThrow(acceptAnswers(program, run, options.answers ?? {})))
+export async function resumeRun(store: Store, options: ResumeRunOptions = {}): Promise<Driven> {
+  checkStore(store)
+  return takeUp(store, options, (program, run) => orThrow(acceptAnswers(program, run, options.answers ?? {})))
+}
 
 /** A stored run as it stands. Nothing is asked, written or locked. */
-export const readRun = (store: Store, options: OwnCode = {}): Promise<Driven> => rewind(store, options)
+export async function readRun(store: Store, options: OwnCode = {}): Promise<Driven> {
+  checkStore(store)
+  return rewind(store, options)
+}
 
 /** Drives a run that `start` or `resume` gave, with no journal. Its timers and timeouts count from now. */
 export async function drive<S extends State>(

@@ -12,7 +12,7 @@ import { attempt, type Fault } from '../value/fault.js'
 import { own } from '../value/json.js'
 import { memoryCache, withShortKey } from './cache.js'
 import { type Course, courseOf, opening, type Watcher } from './course.js'
-import type { Defined, OwnCode } from './definition.js'
+import { type Defined, type OwnCode, snapshot } from './definition.js'
 import { type Driven, steer, type Steering } from './driver.js'
 import type { Crew, HostEvent } from './jobs.js'
 import { createJournal, readJournal } from './journal.js'
@@ -56,7 +56,12 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
     }
   }
 
-  const emit = (event: HostEvent): void => void (recalling || attempt('', () => E.right(onEvent?.(event))))
+  function emit(event: HostEvent): void {
+    if (recalling || !onEvent) return
+    const told = attempt<unknown>('', () => E.right(onEvent(event)))
+    if (E.isRight(told) && told.right instanceof Promise) told.right.catch(() => undefined)
+  }
+
   const course = courseOf(program, first, {
     onEvent: (event) => (watcher?.onEvent?.(event), emit(event)),
     onBatch(batch, askers) {
@@ -123,11 +128,11 @@ export function launch(
   const { store } = options
   const dry = extras?.dry ?? false
   const { course, open, drive } = sessionOf(program, first, options, extras)
+  const { runId, threadId } = first
+  const head = store && { runId, threadId, ...definition, input: snapshot(input), ...(dry && { dry }) }
   return locked(store, async () => {
-    const { runId, threadId } = first
     const at = Date.now()
-    const write =
-      store && (await createJournal(store, { at, runId, threadId, ...definition, input, ...(dry && { dry }) }))
+    const write = store && (await createJournal(store, { at, ...head }))
     open()
     course.fold(opening(at))
     return drive({ dry, ...(write && { write }) })

@@ -142,6 +142,7 @@ test("a timer's deadline survives a restart", async () => {
 })
 
 test('an approval past its deadline times out, whatever answer comes then', async () => {
+  vi.setSystemTime(0)
   const store = memoryStore()
   const { pending } = await runOf(doc([{ id: 'ask', type: 'human', timeout: 60 }]), {}, { store })
   const answers = { [pending[0].id]: { ok: 'yes' } }
@@ -203,4 +204,32 @@ test('a wide map is folded less often than it is stored, and its journal does no
   const batches = store.lines.map((line) => JSON.parse(line)).filter(({ answer }) => typeof answer?.ok === 'number')
   expect(new Set(batches.map(({ batch }) => batch)).size).toBeLessThan(800 / 2)
   expect((await readRun(store)).run).toEqual(run)
+})
+
+test("a slow store shortens no handler's timeout, and the deadline that is reported is the stored one", async () => {
+  const store = memoryStore()
+  const slow = { ...store, append: (...args) => (skipAhead(100), store.append(...args)) }
+  const document = doc([
+    tool('a', { timeout: 60, next: 'b' }),
+    tool('b', { timeout: 60, next: 'ask' }),
+    { id: 'ask', type: 'human', timeout: 3600 },
+  ])
+  const driven = await startRun(document, {}, { store: slow, handlers: { tool: () => sleep(5, 'in time') } })
+  expect(driven.run.state).toEqual({ a: 'in time', b: 'in time' })
+  expect(await readRun(store)).toEqual(driven)
+})
+
+test('a request that is repeated after a restart has only the rest of its timeout', async () => {
+  const [stop, store] = [new AbortController(), memoryStore()]
+  const stopping = { store, signal: stop.signal, handlers: { tool: () => (stop.abort(), never()) } }
+  vi.setSystemTime(0)
+  await startRun(doc([tool('a', { timeout: 60 })]), {}, stopping)
+  skipAhead(59.99)
+  const { run } = await resumeRun(store, { handlers: { tool: () => (skipAhead(1), sleep(500)) } })
+  expect(run.fault.code).toBe('TIMEOUT')
+})
+
+test('a listener that rejects is ignored, like one that throws', async () => {
+  const onEvent = () => Promise.reject(new Error('no'))
+  expect((await runOf(doc([tool('a')]), {}, { handlers: { tool: () => sleep(1) }, onEvent })).status).toBe('done')
 })

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { fileStore, readRun, resumeRun, startRun } from '../../src/host/index.js'
 import { doc } from '../workflows.js'
-import { mapOf, memoryStore, never, scratch, tool, upTo } from './stores.js'
+import { callingMine, mapOf, memoryStore, never, scratch, tool, upTo } from './stores.js'
 
 const chain = doc([tool('a', { next: 'b' }), tool('b', { next: 'c' }), tool('c')])
 const handlers = { tool: ({ node }) => `${node} é☃` }
@@ -172,4 +172,27 @@ test('a writer that the lock cannot see is noticed before anything is added', as
 test('a journal of format 1 opens', async () => {
   const { run } = await readRun(fileStore(fileURLToPath(new URL('format-1.jsonl', import.meta.url))))
   expect(run).toMatchObject({ status: 'done', state: { map_results: [0, 1] } })
+})
+
+test('a journal holds the names that load was given as functions', async () => {
+  const store = memoryStore()
+  await startRun(callingMine, {}, { store, functions: ['mine'] })
+  expect((await readRun(store)).run.pending).toMatchObject([{ payload: { name: 'mine' } }])
+  expect((await resumeRun(store, { handlers })).run.state).toEqual({ out: 'call é☃' })
+})
+
+test('a journal holds the documents and the input as they were at the call', async () => {
+  const [store, input, child] = [memoryStore(), { n: 1 }, doc([tool('a')])]
+  const document = doc([{ id: 'sub', type: 'call', workflow: 'child' }])
+  const started = startRun(document, input, { store, workflows: { child } })
+  input.n = 2
+  document.nodes[0].id = child.nodes[0].id = 'changed'
+  expect(await started).toEqual(await readRun(store))
+})
+
+test("a file's name is no store", async () => {
+  const refusal = { code: 'TYPE_MISMATCH', message: expect.stringContaining('fileStore(path)') }
+  await expect(startRun(chain, {}, { store: 'run.jsonl' })).rejects.toMatchObject(refusal)
+  await expect(resumeRun('run.jsonl')).rejects.toMatchObject(refusal)
+  await expect(readRun(undefined)).rejects.toMatchObject(refusal)
 })

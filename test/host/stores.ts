@@ -33,3 +33,18 @@ export const mapOf = (child, settings = {}) => ({
 export const upTo = (length) => Array.from({ length }, (_, index) => index)
 
 export const never = () => new Promise(() => undefined)
+
+/** A Superstep file that loads only if `functions` names "mine". */
+export const callingMine = {
+  name: 'Own function',
+  state: [{ name: 'out', type: 'string' }],
+  nodes: [
+    { id: 'start', type: 'start', data: {} },
+    { id: 'call', type: 'tool', data: { mode: 'function', function: 'mine', output_field: 'out' } },
+    { id: 'end', type: 'end', data: {} },
+  ],
+  edges: [
+    { id: 'in', source: 'start', target: 'call' },
+    { id: 'out', source: 'call', target: 'end' },
+  ],
+}

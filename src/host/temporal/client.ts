@@ -7,12 +7,13 @@ import { admitAnswer } from '../../machine/answers.js'
 import { type Answers, begin } from '../../machine/operations.js'
 import type { Run } from '../../machine/run.js'
 import { quote } from '../../value/json.js'
-import { define } from '../definition.js'
+import { define, snapshot } from '../definition.js'
 import { checkOptions } from '../options.js'
 import {
   ANSWER_UPDATE,
   bytesOf,
   DEFAULT_TASK_QUEUE,
+  MOST_ACTIVITIES,
   type Order,
   oversize,
   RUN_QUERY,
@@ -86,7 +87,9 @@ export async function startOnTemporal(
   checkOptions({ concurrency })
   const { program, definition } = orThrow(define(document, options))
   orThrow(begin(program, input, { threadId }))
-  const order: Order = { ...definition, input, threadId, concurrency, maxHistory }
+  // JSON has no Infinity.
+  const bounded = concurrency && Math.min(concurrency, MOST_ACTIVITIES)
+  const order: Order = { ...definition, input: snapshot(input), threadId, concurrency: bounded, maxHistory }
   checkSize(order, 'The workflow, with its input,')
   await client.workflow.start(WORKFLOW_TYPE, { workflowId, taskQueue, args: [order] })
   return temporalRun(client, workflowId)

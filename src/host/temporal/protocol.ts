@@ -2,6 +2,7 @@
 import type { Answer, Request } from '../../machine/executor.js'
 import type { Run } from '../../machine/run.js'
 import type { Fault } from '../../value/fault.js'
+import type { Definition } from '../definition.js'
 
 export const WORKFLOW_TYPE = 'stepfold'
 export const DEFAULT_TASK_QUEUE = 'stepfold'
@@ -9,10 +10,7 @@ export const ANSWER_UPDATE = 'answer'
 export const RUN_QUERY = 'run'
 
 /** The workflow's one argument. */
-export interface Order {
-  readonly workflow: unknown
-  readonly workflows?: Readonly<Record<string, unknown>>
-  readonly dialect?: string
+export interface Order extends Definition {
   readonly input?: object
   readonly threadId?: string
   readonly concurrency?: number
@@ -35,6 +33,9 @@ export interface Activities {
 
 /** An activity that has been silent for so many milliseconds has lost its worker. */
 export const HEARTBEAT_TIMEOUT = 10_000
+
+/** Temporal allows 2,000 unfinished activities. */
+export const MOST_ACTIVITIES = 1000
 
 /** A little under Temporal's 2 MiB, which also counts a payload's wrapping. */
 export const PAYLOAD_LIMIT = 2_000_000

@@ -24,10 +24,7 @@ import { type Deadline, deadlineOf, tooLate } from '../deadline.js'
 import { loadDefinition, type OwnCode } from '../definition.js'
 import { DEFAULT_CONCURRENCY, misfitOfOptions } from '../options.js'
 import { errandsOf } from './errands.js'
-import { ANSWER_UPDATE, bytesOf, type Order, oversize, RUN_QUERY } from './protocol.js'
-
-/** Temporal allows 2,000 unfinished activities. */
-const MOST_ACTIVITIES = 1000
+import { ANSWER_UPDATE, bytesOf, MOST_ACTIVITIES, type Order, oversize, RUN_QUERY } from './protocol.js'
 
 /** So that an execution always gets something done. */
 const LEAST_HISTORY = 20

@@ -7,6 +7,7 @@ const log = (entry) => process.env.CALLS && appendFileSync(process.env.CALLS, `$
 
 const tools = {
   work: ({ payload }) => payload.arguments.n * 2,
+  mine: () => 'called',
   flaky: ({ id }) => (id.endsWith(':1') ? Promise.reject(new Error('once')) : 'mended'),
   broken: () => Promise.reject(new HandlerError('always', { code: 'BROKEN' })),
   large: ({ payload }) => 'x'.repeat(payload.arguments.length),

@@ -10,7 +10,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { startRun } from '../../../src/host/index.js'
 import { startOnTemporal } from '../../../src/host/temporal/index.js'
 import { doc, human } from '../../workflows.js'
-import { mapOf, tool, upTo } from '../stores.js'
+import { callingMine, mapOf, tool, upTo } from '../stores.js'
 import config from './handlers.js'
 
 const folder = mkdtempSync(join(tmpdir(), 'stepfold-temporal-'))
@@ -82,6 +82,11 @@ test('only the core retries, and a failed run comes back as a run', async () => 
   const result = await resultOf(doc([tool('broken', { retry: { attempts: 2, delay: 0 } })]))
   expect(result).toMatchObject({ status: 'failed', fault: { code: 'EFFECT_FAILED', message: 'always' } })
   expect(callsOf(result).length).toBe(2)
+})
+
+test('the names of functions, and a concurrency without bound, reach the workflow', async () => {
+  const result = await resultOf(callingMine, {}, { functions: ['mine'], concurrency: Infinity })
+  expect(result.state).toEqual({ out: 'called' })
 })
 
 test('an answer is validated before it enters the history', async () => {
