@@ -1,18 +1,19 @@
 // How to go on with a driven run that waits or has failed.
 import type { Request } from '../machine/executor.js'
-import type { Given } from './command.js'
+import { quoteAll } from '../value/json.js'
 import type { Advice } from './outcome.js'
-import type { OUTSIDE_FLAGS } from './outside.js'
+import type { OutsideFlags } from './reach.js'
 
 const MOST_OFFERED = 5
 
 /** One word for a POSIX shell. */
 const word = (text: string): string => (/^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`)
 
-function resumeCommand(journal: string, flags: Given<typeof OUTSIDE_FLAGS>): string {
-  const hosts = (flags['allow-host'] ?? []).flatMap((host) => ['--allow-host', host])
-  const config = flags.config === undefined ? [] : ['--config', flags.config]
-  return ['stepfold', 'resume', journal, ...config, ...(flags.live ? ['--live'] : []), ...hosts].map(word).join(' ')
+function resumeCommand(journal: string, flags: OutsideFlags): string {
+  const valued = (['config', 'allow-host', 'concurrency', 'max-wait'] as const).flatMap((name) =>
+    [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value]),
+  )
+  return ['stepfold', 'resume', journal, ...valued, ...(flags.live ? ['--live'] : [])].map(word).join(' ')
 }
 
 /** What `--answer` can call a request: its node, unless that has several. */
@@ -21,7 +22,7 @@ const nameIn = (pending: readonly Request[], { id, node }: Request): string =>
 
 export interface Circumstances {
   readonly journal: string | undefined
-  readonly flags: Given<typeof OUTSIDE_FLAGS>
+  readonly flags: OutsideFlags
   readonly stopped?: boolean
   readonly wakeAt?: number
 }
@@ -29,14 +30,18 @@ export interface Circumstances {
 export const adviceFor =
   ({ journal, flags, stopped, wakeAt }: Circumstances): Advice =>
   ({ status, pending }) => {
+    const open = pending.filter(({ kind }) => kind !== 'timer' && kind !== 'cache')
+    const kinds = [...new Set(open.map(({ kind }) => kind))].filter((kind) => kind !== 'human')
+    const unhandled =
+      stopped || kinds.length === 0 ? [] : [`A handler is needed for ${quoteAll(kinds)}: see --live and --config.`]
     if (journal === undefined)
-      return status === 'failed' ? [] : ['The run was not kept. With --journal FILE, it could be resumed.']
+      return status === 'failed'
+        ? []
+        : [...unhandled, 'The run was not kept. With --journal FILE, it could be resumed.']
     const command = resumeCommand(journal, flags)
     if (status === 'failed') return [`To try what failed again: ${command} --reopen`]
     const deadline = wakeAt === undefined ? [] : [`The next deadline is ${new Date(wakeAt).toISOString()}.`]
-    const open = pending.filter(({ kind }) => kind !== 'timer' && kind !== 'cache').slice(0, MOST_OFFERED)
     if (stopped || open.length === 0) return [...deadline, `${stopped ? 'Stopped. ' : ''}To go on: ${command}`]
-    const unhandled = open.some(({ kind }) => kind !== 'human')
-    const title = unhandled ? 'Resume with handlers for them (--live, --config FILE), or answer:' : 'To answer:'
-    return [...deadline, title, ...open.map((one) => `  ${command} --answer ${word(nameIn(pending, one))}=TEXT`)]
+    const offers = open.slice(0, MOST_OFFERED).map((one) => `  ${command} --answer ${word(nameIn(pending, one))}=TEXT`)
+    return [...deadline, ...unhandled, 'To answer:', ...offers]
   }

@@ -5,6 +5,7 @@ import { define } from '../host/definition.js'
 import type { Driven } from '../host/driver.js'
 import { fileStore } from '../host/file.js'
 import type { DriveOptions } from '../host/options.js'
+import { cleaned } from '../host/secrets.js'
 import { type Extras, launch, newRun } from '../host/session.js'
 import type { Answer } from '../machine/executor.js'
 import type { Finding } from '../value/finding.js'
@@ -12,30 +13,39 @@ import { adviceFor } from './advice.js'
 import { type Given, type JSON_FLAG, misuse } from './command.js'
 import { interruptible } from './interrupt.js'
 import { reportOutcome } from './outcome.js'
-import { openOutside, type OUTSIDE_FLAGS, touchesOutside } from './outside.js'
+import { openOutside } from './outside.js'
 import { progressOf } from './progress.js'
+import { type DRIVE_FLAGS, touchesOutside } from './reach.js'
 import { recountOf } from './recount.js'
+import { complain } from './terminal.js'
 import type { Report } from './usercode.js'
 import type { Workflow } from './workflow.js'
 
 export interface Setup {
-  readonly flags: Given<typeof OUTSIDE_FLAGS & typeof JSON_FLAG>
+  readonly flags: Given<typeof DRIVE_FLAGS & typeof JSON_FLAG>
   readonly config: object
   readonly journal: string | undefined
   readonly script: ReadonlyMap<string, readonly Answer[]>
 }
+
+const REHEARSED = 'Note: timers passed at once. They are real with --live, or with a --config that has handlers.'
 
 export async function driving(
   { flags, config, journal, script }: Setup,
   go: (options: DriveOptions, extras: Extras) => Promise<Driven>,
 ): Promise<Report> {
   const dry = !touchesOutside(config, flags)
-  const { handlers, concurrency, close } = await openOutside(config, flags)
-  const { watcher, deal, sum } = recountOf(script)
+  const { secrets, close, ...options } = await openOutside(config, flags)
+  const { watcher, deal, sum, skippedTime } = recountOf(script)
   const { onEvent, consult, end } = progressOf(flags.json)
-  return interruptible(async (signal) => {
+  function onStray(thrown: unknown): void {
+    const { message } = cleaned(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
+    complain(`Stopping, since nothing caught this error. Does a handler leave work that it does not await?\n${message}`)
+  }
+  return interruptible(onStray, async (signal) => {
     try {
-      const { run, wakeAt } = await go({ handlers, concurrency, signal, onEvent }, { watcher, deal, consult, dry })
+      const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry })
+      if (dry && skippedTime() && script.size === 0 && !flags.json) complain(REHEARSED)
       const advice = adviceFor({ journal, flags, stopped: signal.aborted, wakeAt })
       return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)
     } finally {

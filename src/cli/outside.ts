@@ -1,38 +1,20 @@
 // How a command reaches the outside: the config module's handlers, and with --live the built-in ones.
 import type { Handlers } from '../host/handler.js'
+import { listedSecrets } from '../host/handlers/settings.js'
+import { misfitOfOptions } from '../host/options.js'
+import { allGuarded } from '../host/secrets.js'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
-import { isList, isObject, quote } from '../value/json.js'
-import { type Given, misuse } from './command.js'
-
-export const OUTSIDE_FLAGS = {
-  config: { value: 'FILE', help: 'an ES module whose default export holds handlers and the options of load' },
-  live: { help: 'use the built-in handlers: real models, HTTP, MCP, email, retrieval and tools' },
-  'allow-host': { value: 'HOST', repeats: true, help: 'with --live, a host that http nodes may reach' },
-  concurrency: { value: 'N', help: 'how many handlers may be at work at once (default: 16)' },
-} as const
-
-type OutsideFlags = Given<typeof OUTSIDE_FLAGS>
-
-/** A config module's default export, as far as it is read here. */
-export interface Config {
-  readonly handlers?: Handlers
-  readonly concurrency?: number
-  readonly http?: unknown
-}
+import { isList, isObject } from '../value/json.js'
+import type { Config, OutsideFlags } from './reach.js'
 
 export interface Outside {
   readonly handlers: Handlers
   readonly concurrency: number | undefined
+  readonly maxWait: number | undefined
+  /** The config's own list. */
+  readonly secrets: readonly string[]
   readonly close: () => Promise<void>
-}
-
-/** A config that holds only predicates, filters and the like touches nothing. */
-export function touchesOutside(config: object, flags: OutsideFlags): boolean {
-  if (flags['allow-host'] && !flags.live) misuse('--allow-host is for the built-in handlers. Add --live.')
-  if (flags.concurrency !== undefined && !/^[1-9]\d*$/.test(flags.concurrency))
-    misuse(`--concurrency takes a whole number from 1; found ${quote(flags.concurrency)}.`)
-  return flags.live === true || (config as Config).handlers !== undefined
 }
 
 function allowing(config: Config, hosts: readonly string[] | undefined): object {
@@ -44,19 +26,28 @@ function allowing(config: Config, hosts: readonly string[] | undefined): object 
     : config
 }
 
+const numberOr = (flag: string | undefined, setting: number | undefined): number | undefined =>
+  flag === undefined ? setting : Number(flag)
+
 export async function openOutside(config: Config, flags: OutsideFlags): Promise<Outside> {
-  const { misfitOfOptions } = await import('../host/options.js')
   const unusable = (problem: string): Unreadable =>
     new Unreadable('FILE_INVALID', `${flags.config ?? '--live'}: ${problem}`)
   const { handlers = {} } = config
-  const concurrency = flags.concurrency === undefined ? config.concurrency : Number(flags.concurrency)
-  const misfit = misfitOfOptions({ handlers, concurrency })
+  const concurrency = numberOr(flags.concurrency, config.concurrency)
+  const maxWait = numberOr(flags['max-wait'], config.maxWait)
+  const misfit = misfitOfOptions({ handlers, concurrency, maxWait })
   if (misfit) throw unusable(misfit)
-  if (!flags.live) return { handlers, concurrency, close: () => Promise.resolve() }
-  const { liveHandlers } = await import('../host/handlers/live.js')
+  const builtIn = flags.live ? await import('../host/handlers/live.js') : undefined
   try {
-    const live = liveHandlers(allowing(config, flags['allow-host']), process.env)
-    return { handlers: { ...live.handlers, ...handlers }, concurrency, close: () => live.close() }
+    const secrets = listedSecrets(config)
+    const live = builtIn?.liveHandlers(allowing(config, flags['allow-host']), process.env)
+    return {
+      handlers: { ...live?.handlers, ...allGuarded(secrets, handlers) },
+      concurrency,
+      maxWait,
+      secrets,
+      close: async () => live?.close(),
+    }
   } catch (thrown) {
     throw unusable(messageOf(thrown))
   }

@@ -20,7 +20,7 @@ function readingsOf(text: string): unknown[] {
 
 /** These would take a text, and then fail on it. */
 const wantsJson = ({ kind, payload }: Request): boolean =>
-  kind === 'retrieve' || (kind !== 'human' && payload['schema'] !== undefined)
+  kind === 'retrieve' || kind === 'decision' || (kind !== 'human' && payload['schema'] !== undefined)
 
 /** A typed answer is text, unless the node needs more than that: then it is JSON, or yes or no. */
 export function acceptTyped(program: Program, asker: Asker, text: string): E.Either<Fault, Answer> {

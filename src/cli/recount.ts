@@ -14,6 +14,8 @@ export interface Recount {
   readonly watcher: Watcher
   readonly deal: (program: Program, asker: Asker) => Answer | undefined
   readonly sum: (run: Run) => Simulation
+  /** Whether a timer has passed at once, in a rehearsal. */
+  readonly skippedTime: () => boolean
 }
 
 /**
@@ -24,7 +26,7 @@ export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new M
   const tally = tallyOf()
   const differing = new Set<string>()
   let dealers: { readonly whole: Dealer; readonly rest: Dealer } | undefined
-  let dealing = false
+  let [dealing, skipped] = [false, false]
   const dealersFor = (program: Program): NonNullable<typeof dealers> =>
     (dealers ??= { whole: dealerOf(program, script), rest: dealerOf(program, script) })
 
@@ -54,6 +56,7 @@ export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new M
           const asker = askers.get(id)
           if (!asker || asker.request.kind === 'cache') continue
           startsRound ||= !dry || isOutward(asker.request)
+          skipped ||= dry === true && asker.request.kind === 'timer'
           if (!dealing && isOutward(asker.request)) compare(program, asker, answer)
         }
         if (startsRound) note(Array.from(askers.values(), ({ request }) => request))
@@ -63,6 +66,7 @@ export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new M
       dealing = true
       return dealersFor(program)[differing.has(asker.request.node) ? 'rest' : 'whole'].deal(asker)
     },
+    skippedTime: () => skipped,
     sum(run) {
       note(run.pending)
       return tally.sum(run, unused())

@@ -2,7 +2,7 @@
 import { messageOf } from '../value/fault.js'
 import { isList, isObject, type JsonObject } from '../value/json.js'
 import { slicePoints } from '../value/text.js'
-import { type Handler, HandlerError } from './handler.js'
+import { type Handler, HandlerError, type Handlers } from './handler.js'
 
 export type Env = Readonly<Record<string, string | undefined>>
 
@@ -63,7 +63,7 @@ function maskAll(value: unknown, mask: (text: string) => string): unknown {
 }
 
 /** Libraries and users' functions read keys from the environment, so a message loses those too. */
-function cleaned(thrown: unknown, secrets: readonly string[]): HandlerError {
+export function cleaned(thrown: unknown, secrets: readonly string[]): HandlerError {
   const withoutOwn = masking(secrets, SHORTEST_IN_MESSAGES)(messageOf(thrown))
   const message = masking(secretsOf(process.env), SHORTEST_IN_DATA)(withoutOwn).replace(KEY_LIKE, MASK)
   // The cut comes after the masking and leaves no half of a word, which an outer guard could not recognise.
@@ -92,3 +92,6 @@ export function guarded<Payload>(secrets: readonly string[], handler: Handler<Pa
     }
   }
 }
+
+export const allGuarded = (secrets: readonly string[], handlers: Handlers): Handlers =>
+  Object.fromEntries(Object.entries(handlers).map(([kind, handler]) => [kind, handler && guarded(secrets, handler)]))

@@ -5,6 +5,7 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { notesOn } from '../../src/cli/reach.js'
 import { doc, human } from '../workflows.js'
 import { mapOf, scratch, tool } from './stores.js'
 
@@ -21,10 +22,10 @@ export default { handlers: { async tool({ id, node }) {
   return node
 } } }`
 
-function folderWith(document) {
+function folderWith(document, config = CONFIG) {
   const path = scratch()
   writeFileSync(path('flow.json'), JSON.stringify(document))
-  writeFileSync(path('config.mjs'), CONFIG)
+  writeFileSync(path('config.mjs'), config)
   function stepfold(args, env = {}) {
     const child = spawn(process.execPath, [MAIN, ...args.split(' ')], { cwd: path(), env: { ...process.env, ...env } })
     onTestFinished(() => void child.kill('SIGKILL'))
@@ -98,4 +99,45 @@ test('only --live reaches the outside, and only the hosts that are allowed', asy
   expect(reached).not.toHaveBeenCalled()
   const { stdout } = await stepfold(`resume j --live --allow-host ${host} --reopen --json`)
   expect(JSON.parse(stdout).state).toEqual({ http_response: 'hello' })
+})
+
+test('Ctrl-C stops cleanly though it arrives twice, as it does under npx', async () => {
+  const echoing = `export default { handlers: { tool: (_, { signal }) => new Promise(() => {
+    signal.onabort = () => process.kill(process.pid, 'SIGINT')
+    process.kill(process.pid, 'SIGINT')
+  }) } }`
+  const { status, stdout } = await folderWith(doc([tool('a')]), echoing).stepfold(
+    'run flow.json --config config.mjs --json',
+  )
+  expect([status, JSON.parse(stdout).waiting]).toEqual([3, ['a']])
+})
+
+test("an error that nothing catches stops the run cleanly, and the config's secrets are masked throughout", async () => {
+  const straying = `export default { secrets: ['open-sesame'], handlers: { tool: ({ node }) =>
+    node === 'a' ? 'say open-sesame' : new Promise(() => void Promise.reject(new Error('lost open-sesame')))
+  } }`
+  const { stepfold } = folderWith(doc([tool('a', { next: 'b' }), tool('b')]), straying)
+  const { status, stdout, stderr } = await stepfold('run flow.json --config config.mjs --json')
+  expect([status, JSON.parse(stdout)]).toMatchObject([3, { state: { a: 'say [secret]' }, waiting: ['b'] }])
+  expect(stderr).toContain('Error: lost [secret]')
+})
+
+test('--max-wait leaves a long timer for later, and a rehearsal says that it skips one', async () => {
+  const { stepfold } = folderWith(doc([{ id: 'nap', type: 'delay', seconds: 86_400 }]))
+  expect(await stepfold('run flow.json --journal j --config config.mjs --max-wait 60')).toMatchObject({
+    status: 3,
+    stdout: expect.stringContaining('To go on: stepfold resume j --config config.mjs --max-wait 60'),
+  })
+  expect(await stepfold('run flow.json --journal k')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('timers passed at once'),
+  })
+})
+
+test('what a config holds in vain is noted', () => {
+  expect(notesOn({ handler: {}, tools: {}, predicates: {}, database: {} }, {})).toEqual([
+    expect.stringContaining('Did you mean "handlers"?'),
+    expect.stringContaining('need --live'),
+  ])
+  expect(notesOn({ tools: {} }, { live: true })).toEqual([])
 })

@@ -10,8 +10,9 @@ import { quote, quoteAll } from '../../value/json.js'
 import { defineCommand, JSON_FLAG, misuse } from '../command.js'
 import { driving } from '../driving.js'
 import { ANSWERS_FLAG, readAnswers } from '../input.js'
-import { OUTSIDE_FLAGS } from '../outside.js'
 import { acceptTyped } from '../person.js'
+import { DRIVE_FLAGS, notesOn } from '../reach.js'
+import { complain } from '../terminal.js'
 import { withUserCode } from '../usercode.js'
 import { readConfig } from '../workflow.js'
 
@@ -56,7 +57,7 @@ export default defineCommand({
     answer: { value: 'ID=TEXT', repeats: true, help: 'answers a request, named by its id or by its node' },
     ...ANSWERS_FLAG,
     reopen: { help: 'if the run has failed, make its failed requests again' },
-    ...OUTSIDE_FLAGS,
+    ...DRIVE_FLAGS,
     ...JSON_FLAG,
   },
   run: ([journal = ''], flags) =>
@@ -64,6 +65,7 @@ export default defineCommand({
       const { answer: pairs = [], reopen } = flags
       for (const pair of pairs) if (!pair.includes('=')) misuse(`--answer takes ID=TEXT; found ${quote(pair)}.`)
       const config = await readConfig(flags.config)
+      if (!flags.json) notesOn(config, flags).forEach(complain)
       const script = await readAnswers(flags.answers)
       const given = (program: Program, run: Run): Map<string, Answer> => typedAnswers(pairs, program, run)
       return driving({ flags, config, journal, script }, (options, extras) =>

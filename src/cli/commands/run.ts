@@ -12,8 +12,8 @@ import { defineCommand, EXIT, type Given, JSON_FLAG } from '../command.js'
 import { showFinding } from '../findings.js'
 import { ANSWERS_FLAG, INPUT_FLAGS, readAnswers, readInput } from '../input.js'
 import { reportOutcome } from '../outcome.js'
-import { OUTSIDE_FLAGS, touchesOutside } from '../outside.js'
 import { askPerson, isInteractive } from '../person.js'
+import { DRIVE_FLAGS, notesOn, touchesOutside } from '../reach.js'
 import { complain, counted } from '../terminal.js'
 import { tracer } from '../trace.js'
 import { type Report, withUserCode } from '../usercode.js'
@@ -48,13 +48,14 @@ const FLAGS = {
   ...ANSWERS_FLAG,
   journal: { value: 'FILE', help: 'keep the run in this new file, for resume and replay' },
   ...WORKFLOW_FLAGS,
-  ...OUTSIDE_FLAGS,
+  ...DRIVE_FLAGS,
   ...JSON_FLAG,
 } as const
 
 async function run(file: string, flags: Given<typeof FLAGS>): Promise<Report> {
   const { json, journal } = flags
   const workflow = await readWorkflow(file, flags)
+  if (!json) notesOn(workflow.options, flags).forEach(complain)
   const input = await readInput(flags)
   const script = await readAnswers(flags.answers)
   const unloaded = (findings: readonly Finding[]) => () => reportUnloadable(workflow, findings, json)

@@ -9,7 +9,8 @@ import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
 import { defineCommand, EXIT, type Given } from '../command.js'
 import { readText } from '../files.js'
-import { type Config, openOutside, OUTSIDE_FLAGS, touchesOutside } from '../outside.js'
+import { openOutside } from '../outside.js'
+import { type Config, notesOn, OUTSIDE_FLAGS, touchesOutside } from '../reach.js'
 import { named, say } from '../terminal.js'
 import { withUserCode } from '../usercode.js'
 import { readConfig } from '../workflow.js'
@@ -34,10 +35,13 @@ async function serve(flags: Given<typeof FLAGS>): Promise<void> {
   const { temporal } = config
   const address = flags.address ?? temporal?.address ?? env['TEMPORAL_ADDRESS'] ?? 'localhost:7233'
   const { namespace = env['TEMPORAL_NAMESPACE'] ?? 'default', 'task-queue': taskQueue = DEFAULT_TASK_QUEUE } = flags
-  if (!touchesOutside(config, flags)) say('Note: without --config or --live, every request waits for an update.')
+  notesOn(config, flags).forEach((note) => say(note))
+  if (!touchesOutside(config, flags)) say('Note: without handlers or --live, every request waits for an update.')
   if (flags.workflows !== undefined) await readText(flags.workflows)
   else if (config.predicates ?? config.filters ?? config.nodes)
     say("Note: predicates, filters and nodes run in Temporal's sandbox. Give them with --workflows (docs/temporal.md).")
+  // Before the connection, so that a wrong config is found without a server. Nothing is opened until it is used.
+  const { handlers, concurrency, close } = await openOutside(config, flags)
 
   const sdk = await importPeer(() => import('@temporalio/worker'), ...PEERS).catch(refusing('PEER_MISSING'))
   sdk.Runtime.install({ logger: new sdk.DefaultLogger('WARN') })
@@ -52,7 +56,6 @@ async function serve(flags: Given<typeof FLAGS>): Promise<void> {
         `Cannot reach Temporal at ${address}. Start it ("temporal server start-dev"), or give --address.\n${reason}`,
     ),
   )
-  const { handlers, concurrency, close } = await openOutside(config, flags)
   try {
     const worker = await createWorker({
       connection,

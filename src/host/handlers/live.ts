@@ -6,8 +6,8 @@ import { emailHandler, type EmailSettings } from './email.js'
 import { httpHandler, type HttpSettings } from './http.js'
 import { type McpServer, mcpServers } from './mcp.js'
 import { retrieveHandler, type RetrieveSettings } from './retrieve.js'
-import { type Env, guarded } from '../secrets.js'
-import { checkSettings, WebUrl } from './settings.js'
+import { allGuarded, type Env } from '../secrets.js'
+import { checkSettings, listedSecrets, WebUrl } from './settings.js'
 import { toolHandler, type Tools } from './tool.js'
 
 /** The members of a config module's default export that set the built-in handlers up. */
@@ -18,7 +18,6 @@ interface LiveConfig {
   readonly email?: EmailSettings
   readonly retrieve?: RetrieveSettings
   readonly tools?: Tools
-  readonly secrets?: readonly (string | undefined)[]
 }
 
 export interface LiveHandlers {
@@ -69,17 +68,8 @@ function onDemand<Payload>(make: () => Handler<Payload>): Handler<Payload> {
  * `HandlerError` of code `CONFIG_INVALID` at once.
  */
 export function liveHandlers(config: object, env: Env): LiveHandlers {
-  const {
-    ai = {},
-    http,
-    mcp: servers = {},
-    email = {},
-    retrieve = {},
-    tools = {},
-    secrets: listed = [],
-  }: LiveConfig = config
-  const secrets = Array.isArray(listed) ? listed.filter((secret) => secret !== undefined) : listed
-  checkSettings(C.list(C.text), secrets, 'secrets')
+  const { ai = {}, http, mcp: servers = {}, email = {}, retrieve = {}, tools = {} }: LiveConfig = config
+  const secrets = [...listedSecrets(config), firstOf(env, 'OPENAI_API_KEY') ?? []].flat()
   // Made here only to have the config checked before anything runs.
   aiHandlers(ai)
   emailHandler(email)
@@ -93,7 +83,7 @@ export function liveHandlers(config: object, env: Env): LiveHandlers {
     return aiHandlers(aiSettings({ tools, mcp, ...ai }, env))
   }
 
-  const handlers: Readonly<Record<string, Handler<never>>> = {
+  const handlers: Handlers = {
     llm: onDemand(() => models().llm),
     agent: onDemand(() => models().agent),
     decide: onDemand(() => models().decide),
@@ -104,9 +94,5 @@ export function liveHandlers(config: object, env: Env): LiveHandlers {
     retrieve: retrieveHandler(retrieve),
     tool: toolHandler(tools),
   }
-  const masked = [...(secrets as readonly string[]), firstOf(env, 'OPENAI_API_KEY') ?? []].flat()
-  return {
-    handlers: Object.fromEntries(Object.entries(handlers).map(([kind, handler]) => [kind, guarded(masked, handler)])),
-    close: mcp.close,
-  }
+  return { handlers: allGuarded(secrets, handlers), close: mcp.close }
 }

@@ -50,3 +50,10 @@ export function optionsOf<O extends C.Members>(
   const known = Object.entries(given).filter(([key, value]) => value !== null && Object.hasOwn(shape.optional, key))
   return decoded(shape, Object.fromEntries(known), 'options')
 }
+
+/** A config's `secrets`. One from a variable that is not set is undefined. */
+export function listedSecrets({ secrets = [] }: { readonly secrets?: unknown }): readonly string[] {
+  const set: unknown = Array.isArray(secrets) ? secrets.filter((secret) => secret !== undefined) : secrets
+  checkSettings(C.list(C.text), set, 'secrets')
+  return set as readonly string[]
+}
