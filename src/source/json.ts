@@ -1,14 +1,8 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser'
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import { messageOf } from '../value/fault.js'
 import type { Place } from '../value/finding.js'
 import { quote } from '../value/json.js'
+import { indexed } from './indexed.js'
 import type { Extent, Parsed, Reject } from './source.js'
 
 /** The parser recurses, so a text that nests very deep has no tree. */
@@ -50,13 +44,20 @@ function rejectRepeatedKeys(text: string, reject: Reject): void {
   }
 }
 
+const memberOf = indexed(({ children = [] }: Node) =>
+  children.map(({ children: [key, value] = [] }) => [key?.value, value]),
+)
+
 function extentIn(tree: Node | undefined, place: Place): Extent {
-  for (let length = place.length; tree && length >= 0; length--) {
-    const node = findNodeAtLocation(tree, place.slice(0, length))
-    const key = node?.parent?.type === 'property' ? node.parent.offset : undefined
-    if (node) return { start: node.offset, end: node.offset + node.length, key, exact: length === place.length }
+  if (!tree) return { start: 0, end: 1, exact: false }
+  let [node, depth] = [tree, 0]
+  for (const step of place) {
+    const inner = node.type === 'object' ? memberOf(node, step) : node.children?.[Number(step)]
+    if (!inner) break
+    ;[node, depth] = [inner, depth + 1]
   }
-  return { start: 0, end: 1, exact: false }
+  const key = node.parent?.type === 'property' ? node.parent.offset : undefined
+  return { start: node.offset, end: node.offset + node.length, key, exact: depth === place.length }
 }
 
 export function parse(text: string, reject: Reject): Parsed {

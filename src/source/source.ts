@@ -29,8 +29,8 @@ export interface Line {
   readonly text: string
 }
 
-/** A parser calls it to give up at an offset. */
-export type Reject = (offset: number, message: string) => never
+/** A parser calls it to give up at an offset. The default code is `FILE_INVALID`. */
+export type Reject = (offset: number, message: string, code?: string) => never
 
 function linesOf(text: string): Source['lineAt'] {
   let starts: number[] | undefined
@@ -75,10 +75,10 @@ export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
 export function sourceOf(name: string, written: string, parse: Parser): Source {
   const text = written.replace(/\r\n?/g, '\n')
   const lineAt = linesOf(text)
-  const reject: Reject = (offset, message) => {
+  const reject: Reject = (offset, message, code = 'FILE_INVALID') => {
     const line = lineAt(offset)
     throw new Unreadable(
-      'FILE_INVALID',
+      code,
       `${name}:${line.line}:${line.column}: ${message}${hintFor(text, line)}\n${excerpt(line)}`,
       offset,
     )

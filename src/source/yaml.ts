@@ -1,13 +1,25 @@
 // YAML 1.2, so `no` is text. Keys are always text, so `true:` is a label.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from 'yaml'
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type YAMLError,
+  type YAMLMap,
+} from 'yaml'
 import { messageOf } from '../value/fault.js'
 import type { Place } from '../value/finding.js'
 import { quote } from '../value/json.js'
+import { MAX_NESTING } from '../value/seal.js'
+import { indexed } from './indexed.js'
 import type { Extent, Parsed, Reject } from './source.js'
 
 function explain(text: string, { code, message, pos }: YAMLError): string {
   if (code === 'MULTIPLE_DOCS') return 'A second YAML document begins here. Keep one in each file.'
-  if (code === 'RESOURCE_EXHAUSTION') return 'This nests too deep (LIMIT_EXCEEDED).'
   const line = text.slice(text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0] ?? ''
   return /[:-]\s+\{\{/.test(line)
     ? 'In YAML, a text that starts with "{{" must be in quotes.'
@@ -36,11 +48,13 @@ function rejectFaults(document: Document, reject: Reject): void {
   })
 }
 
+const pairOf = indexed(({ items }: YAMLMap) => items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]))
+
 function extentIn(document: Document, place: Place): Extent {
   let node: unknown = document.contents
   let extent: Extent = { start: document.contents?.range?.[0] ?? 0, end: 0, exact: false }
   for (const step of place) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined
+    const pair = isMap(node) ? pairOf(node, step) : undefined
     node = isSeq(node) ? node.items[Number(step)] : pair?.value
     if (!isNode(node) || !node.range) return extent
     extent = {
@@ -53,6 +67,8 @@ function extentIn(document: Document, place: Place): Extent {
   return { ...extent, exact: true }
 }
 
+const MOST_COPIES = 100_000
+
 export function parse(text: string, reject: Reject): Parsed {
   const document = parseDocument(text, {
     schema: 'core',
@@ -62,11 +78,15 @@ export function parse(text: string, reject: Reject): Parsed {
     prettyErrors: false,
   })
   const [error] = [...document.errors, ...document.warnings]
+  if (error?.code === 'RESOURCE_EXHAUSTION')
+    reject(error.pos[0], `This nests too deep; the limit is ${MAX_NESTING} levels.`, 'LIMIT_EXCEEDED')
   if (error) reject(error.pos[0], explain(text, error))
   rejectFaults(document, reject)
   try {
-    return { value: document.toJS({ maxAliasCount: 100_000 }), locate: (place) => extentIn(document, place) }
+    return { value: document.toJS({ maxAliasCount: MOST_COPIES }), locate: (place) => extentIn(document, place) }
   } catch (thrown) {
+    if (messageOf(thrown).startsWith('Excessive alias count'))
+      reject(0, `Its aliases make more than ${MOST_COPIES} copies of one value. Nest fewer of them.`, 'LIMIT_EXCEEDED')
     return reject(0, `This YAML cannot be read: ${messageOf(thrown)}.`)
   }
 }

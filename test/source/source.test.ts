@@ -1,4 +1,6 @@
+import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { brief } from '../../src/source/brief.js'
 import { decodeText } from '../../src/source/encoding.js'
 import { parseSource } from '../../src/source/source.js'
 
@@ -47,10 +49,43 @@ test.each([
   ['f.yaml', 'a:\u00a01\nb: 2', /^f.yaml:1:.*no-break space/],
   ['f.json', '```json\n{}\n```', /^f.json:1:1: .*Remove the ``` lines/],
   ['f.yaml', 'a:\n\tb: 1', /^f.yaml:2:/],
-  ['f.yaml', '['.repeat(20_000) + ']'.repeat(20_000), /^f.yaml:1:.*too deep/],
 ])('a fault in %s names its line (%#)', async (name, bytes, message) => {
   await expect(read(name, bytes)).rejects.toMatchObject({
     code: 'FILE_INVALID',
     message: expect.stringMatching(message),
   })
+})
+
+test.each([
+  ['nests too deep', '['.repeat(20_000) + ']'.repeat(20_000)],
+  [
+    'copies',
+    'a0: &a0 [1]\n' + Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]\n`).join(''),
+  ],
+])('YAML past a limit has the code for that: %s', async (message, text) => {
+  await expect(read('f.yaml', text)).rejects.toMatchObject({
+    code: 'LIMIT_EXCEEDED',
+    message: expect.stringContaining(message),
+  })
+})
+
+test.each(Object.keys(FILES))('a place in %s is found, or else what is around it', async (name) => {
+  const { locate } = await parseSource(name, '{"a": [1, {"0": 22}], "b": 3}')
+  expect(locate(['a', 1, '0'])).toEqual({ key: 11, start: 16, end: 18, exact: true })
+  expect(locate(['a', 1, 'c'])).toMatchObject({ start: 10, exact: false })
+  expect(locate(['b', 'c'])).toMatchObject({ start: 27, exact: false })
+})
+
+test('the brief form of a value is the start of its JSON', () => {
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.integer({ min: 2, max: 40 }), (value, most) => {
+      const text = JSON.stringify(value)
+      expect(brief(value, most)).toBe(text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text)
+    }),
+  )
+})
+
+test('a value too large to print has a brief form', () => {
+  const doubled = Array.from({ length: 60 }).reduce((value) => ({ a: value, b: [value] }), 1)
+  expect(brief(doubled, 11)).toBe('{"a":{"a":…')
 })
