@@ -1,7 +1,7 @@
 // What a command is, and how it reads its arguments.
 import { parseArgs } from 'node:util'
 import { Unreadable } from '../source/unreadable.js'
-import { quote } from '../value/json.js'
+import { own, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
 export const EXIT = { done: 0, failed: 1, unreadable: 2, waiting: 3 } as const
@@ -45,6 +45,18 @@ function checkOperands(form: string, operands: readonly string[]): void {
   if (extra !== undefined) misuse(`Unexpected argument ${quote(extra)}. Put quotes around a value that has spaces.`)
 }
 
+/** Such as `- item` or `-5`: it starts with a dash, but no option is written so. */
+const isDashedText = (arg: string): boolean => /^-(?!-?[a-z]|-$)/i.test(arg)
+
+export const isHelpFlag = (arg: string): boolean => arg === '--help' || arg === '-h'
+
+/** Whether the help is asked for, by an argument that is neither an option's value nor after `--`. */
+export function asksForHelp({ flags }: Command, args: readonly string[]): boolean {
+  const takesValue = (arg = ''): boolean => arg.startsWith('--') && own(flags, arg.slice(2))?.value !== undefined
+  const end = args.includes('--') ? args.indexOf('--') : args.length
+  return args.slice(0, end).some((arg, index) => isHelpFlag(arg) && !takesValue(args[index - 1]))
+}
+
 export function readArguments(
   { operands: form, flags }: Command,
   args: readonly string[],
@@ -53,18 +65,21 @@ export function readArguments(
     Object.entries(flags).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
   )
   // Not strict, so that a value may start with a dash, and so that the messages are ours.
-  const { tokens, positionals } = parseArgs({
-    args: [...args],
+  const { tokens } = parseArgs({
+    args: args.map((arg) => (isDashedText(arg) ? '' : arg)),
     options,
     strict: false,
     allowPositionals: true,
     tokens: true,
   })
   const given = new Map<string, string | boolean | string[]>()
+  const operands: string[] = []
   for (const token of tokens) {
+    if (token.kind === 'positional') operands.push(args[token.index] ?? '')
     if (token.kind !== 'option') continue
-    const { name, rawName, value } = token
-    const flag = Object.hasOwn(flags, name) ? flags[name] : undefined
+    const { name, rawName } = token
+    const value = token.inlineValue === false ? args[token.index + 1] : token.value
+    const flag = own(flags, name)
     if (!flag)
       misuse(
         `Unknown option ${rawName}.${suggest(
@@ -78,6 +93,6 @@ export function readArguments(
     if (flag.value && !flag.repeats && given.has(name)) misuse(`${rawName} is given twice.`)
     given.set(name, flag.repeats ? [...((given.get(name) ?? []) as string[]), value ?? ''] : (value ?? true))
   }
-  checkOperands(form, positionals)
-  return { operands: positionals, given: Object.fromEntries(given) as Given<Flags> }
+  checkOperands(form, operands)
+  return { operands, given: Object.fromEntries(given) as Given<Flags> }
 }

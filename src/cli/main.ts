@@ -4,7 +4,7 @@ import { Unreadable } from '../source/unreadable.js'
 import { faultOf } from '../value/fault.js'
 import { own, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
-import { type Command, EXIT, misuse, readArguments } from './command.js'
+import { asksForHelp, type Command, EXIT, isHelpFlag, misuse, readArguments } from './command.js'
 import { complain, say, sayJson } from './terminal.js'
 
 /** Each is a module of ./commands, loaded only when it is run. */
@@ -50,16 +50,14 @@ function answering(text: string): number {
   return EXIT.done
 }
 
-const asksForHelp = (arg: string): boolean => arg === '--help' || arg === '-h'
-
 async function main([name, ...args]: readonly string[]): Promise<number> {
   if (name === undefined) return misuse(`A command is missing.\n\n${OVERVIEW}`)
   if (name === 'help' && args[0] !== undefined) return main([args[0], '--help'])
-  if (name === 'help' || asksForHelp(name)) return answering(OVERVIEW)
+  if (name === 'help' || isHelpFlag(name)) return answering(OVERVIEW)
   if (name === '--version' || name === '-v') return answering(version())
   if (!own(COMMANDS, name)) return misuse(`Unknown command ${quote(name)}.${suggest(name, Object.keys(COMMANDS))}`)
   const { default: command } = (await import(`./commands/${name}.js`)) as { readonly default: Command }
-  if (args.some(asksForHelp)) return answering(helpOf(name, command))
+  if (asksForHelp(command, args)) return answering(helpOf(name, command))
   const { operands, given } = readArguments(command, args)
   return command.run(operands, given)
 }

@@ -1,4 +1,9 @@
 // All output goes through here, so that no user's text can act as a control sequence.
+import { constants } from 'node:buffer'
+import { abort } from '../value/fault.js'
+import type { Json } from '../value/json.js'
+import { seal } from '../value/seal.js'
+
 export { brief, counted } from '../source/brief.js'
 
 // eslint-disable-next-line no-control-regex -- these are what must be found
@@ -12,7 +17,16 @@ export const say = (text = ''): void => void process.stdout.write(`${inert(text)
 
 export const complain = (text: string): void => void process.stderr.write(`${inert(text)}\n`)
 
-export const sayJson = (value: unknown): void => say(JSON.stringify(value))
+/** It freezes the value. Fields that share one large value can print as more than the engine's longest text. */
+export function sayJson(value: unknown): void {
+  const { size } = seal(value as Json)
+  if (size > constants.MAX_STRING_LENGTH)
+    abort(
+      'LIMIT_EXCEEDED',
+      `The result would print as ${size} characters; the limit is ${constants.MAX_STRING_LENGTH}. Leave out --json to see it in brief.`,
+    )
+  say(JSON.stringify(value))
+}
 
 /** A name on one line: as it is if it is plain, else quoted. */
 export const named = (name: string): string => (/^[\p{L}\p{N}_./@-]+$/u.test(name) ? name : JSON.stringify(name))

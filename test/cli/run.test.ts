@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { defineCommand, readArguments } from '../../src/cli/command.js'
-import { inert } from '../../src/cli/terminal.js'
+import { asksForHelp, defineCommand, readArguments } from '../../src/cli/command.js'
+import { inert, sayJson } from '../../src/cli/terminal.js'
 import { doc, human } from '../workflows.js'
 import { stepfold } from './stepfold.js'
 
@@ -109,4 +109,25 @@ test.each([
 test('JSON keeps its meaning when it is made inert', () => {
   const text = '\x7f\x9b\u202e\n'
   expect(inert(JSON.stringify(text))).toBe('"\\u007f\\u009b\\u202e\\n"')
+})
+
+describe('a text that starts with a dash', () => {
+  const command = defineCommand({ operands: 'TEMPLATE', flags: { message: { value: 'TEXT' }, json: {} } })
+
+  test.each(['- {{a}}', '-5', '--- a-b', '-{{a}}', '-'])('%s is an operand or a value', (text) => {
+    expect(readArguments(command, [text, '--message', text, '--json'])).toEqual({
+      operands: [text],
+      given: { message: text, json: true },
+    })
+  })
+
+  test.each([
+    [['f', '--json', '-h'], true],
+    [['f', '--message', '-h'], false],
+    [['--', '--help'], false],
+  ])('%j asks for the help: %s', (args, asks) => expect(asksForHelp(command, args)).toBe(asks))
+})
+
+test('a result too long to print is refused before any of it is made', () => {
+  expect(() => sayJson(Array(600).fill('x'.repeat(2 ** 20)))).toThrow(/would print as 629147401 characters/)
 })
