@@ -1,5 +1,7 @@
 // A workflow as a Mermaid flowchart.
+import * as E from 'fp-ts/lib/Either.js'
 import { type CoreNode, type Graph, type Program, targetsOf } from '../machine/graph.js'
+import { calling } from '../machine/operations.js'
 
 // Mermaid reads Markdown, HTML, icons, formulas and even `direction TB` inside a quoted label. So only letters and digits
 // stand for themselves, with a space, `_` or `-` between two of them; all else is written as a character's number.
@@ -51,5 +53,8 @@ export function drawGraph(graph: Graph): string {
   return ['flowchart TD', ...boxes, ...edges.flat()].join('\n  ')
 }
 
-/** The workflow as a Mermaid flowchart, in which every id and label stays text. */
-export const toMermaid = (program: Program): string => drawGraph(program.graph)
+/** The workflow as a Mermaid flowchart, in which every id and label stays text. Of what is no program, it draws the fault. */
+export function toMermaid(program: Program): string {
+  const drawn = calling(program, () => E.right(drawGraph(program.graph)))
+  return E.isRight(drawn) ? drawn.right : `flowchart TD\n  fault["${asText(drawn.left.message)}"]`
+}

@@ -36,6 +36,19 @@ export interface Scope {
   readonly onRead?: (read: ReadFact) => void
 }
 
+/** Braces are the likeliest slip in a path, as most other settings need them. */
+function pathOf(source: string): Part {
+  const part = parsePath(source)
+  if (part.kind !== 'broken' || !source.includes('{{')) return part
+  return {
+    ...part,
+    problem: { ...part.problem, message: `${part.problem.message} Write a path without "{{" and "}}".` },
+  }
+}
+
+/** Showing a finding takes a search through its text, so one text has no more than these of a kind. */
+const MOST_IN_TEXT = 50
+
 export function readersOf({ language, schema, provided, at: base, report, onRead }: Scope): Readers {
   const styleOf = ({ locals = [], budgets, insert }: ReadOptions): Style => ({
     language,
@@ -44,8 +57,9 @@ export function readersOf({ language, schema, provided, at: base, report, onRead
     insert,
   })
 
-  function checkField(key: string, code: string, at: Place, { locals }: Style, span?: Span): void {
-    if (locals?.has(key) || fieldOf(schema, key)) return
+  const isUnknown = (key: string, { locals }: Style): boolean => !locals?.has(key) && !fieldOf(schema, key)
+
+  function reportUnknown(key: string, code: string, at: Place, { locals }: Style, span?: Span): void {
     const known = function* (): Iterable<string> {
       yield* [...(locals ?? [])].filter((name) => key.startsWith('_') || !provided.has(name))
       yield* writableKeys(schema)
@@ -54,11 +68,13 @@ export function readersOf({ language, schema, provided, at: base, report, onRead
   }
 
   function checked<P extends readonly Part[]>(parts: P, at: Place, style: Style): P {
-    for (const { message, start, end } of problemsOf(parts, language.filters))
+    for (const { message, start, end } of problemsOf(parts, language.filters).slice(0, MOST_IN_TEXT))
       report('TEMPLATE_REF_INVALID', message, at, { start, end })
-    for (const part of parts)
-      if (part.kind === 'reference')
-        checkField(part.path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, style, { start: part.start, end: part.end })
+    const strays = parts.flatMap((part) =>
+      part.kind === 'reference' && isUnknown(part.path[0]?.key ?? '', style) ? part : [],
+    )
+    for (const { path, start, end } of strays.slice(0, MOST_IN_TEXT))
+      reportUnknown(path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, style, { start, end })
     return parts
   }
 
@@ -105,12 +121,12 @@ export function readersOf({ language, schema, provided, at: base, report, onRead
     },
     path(source, inNode, options = {}) {
       const [at, style] = [[...base, ...inNode], styleOf(options)]
-      const [part] = checked([parsePath(source)] as const, at, style)
+      const [part] = checked([pathOf(source)] as const, at, style)
       return part.kind === 'reference' ? referring(part, at, style, options) : reader(() => undefined, UNKNOWN, options)
     },
     field(key, inNode, options = {}) {
       const [at, style] = [[...base, ...inNode], styleOf(options)]
-      checkField(key, 'FIELD_UNKNOWN', at, style)
+      if (isUnknown(key, style)) reportUnknown(key, 'FIELD_UNKNOWN', at, style)
       return referring(
         { kind: 'reference', path: [{ key }], filters: [], start: 0, end: key.length },
         at,

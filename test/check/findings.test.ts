@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { check } from '../../src/api/index.js'
+import { check, load, toMermaid } from '../../src/api/index.js'
 import { appended, doc, llm, set } from '../workflows.js'
 
 const join = (id, next = []) => ({ id, type: 'join', next })
@@ -219,4 +219,27 @@ describe('at size', () => {
     const nodes = [when('c', {}, ['x', 'n0'], 'n0'), llm('x', { next: 'n0' }), ...chain, set('n8000', { x: '{{x}}' })]
     expect(codes(nodes)).toEqual(['READ_MAYBE_UNSET'])
   })
+})
+
+describe('a slip in a reference', () => {
+  test('braces around a path are named', () => {
+    expect(messages([when('c', { state_key: '{{state.a}}' }, [], [])])).toEqual([
+      expect.stringContaining('Write a path without "{{" and "}}".'),
+    ])
+  })
+
+  test('a field that only a default names is said to be that', () => {
+    const told = (rule) => messages([when('c', rule, [], [])], { state: {} })[0]
+    for (const rule of [{}, { rules: [{}] }]) expect(told(rule)).toContain('It is the default state_key')
+    expect(told({ state_key: 'input' })).not.toContain('default')
+  })
+
+  test('one text has a bounded number of findings', () => {
+    expect(codes([says('s', '{{a | nope}}'.repeat(500))], { state: {} })).toHaveLength(100)
+  })
+})
+
+test('what is no program is drawn as a fault', () => {
+  for (const wrong of [undefined, load(doc([join('a')]))])
+    expect(toMermaid(wrong)).toContain('fault["Expected a program')
 })

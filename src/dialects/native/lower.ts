@@ -15,6 +15,7 @@ import type { Language } from '../../template/language.js'
 import { fail, messageOf } from '../../value/fault.js'
 import type { Place } from '../../value/finding.js'
 import { type JsonObject, own, quote } from '../../value/json.js'
+import { follow } from '../../value/path.js'
 import { suggest } from '../../value/suggest.js'
 import type { Surroundings } from '../dialect.js'
 import type { Draft } from './draft.js'
@@ -37,8 +38,14 @@ export interface Setting {
 
 const UNUSABLE: Executor = { run: () => fail('WORKFLOW_INVALID', 'The node could not be loaded.') }
 
+/** A finding about a setting that the node leaves out is about its default, which the reader cannot see. */
+function aboutDefault(written: JsonObject, inNode: Place): string {
+  const path = inNode.map((step) => ({ key: String(step), index: Number(step) }))
+  return follow(written, path) === undefined ? ` It is the default ${inNode.at(-1)}: declare it, or name another.` : ''
+}
+
 function contextOf(
-  { id, type, at }: Draft,
+  { id, type, at, written }: Draft,
   wiring: Wiring,
   setting: Setting,
   report: Report,
@@ -54,7 +61,8 @@ function contextOf(
     schema,
     provided: providedTo(id),
     at,
-    report: (code, message, path, span) => report(code, message, path, { span }),
+    report: (code, message, path, span) =>
+      report(code, message + aboutDefault(written, path.slice(at.length)), path, { span }),
   }
 
   const context: NodeContext = {
