@@ -46,7 +46,8 @@ function reduceInto(change: Change, { type, reducer }: Field, { key, value }: Wr
   if (value === null) return
   expectType(REDUCED_TYPE[reducer], change.base, 'The present value of', key)
   if (reducer === 'append') {
-    change.more = extend(change.more ?? [], isList(value) ? value : [value])
+    const items = isList(value) ? value : [value]
+    change.more = change.more ? extend(change.more, items) : items.concat()
     return
   }
   expectType(type === 'any' ? REDUCED_TYPE[reducer] : type, value, 'A value written to', key)

@@ -22,6 +22,8 @@ export interface Schema {
   readonly open: boolean
   /** The types describe the input and guide the analyses, but writes are not held to them. */
   readonly lax?: boolean
+  /** Fields that exist without a declaration and that no node writes, so no message suggests them. */
+  readonly unlisted?: ReadonlySet<string>
 }
 
 export const ANY_FIELD: Field = { type: 'any', reducer: 'replace' }

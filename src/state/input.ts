@@ -5,8 +5,8 @@ import { suggest } from '../value/suggest.js'
 import { fieldOf, fits, isReserved, type Schema, type State, TYPE_NAMES } from './field.js'
 
 /** The fields that a workflow or its caller may write, for suggestions. */
-export function* writableKeys({ fields }: Schema): Iterable<string> {
-  for (const key of fields.keys()) if (!isReserved(key)) yield key
+export function* writableKeys({ fields, unlisted }: Schema): Iterable<string> {
+  for (const key of fields.keys()) if (!isReserved(key) && !unlisted?.has(key)) yield key
 }
 
 /** Why a workflow or its caller may not write this key, if that is so. */

@@ -54,8 +54,9 @@ export function measureGrown(store: Store, key: string, base: Container, more: C
 }
 
 export function grow(store: Store, key: string, base: Container, more: Container, measure: Measure): void {
-  const owned = !Object.isFrozen(base) ? base : isList(base) ? [...base] : { ...base }
-  replace(store, key, extend(owned, more), measure)
+  if (!Object.isFrozen(base)) return replace(store, key, extend(base, more), measure)
+  // `concat` allocates once, where pushing would leave several copies of a long list behind.
+  replace(store, key, isList(base) ? base.concat(more) : extend({ ...base }, more), measure)
 }
 
 /** The state as an immutable snapshot, which shares with the last one all that did not change. */

@@ -32,7 +32,8 @@ export function admit(outside: unknown, name: string, code: string, maxNesting =
   const where = (): string => (place.length === 0 ? name : `${name}, at ${showPlace(place)},`)
 
   function reach(depth: number): void {
-    if (depth > maxNesting) abort('LIMIT_EXCEEDED', `${where()} nests too deep or holds itself.`)
+    if (depth > maxNesting)
+      abort('LIMIT_EXCEEDED', `${where()} nests more than ${MAX_NESTING} levels deep, or holds itself.`)
     if (depth > deepest) deepest = depth
   }
 

@@ -1,20 +1,23 @@
 import { quote } from './json.js'
 
-/** Edits that turn one name into the other, where swapping two neighbours is one edit. */
-function distance(a: string, b: string): number {
-  let before: number[] = []
-  let last = Array.from({ length: b.length + 1 }, (_, j) => j)
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i]
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? (before[j - 2] ?? Infinity) + 1 : Infinity
-      const changed = (last[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1)
-      row.push(Math.min((last[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, changed, swapped))
+/** Edits that turn one name into the other, where swapping two neighbours is one edit. It gives up at `enough`. */
+function distance(a: string, b: string, enough: number): number {
+  let shared = 0
+  while (shared < a.length && a[shared] === b[shared]) shared++
+  let [before, last, row]: [number[], number[], number[]] = [[], [], []]
+  for (let j = shared; j <= b.length; j++) last.push(j - shared)
+  for (let i = shared; i < a.length; i++) {
+    let least = (row[0] = i - shared + 1)
+    for (let j = shared, at = 1; j < b.length; j++, at++) {
+      const isSwap = i > shared && j > shared && a[i] === b[j - 1] && a[i - 1] === b[j]
+      const changed = isSwap ? (before[at - 2] ?? 0) + 1 : Infinity
+      const kept = (last[at - 1] ?? 0) + (a[i] === b[j] ? 0 : 1)
+      least = Math.min(least, (row[at] = Math.min((last[at] ?? 0) + 1, (row[at - 1] ?? 0) + 1, kept, changed)))
     }
-    before = last
-    last = row
+    if (least >= enough) return enough
+    ;[before, last, row] = [last, row, before]
   }
-  return last[b.length] ?? 0
+  return last[b.length - shared] ?? 0
 }
 
 // Bounds that keep a document with thousands of bad names quick to refuse.
@@ -27,10 +30,11 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
   let best: string | undefined
   let toBeat = Math.max(2, Math.ceil(name.length / 3) + 1)
   let tried = 0
+  const lower = name.toLowerCase()
   for (const candidate of known) {
     if (tried++ === MOST_CANDIDATES) break
     if (Math.abs(candidate.length - name.length) >= toBeat) continue
-    const edits = distance(name.toLowerCase(), candidate.toLowerCase())
+    const edits = distance(lower, candidate.toLowerCase(), toBeat)
     if (edits < toBeat && edits < name.length) [best, toBeat] = [candidate, edits]
   }
   return best

@@ -243,3 +243,8 @@ test('what is no program is drawn as a fault', () => {
   for (const wrong of [undefined, load(doc([join('a')]))])
     expect(toMermaid(wrong)).toContain('fault["Expected a program')
 })
+
+test('of the fields that need no declaration, a message lists those that a node writes', () => {
+  const nodes = [llm('a', { on_error: 's' }), says('s', '{{unheard}}')]
+  expect(messages(nodes, { state: { a: {} } })[0]).toMatch(/Known: "a", "reply", "error_a"\.$/)
+})

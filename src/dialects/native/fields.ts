@@ -16,6 +16,7 @@ import {
 import type { Place } from '../../value/finding.js'
 import { describe, type Found, isObject, type Json, quote } from '../../value/json.js'
 import * as D from './document.js'
+import type { Draft } from './draft.js'
 import type { Report } from './report.js'
 
 /** The reserved names that can be read, beside the loops' counts. */
@@ -51,17 +52,26 @@ function readField(key: string, written: Json, at: Place, report: Report): Field
 /** `given` names what a caller puts in the state unasked, such as a map's `item`. */
 export function readSchema(
   state: Found,
-  ids: readonly string[],
+  drafts: readonly Draft[],
   given: readonly string[],
   at: Place,
   report: Report,
 ): Schema {
   const fields = new Map<string, Field>()
+  const unlisted = new Set<string>()
   if (isObject(state)) {
     for (const [key, written] of Object.entries(state)) fields.set(key, readField(key, written, [...at, key], report))
-    for (const key of ['reply', ...given, ...ids.flatMap((id) => [decisionKey(id), errorKey(id)])])
-      if (!fields.has(key)) fields.set(key, ANY_FIELD)
+    const imply = (key: string, isWritten = true): void => {
+      if (fields.has(key)) return
+      fields.set(key, ANY_FIELD)
+      if (!isWritten) unlisted.add(key)
+    }
+    for (const key of ['reply', ...given]) imply(key)
+    for (const { id, definition, written } of drafts) {
+      imply(decisionKey(id), definition?.alwaysWrites === true)
+      imply(errorKey(id), Object.hasOwn(written, 'on_error'))
+    }
   }
   fields.set(LOOP_COUNTS, { type: 'object', reducer: 'merge' })
-  return { fields, open: !isObject(state) }
+  return { fields, open: !isObject(state), unlisted }
 }

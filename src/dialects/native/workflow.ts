@@ -44,7 +44,7 @@ export function readOutline(
   const { nodes, state, inputs, start, limits } = document
   const drafts = readDrafts(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
   const ids = drafts.map(({ id }) => id)
-  const schema = readSchema(state, ids, given, [...at, 'state'], report)
+  const schema = readSchema(state, drafts, given, [...at, 'state'], report)
   const needed = D.Document.optional.inputs.is(inputs) ? inputs : []
   needed.forEach((key, index) => {
     const unwritable = whyUnwritable(schema, key)
