@@ -97,3 +97,9 @@ test('a replay stops at a failure, whatever answers are left', () => {
   const program = programOf({ a: { ...asker(), next: ['b'] }, b: asker() })
   expect(replay(program, {}, { [ID]: { fail: 'x' }, 'run/b:2:1': { ok: 1 } }).right.status).toBe('failed')
 })
+
+test('a field of the input may nest 256 levels deep, and no deeper', () =>
+  expect([256, 257].map((depth) => codeOf(start(programOf({ a: idle }), { x: nested(depth) })))).toEqual([
+    'accepted',
+    'LIMIT_EXCEEDED',
+  ]))

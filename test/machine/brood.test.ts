@@ -24,6 +24,32 @@ test('a child may begin at any node, with notes', () => {
   expect(ran(parent(nodes, [0], { enter })).state.out).toEqual([{ n: 1 }])
 })
 
+test('a child cannot change its item or its first notes', () => {
+  const a = { run: ({ notes }) => writing('out', [notes.itemFrozen, Object.isFrozen(notes.list)]) }
+  const enter = (_, item) => E.right({ state: {}, notes: { itemFrozen: Object.isFrozen(item), list: [] } })
+  expect(ran(parent({ a }, [{}], { enter })).state.out).toEqual([[true, true]])
+})
+
+test('a child that waits for two answers takes either without the other', () => {
+  const enter = () => E.right({ state: {}, at: ['a', 'b'] })
+  const program = programOf({ p: parent({ a: asker(), b: asker('other') }, [0], { enter }) })
+  expect(idsOf(after(program, started(program), [idAt(0), { ok: 1 }]))).toEqual(['run/p:1:1/0/b:1:1'])
+})
+
+test('a child that cannot be entered fails the run at once, if nothing would catch the fault', () => {
+  const enter = (_, item) => (item === 1 ? fail('BROKEN', 'm') : E.right({ state: {} }))
+  expect(ran(parent({ a: asker() }, [0, 1, 2], { enter }))).toMatchObject({ status: 'failed', steps: 2 })
+})
+
+test('once a child has failed the run, its sibling takes its answer but begins no step', () => {
+  const program = programOf({ p: parent({ a: { ...asker(), next: ['b'] }, b: asker() }, [0, 1]) })
+  const first = started(program)
+  const failed = orThrow(resume(program, first, { [idAt(0)]: { fail: 'x' }, [idAt(1)]: { ok: 1 } }))
+  const again = orThrow(reopen(program, failed))
+  expect([first.steps, failed.steps, again.steps]).toEqual([3, 3, 4])
+  expect(idsOf(again)).toEqual([idAt(0, 2), 'run/p:1:1/1/b:2:1'])
+})
+
 test('inline children keep their names and add no depth', () => {
   const inner = parent({ a: asker() }, [0])
   expect(ran(parent({ inner }, [0], { inline: true }), { max_depth: 1 }).pending[0].node).toBe('inner/a')

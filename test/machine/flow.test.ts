@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { components, cyclicGroups, reverse } from '../../src/machine/components.js'
 import { dominance } from '../../src/machine/dominators.js'
 import { enclosedBy, flowOf } from '../../src/machine/flow.js'
-import { meetingSchedule } from '../../src/machine/meeting.js'
+import { meetingOf, meetingSchedule } from '../../src/machine/meeting.js'
 
 /** Each node is a letter. It has its successors, or for a loop those of `continue` and of `exit`. The first starts. */
 const flowFrom = (edges) =>
@@ -59,11 +59,18 @@ describe('a flow', () => {
   test('has for each loop the cycles through its `continue`, and knows which loops it encloses', () => {
     const flow = flowFrom({ O: ['I', 'z'], I: ['a', 'b'], a: 'I', b: 'O', z: '', U: ['U', ''] })
     expect([...flow.bodies].map(([, body]) => spelt(flow, body))).toEqual(['IOab', 'Ia', ''])
+    expect(flow.loopsAround).toEqual([[0], [0, 1], [0, 1], [0], [], [], []])
     expect([...'OIa'].map((id) => spelt(flow, enclosedBy(flow, flow.numberOf(id))))).toEqual(['I', '', ''])
   })
 })
 
 describe('where branches meet', () => {
+  test('a node is held by what it dominates, and not by what no run reaches', () => {
+    const { holds } = meetingOf(flowFrom({ s: 'a', a: 'b', b: '', u: 'a' }))
+    const [a, b, u] = [1, 2, 3]
+    expect([holds(b, a), holds(u, a), holds(a, a)]).toEqual([true, false, false])
+  })
+
   test.each([
     ['a node waits for a longer branch', { s: 'aj', a: 'j', j: '' }, 'ja', 'a'],
     ['nodes that cannot reach each other go together, in order', { s: 'ba', a: '', b: '' }, 'ba', 'ab'],

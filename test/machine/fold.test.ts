@@ -56,6 +56,14 @@ describe('events', () => {
     })
   })
 
+  test('reopening tells of the request that it renews', () => {
+    const program = programOf({ a: asker() })
+    const events = []
+    const failed = answered(program, started(program), { a: { fail: 'x' } })
+    const run = orThrow(reopen(program, failed, { onEvent: (event) => events.push(event) }))
+    expect(events).toEqual([{ type: 'ask', request: run.pending[0] }])
+  })
+
   test('a listener cannot change a payload or a write', () => {
     const frozen = []
     const onEvent = ({ request, visits }) => frozen.push(Object.isFrozen(request?.payload ?? visits[0].writes[0]))
@@ -67,6 +75,12 @@ describe('events', () => {
 describe('a node fails if it', () => {
   test.each([
     ['throws', { run: () => JSON.parse('') }, 'EFFECT_FAILED', /JSON/],
+    [
+      'gives a label without an edge',
+      { run: () => done({ label: 'x' }), labels: { y: [] } },
+      'NO_ROUTE',
+      /"a" chose "x".*only for "y"/,
+    ],
     ['asks and cannot receive', { run: () => ask('q', {}) }, 'NODE_INVALID', /needs `receive`/],
     ['spawns and has no children', { run: () => spawn([]) }, 'NODE_INVALID', /needs `children`/],
     ['spawns too many', parent({ b: idle }, [1, 2, 3]), 'MAX_ITEMS', /3 items; the limit is 2/],
@@ -107,8 +121,8 @@ describe('when one node of a step fails', () => {
     expect([started(program).status, eventsOf(program)]).toEqual(['failed', []])
   })
 
-  test('a graph that settles waits for the others first', () => {
-    const program = programOf(nodes, { start: ['a', 'b'], settles: true })
+  test.each(['ab', 'ba'])('a graph that settles waits for the others first, in the order %s', (order) => {
+    const program = programOf(nodes, { start: [...order], settles: true })
     expect(answered(program, saved(started(program)), { b: { ok: 1 } }).fault.node).toBe('a')
   })
 })
@@ -150,4 +164,15 @@ test('what a node remembers adds up over a visit, and is forgotten when a failed
   const run = after(started(program), 'second', 'third')
   expect(run.pending[0].payload).toEqual({ first: 1, second: 1 })
   expect(after(orThrow(reopen(program, after(run, null))), 'anew').pending[0].payload).toEqual({ first: 1 })
+})
+
+test('a fault calls a node by its name, or by its id if it has none', () =>
+  expect(['shown', null].map((name) => faultOf({ a: { ...failing, name } }).node)).toEqual(['shown', 'a']))
+
+test('a node cannot change a note that another left', () => {
+  const program = programOf({
+    a: { run: () => done({ notes: { list: [] } }), next: ['b'] },
+    b: { run: ({ notes }) => writing('frozen', Object.isFrozen(notes.list)) },
+  })
+  expect(started(program).state.frozen).toBe(true)
 })
