@@ -40,7 +40,8 @@ export interface Survey {
 export const MOST_FINDINGS = 50
 
 function waysOf({ next, labels, onError, facts }: CoreNode, source: number, flow: Flow): Way[] {
-  if (facts.fails) return []
+  // The edges of a node that fails by mistake are followed, so that the faults behind it are told at the same time.
+  if (facts.fails && next.length === 0) return []
   const way = (ids: readonly string[], how?: Partial<Way>): Way => ({ source, targets: numbered(ids, flow), ...how })
   return [
     ...(labels.size === 0 || next.length > 0 ? [way(next)] : []),

@@ -2,9 +2,8 @@
 import { stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import * as E from 'fp-ts/lib/Either.js'
-import { runAnswer } from '../conformance/reports.js'
+import { recordCase } from '../conformance/reports.js'
 import type { Route } from '../explore/explore.js'
-import { simulate } from '../explore/simulate.js'
 import type { Program } from '../machine/graph.js'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
@@ -44,17 +43,10 @@ export async function saveCases(
   program: Program,
   routes: readonly Route[],
 ): Promise<void> {
-  const { workflows = {} } = workflow.options
-  const cases = routes.map(({ input, answers }, index) => ({
-    id: `${prefixOf(workflow)}${index + 1}`,
-    op: 'run',
-    dialect: program.dialect,
-    workflow: workflow.main.value,
-    ...(Object.keys(workflows).length > 0 && { workflows }),
-    input,
-    answers,
-    expect: runAnswer(simulate(program, input, answers)),
-  }))
-  const lines = [...kept, ...cases.map((one) => JSON.stringify(one))]
+  const documents = { workflow: workflow.main.value, workflows: workflow.options.workflows }
+  const cases = routes.map((route, index) =>
+    recordCase(`${prefixOf(workflow)}${index + 1}`, program, { ...route, ...documents }),
+  )
+  const lines = [...kept, ...cases.map(({ line }) => line)]
   await save(file, lines.map((line) => `${line}\n`).join(''))
 }

@@ -1,5 +1,7 @@
 // The answers to `check` and `run`, which are also what the command line prints as JSON.
-import { refusal, type Simulation } from '../explore/simulate.js'
+import type { Script } from '../explore/script.js'
+import { refusal, simulate, type Simulation } from '../explore/simulate.js'
+import type { Program } from '../machine/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import type { JsonObject } from '../value/json.js'
 
@@ -25,4 +27,34 @@ export function unloadable(findings: readonly Finding[], isNative: boolean): Sim
   const errors = findings.filter(isError)
   const telling = errors.find(({ code }) => code === 'LIMIT_EXCEEDED' || (isNative && code === 'TEMPLATE_REF_INVALID'))
   return refusal({ code: telling?.code ?? 'WORKFLOW_INVALID', message: (telling ?? errors[0])?.message ?? '' })
+}
+
+/** The inputs of a `run` case. */
+export interface RunInputs {
+  readonly workflow: unknown
+  readonly workflows?: object
+  readonly input: object
+  readonly answers: Script
+}
+
+/** A `run` case, as a line of JSON, that expects what the program does now. */
+export function recordCase(
+  id: string,
+  program: Program,
+  inputs: RunInputs,
+): { readonly line: string; readonly result: Simulation } {
+  const { workflow, workflows = {}, input, answers } = inputs
+  const result = simulate(program, input, answers)
+  const children = Object.keys(workflows).length > 0 && { workflows }
+  const line = JSON.stringify({
+    id,
+    op: 'run',
+    dialect: program.dialect,
+    workflow,
+    ...children,
+    input,
+    answers,
+    expect: runAnswer(result),
+  })
+  return { line, result }
 }

@@ -85,5 +85,5 @@ export const snapshotOf = (
 export const idPart = (text: string): string => text.replace(/[%/:]/g, encodeURIComponent)
 
 /** The id of a visit's latest ask or spawn. A node runs once a step at most, so the step tells its visits apart. */
-export const idOf = (site: Site, step: number, { node, count }: Visiting): string =>
+export const idOf = (site: Site, step: number, { node, count }: Omit<Visiting, 'memory'>): string =>
   `${site.id}/${idPart(node)}:${step + 1}:${count}`

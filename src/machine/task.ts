@@ -56,13 +56,14 @@ function carryOut(seat: Seat, task: Visiting, outcome: Outcome): Task {
   if (outcome.kind === 'done') return finished(task, outcome)
   const { call, site, snapshot } = seat
   const memory = outcome.memory ? { ...task.memory, ...outcome.memory } : task.memory
-  const visiting = { node: task.node, count: task.count + 1, memory }
-  if (outcome.kind === 'spawn') return { ...visiting, phase: 'spawned', brood: newBrood(outcome) }
-  const { kind, payload, node } = outcome.request
-  const name = node === undefined ? nameOf(site, seat.node) : site.prefix + node
-  const request = freeze({ id: idOf(site, snapshot.step, visiting), node: name, kind, payload }, true)
+  const { node } = task
+  const count = task.count + 1
+  if (outcome.kind === 'spawn') return { node, count, memory, phase: 'spawned', brood: newBrood(outcome) }
+  const { kind, payload, node: spokenFor } = outcome.request
+  const name = spokenFor === undefined ? nameOf(site, seat.node) : site.prefix + spokenFor
+  const request = freeze({ id: idOf(site, snapshot.step, { node, count }), node: name, kind, payload }, true)
   call.emit?.({ type: 'ask', request })
-  return { ...visiting, phase: 'asked', request }
+  return { node, count, memory, phase: 'asked', request }
 }
 
 const evaluate = (seat: Seat, work: () => Result): Result => attempt('EFFECT_FAILED', () => vet(seat, work()))

@@ -1,6 +1,6 @@
 // A run as a conformance case, which `stepfold test` runs.
-import { runAnswer } from '../../conformance/reports.js'
-import { rehearse, simulate } from '../../explore/simulate.js'
+import { recordCase } from '../../conformance/reports.js'
+import { rehearse } from '../../explore/simulate.js'
 import type { Answer } from '../../machine/executor.js'
 import { equal } from '../../value/equality.js'
 import { type AnswerScript, answersIn, pastOf, type Timeline } from './timeline.js'
@@ -34,24 +34,13 @@ export interface Saved {
   readonly faithful: boolean
 }
 
-export function caseOf(id: string, timeline: Timeline, workflow: unknown, workflows: object = {}): Saved {
+export function caseOf(id: string, timeline: Timeline, workflow: unknown, workflows?: object): Saved {
   const { program, input, now } = timeline
   const answers = Object.fromEntries(scriptOf(timeline))
-  const result = simulate(program, input, answers)
-  const children = Object.keys(workflows).length > 0 && { workflows }
-  const saved = {
-    id,
-    op: 'run',
-    dialect: program.dialect,
-    workflow,
-    ...children,
-    input,
-    answers,
-    expect: runAnswer(result),
-  }
+  const { line, result } = recordCase(id, program, { workflow, workflows, input, answers })
   const { status, state, pending } = now.run
   return {
-    text: `${JSON.stringify(saved)}\n`,
+    text: `${line}\n`,
     faithful:
       result.status === status && equal(result.run?.state, state) && result.run?.pending.length === pending.length,
   }

@@ -53,7 +53,7 @@ export type Kind = (context: Context) => Lowered
 export function doomed(context: Context, why: string, setting: Place, meant?: Omit<Lowered, 'executor'>): Lowered {
   const name = quote(context.node.id)
   context.warn('NODE_INVALID', `${name} will fail when it is run: ${why}`, setting)
-  return { ...meant, executor: { run: () => fail('NODE_INVALID', `${name} cannot run: ${why}`) } }
+  return { ...meant, fails: true, executor: { run: () => fail('NODE_INVALID', `${name} cannot run: ${why}`) } }
 }
 
 /** A kind that reads these settings, each of which may be absent. */
