@@ -13,7 +13,7 @@ import { classSchema, intentsOf, refuseApproval } from './ai/studio.js'
 import { guarded } from '../secrets.js'
 import { checkSettings } from './settings.js'
 
-export type { AiSettings, Endpoint }
+export type { AiSettings, DecisionPayload, Endpoint }
 export type { Model } from './ai/models.js'
 
 export type AiHandlers = {
