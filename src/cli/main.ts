@@ -69,9 +69,10 @@ function report(thrown: unknown, json: boolean): number {
   return thrown instanceof Unreadable ? EXIT.unreadable : EXIT.failed
 }
 
-// A reader that has seen enough, such as `head`, closes the pipe.
+// A reader that has seen enough, such as `head`, closes the pipe. A command that is cut off so must not seem done.
+const CUT_OFF = 141
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? undefined : EXIT.failed),
+  process.exit(error.code === 'EPIPE' ? (process.exitCode ?? CUT_OFF) : EXIT.failed),
 )
 
 const args = process.argv.slice(2)

@@ -26,7 +26,7 @@ export const Limits = C.shape(
   },
 )
 
-export const Version = C.help(C.exactly(1), 'The version of the format.')
+const Version = C.help(C.exactly(1), 'The version of the format.')
 
 /** Each node is decoded on its own, by its type. A child may leave out `stepfold`. */
 export const Document = C.shape(
@@ -46,7 +46,7 @@ export const Document = C.shape(
 export const Labelled = C.record(Targets)
 
 /** What every node has, whatever its type. */
-export const NodeHead = { id: C.name, type: C.name }
+const NodeHead = { id: C.name, type: C.name }
 
 const shapes = new WeakMap<NodeDefinition, C.Shape<C.Members, C.Members>>()
 
