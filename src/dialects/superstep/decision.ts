@@ -5,7 +5,6 @@ import { always, type Evaluate, readAll } from '../../nodes/define.js'
 import { answerAt } from '../../nodes/terms.js'
 import type { Write } from '../../state/commit.js'
 import * as C from '../../value/codec.js'
-import { fail } from '../../value/fault.js'
 import type { Place } from '../../value/finding.js'
 import { isObject, type Json, type JsonObject, own, quote } from '../../value/json.js'
 import type { Context } from './context.js'
@@ -113,7 +112,9 @@ export function decision(context: Context): Effect {
       const open = questions.find(({ id }) => answerTo(id, ok) === undefined)
       if (!open) return E.right({ answer: ok })
       const advice = 'Answer with an object from each question id to its label or number.'
-      return fail('OUTPUT_INVALID', `The question ${quote(open.id)} was not answered. ${advice}`)
+      const message = `The question ${quote(open.id)} was not answered. ${advice}`
+      // Superstep repeats only a request that failed.
+      return E.left({ code: 'OUTPUT_INVALID', message, retry: false })
     },
     store: (answers) => [
       ...questions.flatMap(({ id, store }) => store(answerTo(id, answers) ?? null)),

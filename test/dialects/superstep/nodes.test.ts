@@ -62,6 +62,15 @@ test('a float sum prints as one through filters, and is a plain number in a payl
   expect(run(document, { n: 1e16 }).requests.a[0].printed).toBe('1e+16 1e+16 0 ')
 })
 
+test('retry repeats a Decision that failed, but not one that left a question out', () => {
+  const only = node('decision', { text: 'x', questions: [question], retry: { max_attempts: 3 } })
+  const answers = { a: [{ fail: 'down' }, ...oks({}, { q: 1 })] }
+  expect(run(single('t n:number', only), {}, answers)).toMatchObject({
+    error: 'OUTPUT_INVALID',
+    requests: { a: ['x', 'x'] },
+  })
+})
+
 test('a Condition sees only its input_fields', () => {
   const document = flow('x y', 'start>c-yes>end1 c-default>end2', { c: condition('x', { input_fields: ['y'] }) })
   expect(run(document, { x: 'yes' }).visits).toEqual({ start: 1, c: 1, end2: 1 })
