@@ -6,7 +6,7 @@ import { LOOP_COUNTS } from '../../../nodes/loop.js'
 import type { State } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { abort } from '../../../value/fault.js'
-import { type Json, type JsonList, type JsonObject, own, pickKeys } from '../../../value/json.js'
+import { type Json, type JsonList, type JsonObject, own } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { notesOf, Question } from '../schedule.js'
 import { strictlyEqual } from '../values.js'
@@ -32,19 +32,10 @@ const Endings = C.list(C.shape({ state: C.object }, { question: Question }))
 const recalled = <A>(codec: C.Codec<A>, value: Json): A =>
   codec.is(value) ? value : abort('RUN_INVALID', 'What the run holds of a fork is damaged.')
 
-/** Studio's own keys that never count as a change. */
-const VOLATILE = new Set([
-  LOOP_COUNTS,
-  '__steps',
-  '__current_node_id',
-  '__parallel_resume',
-  '__parallel_results',
-  '__human_passthrough',
-])
-
+/** The object of the loops' counts is never a change. */
 const changesFrom = (before: State, after: State): C.TypeOf<typeof Changes> =>
   Object.entries(after)
-    .filter(([key, value]) => !VOLATILE.has(key) && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
+    .filter(([key, value]) => key !== LOOP_COUNTS && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
     .map(([key, value]) => ({ key, value }))
 
 function resultOf(changes: C.TypeOf<typeof Changes>): Json {
@@ -91,12 +82,11 @@ export const fork: Kind = (context) => {
     })
   }
 
-  function goOn({ state: before }: Snapshot, reply: string, remembered: JsonObject): Result {
+  function goOn(reply: string, remembered: JsonObject): Result {
     const memory = recalled(Memory, remembered)
     const person = canvas.nodes.get(memory.paused?.question.node ?? '')
     if (!memory.paused || !person) return abort('RUN_INVALID', 'The run does not say which branch of a fork waits.')
-    // Studio does not save the volatile keys with a paused branch.
-    const state = { ...before, ...pickKeys(memory.paused.state, (key) => !VOLATILE.has(key)) }
+    const { state } = memory.paused
     const continued: JsonObject =
       reply === ''
         ? { at: entryOf(person.id), state: { ...state, [replyKeyOf({ ...context, node: person })]: '' } }
@@ -119,8 +109,7 @@ export const fork: Kind = (context) => {
       children,
       asks: ['human'],
       run: () => spawn(afresh(branches), 1),
-      receive: (snapshot, answer, request, memory) =>
-        E.flatMap(replyIn(answer, request), (reply) => goOn(snapshot, reply, memory)),
+      receive: (_, answer, request, memory) => E.flatMap(replyIn(answer, request), (reply) => goOn(reply, memory)),
       // It mends nothing. Having one makes the other branches run when one has failed.
       recover: (_, failure) => E.left(failure),
     },
