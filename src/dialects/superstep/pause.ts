@@ -2,7 +2,7 @@
 // answered, while all other nodes reuse their results. So where the two meet, nameless twins of the asking nodes go
 // first and leave their results in notes; the nodes themselves then take these up.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Executor, type Failure, type Request } from '../../machine/executor.js'
+import { type Ask, done, type Executor, type Failure } from '../../machine/executor.js'
 import type { CoreNode } from '../../machine/graph.js'
 import { mapOutcomes } from '../../nodes/outcomes.js'
 import * as C from '../../value/codec.js'
@@ -15,7 +15,7 @@ const keptKey = (id: string): string => `kept:${id}`
 
 const asksAgain = ({ type }: { readonly type: string }): boolean => type === 'retriever'
 
-const fillsCache = ({ kind, payload }: Request): boolean => kind === 'cache' && payload['op'] === 'put'
+const fillsCache = ({ kind, payload }: Ask['request']): boolean => kind === 'cache' && payload['op'] === 'put'
 
 function twinOf({ id: name, executor, facts }: CoreNode, id: string): CoreNode {
   const again = asksAgain(facts)
