@@ -1,40 +1,28 @@
 // Studio's placeholders. They have no filters and no escape, and whatever is not one is left as written.
 import type { Language } from '../../template/language.js'
 import type { Part } from '../../template/syntax.js'
-import type { Span } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import { segment } from '../../value/path.js'
+import { scanning } from '../scan.js'
 import { print } from './print.js'
 
 const VAULT_NAME = /^var\.[A-Z][A-Z0-9_]*$/
 
 /** Undefined for a name that is left as written. */
-function partOf(name: string, span: Span): Part | undefined {
+function partOf({ 0: written, 1: name = '', index }: RegExpExecArray): Part | undefined {
+  const span = { start: index, end: index + written.length }
   if (!name.startsWith('var.')) return { kind: 'reference', path: name.split('.').map(segment), filters: [], ...span }
   if (!VAULT_NAME.test(name)) return undefined
   const message = `${quote(name)} names a variable of Studio's vault, which is empty here. Give the value in the state.`
   return { kind: 'broken', problem: { message, ...span }, ...span }
 }
 
-function languageOf(placeholder: RegExp): Language {
-  function parse(source: string): Part[] {
-    const parts: Part[] = []
-    let start = 0
-    const literalUpTo = (end: number): void => {
-      if (end > start) parts.push({ kind: 'literal', text: source.slice(start, end), start, end })
-    }
-    for (const { 0: written, 1: name = '', index } of source.matchAll(placeholder)) {
-      const part = partOf(name, { start: index, end: index + written.length })
-      if (!part) continue
-      literalUpTo(part.start)
-      parts.push(part)
-      start = part.end
-    }
-    literalUpTo(source.length)
-    return parts
-  }
-  return { parse, lone: () => undefined, print, filters: new Map() }
-}
+const languageOf = (placeholder: RegExp): Language => ({
+  parse: scanning(placeholder, partOf),
+  lone: () => undefined,
+  print,
+  filters: new Map(),
+})
 
 /** Studio 3.7.1: dot paths, with white space allowed inside the braces. */
 export const pathLanguage = languageOf(/\{\{[ \t-\r]*([\w.]+)[ \t-\r]*\}\}/g)

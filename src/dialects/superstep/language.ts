@@ -4,6 +4,7 @@ import type { Language } from '../../template/language.js'
 import type { Argument, FilterCall, Part, Reference } from '../../template/syntax.js'
 import type { Segment } from '../../value/path.js'
 import { trim } from '../../value/text.js'
+import { scanning } from '../scan.js'
 import { jsonText, print } from './values.js'
 
 /** One character of space, for a pattern. */
@@ -48,20 +49,6 @@ function referenceOf({ 0: whole, 1: path = '', 2: chain = '', index }: RegExpExe
   return { kind: 'reference', path: path.split('.').map(segmentOf), filters, start: index, end }
 }
 
-function parse(source: string): Part[] {
-  const parts: Part[] = []
-  const literalUpTo = (end: number): void => {
-    const start = parts.at(-1)?.end ?? 0
-    if (end > start) parts.push({ kind: 'literal', text: source.slice(start, end), start, end })
-  }
-  for (const match of source.matchAll(REFERENCES)) {
-    literalUpTo(match.index)
-    parts.push(referenceOf(match))
-  }
-  literalUpTo(source.length)
-  return parts
-}
-
 function lone(parts: readonly Part[]): Reference | undefined {
   const [first, second] = parts.filter((part) => part.kind !== 'literal' || trim(part.text) !== '')
   return first?.kind === 'reference' && !second ? first : undefined
@@ -70,7 +57,7 @@ function lone(parts: readonly Part[]): Reference | undefined {
 const shared = commonFilters({ print, printJson: jsonText, isBlank: (value) => (value ?? '') === '' })
 
 export const language: Language = {
-  parse,
+  parse: scanning(REFERENCES, referenceOf),
   lone,
   print,
   filters: new Map(
