@@ -1,4 +1,17 @@
-// The findings that come from a graph's flow, in whatever dialect it was written.
+// The findings that come from a graph's flow, in whatever dialect it was written. Only the nodes' facts are read.
+//
+// What all analyses start from:
+//   survey     the graph by number: each node's ways on, the fan-outs, the writers of each field
+//   damage     what the document's errors leave unknown, so that one fault is told once
+//   calls      what passes between a graph and its callers
+//   settle     the solver for sets that flow along edges
+// The analyses, and what each alone uses:
+//   conflicts  WRITE_CONFLICT. `pairs` finds the nodes that can be active together, and `rivals` prunes that search
+//   reads      READ_BEFORE_WRITE, READ_MAYBE_UNSET. `written` says what is set at a node, `guards` what its rules show
+//   reach      UNREACHABLE
+//   leaving    JOIN_INVALID
+//   values     TYPE_MISMATCH, RULE_NEVER_HOLDS. `shapes` says what a value may be
+// `order` sorts a document's findings, these and the reader's.
 import type { Graph } from '../machine/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import { type Caller, callersIn, givenTo, resultsOf } from './calls.js'
@@ -18,6 +31,7 @@ export interface Rules {
   readonly redefined: (filter: string) => boolean
 }
 
+/** These are errors in a native document. Every analysis gives warnings. */
 const REFUSED = ['WRITE_CONFLICT', 'READ_BEFORE_WRITE']
 
 const withLimitTold = (findings: readonly Finding[]): Finding[] =>

@@ -4,8 +4,9 @@ import type { Term } from '../machine/facts.js'
 import type { CoreNode, Graph } from '../machine/graph.js'
 import { lookupsIn } from '../nodes/terms.js'
 import { isObject, type Json } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import type { Reading } from './reads.js'
-import { file, type Survey, surveyOf } from './survey.js'
+import { type Survey, surveyOf } from './survey.js'
 
 export interface Caller {
   readonly graph: Graph
@@ -17,7 +18,7 @@ export function callersIn(graphs: readonly Graph[]): ReadonlyMap<Graph, readonly
   for (const graph of graphs)
     for (const node of graph.nodes.values()) {
       const child = childOf(node)
-      if (child) file(callers, child, { graph, node })
+      if (child) addTo(callers, child, { graph, node })
     }
   return callers
 }

@@ -5,9 +5,10 @@ import { meetingOf } from '../machine/meeting.js'
 import { fieldOf } from '../state/field.js'
 import type { Finding } from '../value/finding.js'
 import { quote } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import { KEEP_ALL, type Pace, type Pair, pairsOf, type Pruning } from './pairs.js'
 import { type Contest, pruningFor } from './rivals.js'
-import { file, MOST_FINDINGS, nameOf, originOf, type Survey, warning } from './survey.js'
+import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning } from './survey.js'
 
 /** The tries that a search may make for each node before pruning is worth its cost, and in all after that. */
 const PLAIN_TRIES = 8
@@ -64,7 +65,7 @@ function conflict(survey: Survey, { a, b, origin }: Pair, key: string): Finding 
       : 'Write two fields, give this one a reducer, or lead one node to the other.'
   const message =
     `${nameOf(survey, first)} and ${nameOf(survey, second)} both write ${quote(key)}, ` +
-    `on parallel branches from ${originOf(survey, origin)}. ${advice}`
+    `on parallel branches from ${nameOfWay(survey, origin)}. ${advice}`
   return warning(survey.graph, at(survey.nodes, second), 'WRITE_CONFLICT', message, writeOf(second))
 }
 
@@ -75,11 +76,12 @@ export function findConflicts(survey: Survey, plainTries = 2000 + PLAIN_TRIES * 
   const pace = paceOf(survey)
   const entries = contests.map((contest) => ({
     ...contest,
+    // The writers that no finding on this field names yet.
     unnamed: new Set(contest.writers),
     all: new Set(contest.writers),
   }))
   const entriesAt = new Map<number, typeof entries>()
-  for (const entry of entries) for (const writer of entry.writers) file(entriesAt, writer, entry)
+  for (const entry of entries) for (const writer of entry.writers) addTo(entriesAt, writer, entry)
   const isNamed = (writer: number): boolean =>
     (entriesAt.get(writer) ?? []).every(({ unnamed }) => !unnamed.has(writer))
   const findings: Finding[] = []

@@ -2,9 +2,10 @@
 import { holds, Rule } from '../condition/rule.js'
 import type { TestFact } from '../machine/facts.js'
 import { isReserved, type State } from '../state/field.js'
+import { addTo } from '../value/lists.js'
 import { follow } from '../value/path.js'
 import { inAny } from './settle.js'
-import { file, keyOf, type Survey, type Way } from './survey.js'
+import { keyOf, type Survey, type Way } from './survey.js'
 
 /** What a rule gives in a state, if it compares a plain path with a constant. */
 function resultIn(state: State, { subject, operator, value, strict }: TestFact): boolean | undefined {
@@ -21,7 +22,7 @@ export function shownByRules({ nodes }: Survey, bitOf: (key: string) => bigint):
   const tested = (tests: readonly TestFact[] = []): bigint => inAny(tests, (test) => bitOf(testedKey(test)))
   const guards = nodes.map(({ facts: { tests } }) => {
     const needing = new Map<string, TestFact[]>()
-    for (const test of tests) if (resultIn({}, test) === false) file(needing, test.label, test)
+    for (const test of tests) if (resultIn({}, test) === false) addTo(needing, test.label, test)
     // Where several labels would be taken on an unset field, the first of them wins.
     const lacking = tests.filter((test) => resultIn({}, test) === true)
     return { needing, unsetLabel: lacking[0]?.label, otherwise: tested(lacking) }

@@ -2,7 +2,7 @@
 import { at, cyclicGroups, reachable, reverse } from '../machine/components.js'
 import { dominance } from '../machine/dominators.js'
 import type { Finding } from '../value/finding.js'
-import { MOST_FINDINGS, nameOf, originOf, type Survey, warning, type Way } from './survey.js'
+import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning, type Way } from './survey.js'
 
 /** A branch goes round when it leaves `pivot` by a way that passes `again`. */
 interface Cycle {
@@ -69,7 +69,7 @@ export function findLeavingBranches(survey: Survey): Finding[] {
   for (const cycle of cyclesOf(survey))
     for (const { fanOut, outside } of findings.size < MOST_FINDINGS ? leaksOf(survey, cycle) : []) {
       const message =
-        `Of the parallel branches from ${originOf(survey, fanOut)}, one can leave for ${nameOf(survey, outside)} while ` +
+        `Of the parallel branches from ${nameOfWay(survey, fanOut)}, one can leave for ${nameOf(survey, outside)} while ` +
         `another goes round by ${nameOf(survey, cycle.pivot)}, so what follows may run on several passes. ` +
         'Let the branches meet first, and leave the cycle from there.'
       if (!findings.has(fanOut)) findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))

@@ -15,7 +15,8 @@ export function inDocumentOrder(
   const orders = new Map<JsonObject, Map<string, number>>()
   function indexIn(object: JsonObject, key: string): number {
     const order = orders.get(object) ?? new Map(Object.keys(object).map((name, index) => [name, index]))
-    return orders.set(object, order).get(object)?.get(key) ?? order.size
+    orders.set(object, order)
+    return order.get(key) ?? order.size
   }
   function positionOf({ workflow, path = [], span }: Finding): number[] {
     let value = documents.get(workflow)

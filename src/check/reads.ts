@@ -5,7 +5,8 @@ import type { CoreNode, Graph } from '../machine/graph.js'
 import { fieldOf, isReserved } from '../state/field.js'
 import type { Finding } from '../value/finding.js'
 import { quote } from '../value/json.js'
-import { file, keyOf, MOST_FINDINGS, nameOf, namesOf, type Survey, warning, type Way } from './survey.js'
+import { addTo } from '../value/lists.js'
+import { keyOf, MOST_FINDINGS, nameOf, namesOf, type Survey, warning, type Way } from './survey.js'
 import { type Written, writtenIn } from './written.js'
 
 /** A read that takes place at `vertex`. It is written in `node` of `graph`: for a child's `result`, in the caller. */
@@ -29,7 +30,7 @@ function writtenAbove({ flow, ways, writings, isLive }: Survey): (key: string, v
       .map(({ node }) => node)
     let last = -1
     for (const writer of writers.sort((a, b) => at(flow.rank, a) - at(flow.rank, b)))
-      if (last < 0 || !flow.dominates(last, writer)) file(outermost, key, (last = writer))
+      if (last < 0 || !flow.dominates(last, writer)) addTo(outermost, key, (last = writer))
   }
   return (key, vertex) => {
     const writers = outermost.get(key) ?? []
@@ -196,7 +197,7 @@ export function findUnsetReads(
     const verdict = told.has(identity) || findings.get(kind)?.length === MOST_FINDINGS ? undefined : judge(reading)
     if (!verdict) continue
     told.add(identity)
-    file(findings, kind, warning(reading.graph, node, ...verdict, read))
+    addTo(findings, kind, warning(reading.graph, node, ...verdict, read))
   }
   return [...findings.values()].flat()
 }

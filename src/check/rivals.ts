@@ -1,9 +1,10 @@
 // Pruning for the search for conflicts. A wide fan-out, or two long branches, have too many pairs to visit, but few
 // of them lead to two writers that could be active together.
 import { at, components, cyclicGroups, reverse } from '../machine/components.js'
+import { addTo } from '../value/lists.js'
 import type { Pruning } from './pairs.js'
 import { bit, either, gather, inAny, type Sets, settle } from './settle.js'
-import { file, goesRound, type Survey } from './survey.js'
+import { goesRound, type Survey } from './survey.js'
 
 /** The nodes that write one field, and those of them that replace it. */
 export interface Contest {
@@ -35,7 +36,7 @@ export function pruningFor(
   const { flow, live } = survey
   const { successors, immediate, dominates, rank } = flow
   const contestsAt = new Map<number, Contest[]>()
-  for (const contest of contests) for (const writer of contest.writers) file(contestsAt, writer, contest)
+  for (const contest of contests) for (const writer of contest.writers) addTo(contestsAt, writer, contest)
   const writers = [...contestsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
   const bits = new Map(writers.map((writer, index) => [writer, bit(index)]))
   const own: Sets = (vertex) => bits.get(vertex) ?? 0n

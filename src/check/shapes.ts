@@ -11,6 +11,9 @@ export type Option = { readonly value: Json } | { readonly type: FieldType }
 /** One of these, or else null. */
 export type Shape = readonly Option[]
 
+/** The shape of a term in a node's settings. */
+export type ShapeOf = (term: Term, node: CoreNode) => Shape
+
 const ANY: Shape = [{ type: 'any' }]
 
 /** A value is followed through so many copies and writers. Beyond that only its declared type is known. */
@@ -55,7 +58,7 @@ export function shapesIn(
   { graph, nodes, writings, damage }: Survey,
   given: (key: string) => boolean,
   redefined: (filter: string) => boolean,
-): (term: Term, node: CoreNode) => Shape {
+): ShapeOf {
   const isDamaged = nodes.some(damage.hidesWrites)
 
   function ofField(key: string, path: readonly Segment[], copies: number): Shape {

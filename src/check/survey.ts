@@ -5,6 +5,7 @@ import { type Flow, flowOf } from '../machine/flow.js'
 import type { CoreNode, Graph } from '../machine/graph.js'
 import type { Finding, Place } from '../value/finding.js'
 import { quote } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import type { Damage } from './damage.js'
 
 /** One of the ways on from a node. A visit takes one way, and starts a branch at each of its targets. */
@@ -16,7 +17,7 @@ export interface Way {
   readonly caught?: boolean
 }
 
-export interface Writing {
+interface Writing {
   readonly node: number
   readonly write: WriteFact
 }
@@ -56,11 +57,6 @@ const numbered = (ids: readonly string[], { numberOf }: Flow): number[] =>
 /** The field that a reference reads. */
 export const keyOf = ({ path }: Lookup): string => path[0]?.key ?? ''
 
-/** Adds an item to the list that a map has for a key. */
-export function file<K, A>(lists: Map<K, A[]>, key: K, item: A): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item])
-}
-
 export function surveyOf(graph: Graph, damage: Damage, flow = flowOf([...graph.nodes.values()], graph.start)): Survey {
   const nodes = [...graph.nodes.values()]
   const ways = nodes.map((node, source) => waysOf(node, source, flow))
@@ -68,7 +64,7 @@ export function surveyOf(graph: Graph, damage: Damage, flow = flowOf([...graph.n
   const isLive = (vertex: number): boolean => flow.rank[vertex] !== -1
   const live = [flow.root, ...nodes.keys()].filter(isLive)
   const writings = new Map<string, Writing[]>()
-  nodes.forEach(({ facts }, node) => facts.writes.forEach((write) => file(writings, write.key, { node, write })))
+  nodes.forEach(({ facts }, node) => facts.writes.forEach((write) => addTo(writings, write.key, { node, write })))
   const fanOuts = live.flatMap((vertex) => at(ways, vertex).filter(({ targets }) => targets.length > 1))
   return { graph, flow, damage, nodes, ways, live, isLive, fanOuts, writings }
 }
@@ -93,7 +89,7 @@ export function namesOf(survey: Survey, vertices: readonly number[]): string {
 }
 
 /** Where a way begins, for a message. */
-export const originOf = (survey: Survey, { source, label, caught }: Way): string =>
+export const nameOfWay = (survey: Survey, { source, label, caught }: Way): string =>
   (caught ? 'a failure of ' : label === undefined ? '' : `the label ${quote(label)} of `) + nameOf(survey, source)
 
 /** A warning about a node, by default at the node itself. */

@@ -1,6 +1,6 @@
 // TYPE_MISMATCH and RULE_NEVER_HOLDS: values that cannot fit where they go, and comparisons that nothing satisfies.
 import { holds, type Operator, Rule } from '../condition/rule.js'
-import type { Term, TestFact, WriteFact } from '../machine/facts.js'
+import type { Term, TestFact } from '../machine/facts.js'
 import type { CoreNode } from '../machine/graph.js'
 import { type Field, fieldOf, type FieldType, fits, REDUCED_TYPE, TYPE_NAMES } from '../state/field.js'
 import type { Finding, Place } from '../value/finding.js'
@@ -8,10 +8,8 @@ import { describe, type Json, quote } from '../value/json.js'
 import { print } from '../value/seal.js'
 import { nearest } from '../value/suggest.js'
 import { childOf, membersOf } from './calls.js'
-import type { Option, Shape } from './shapes.js'
+import type { Option, Shape, ShapeOf } from './shapes.js'
 import { MOST_FINDINGS, type Survey, warning } from './survey.js'
-
-export type ShapeOf = (term: Term, node: CoreNode) => Shape
 
 const isNumeric = (type: FieldType): boolean => type === 'number' || type === 'integer'
 
@@ -31,7 +29,7 @@ function showShape(shape: Shape): string {
 }
 
 /** The type that a write must have. Anything can be appended. */
-function typeWritten({ type, reducer }: Field, { reset }: WriteFact): FieldType {
+export function typeWritten({ type, reducer }: Field, reset = false): FieldType {
   if (reset || reducer === 'replace') return type
   return reducer === 'append' ? 'any' : type === 'any' ? REDUCED_TYPE[reducer] : type
 }
@@ -57,7 +55,8 @@ export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapeOf: S
     const { writes, child, at } = node.facts
     for (const write of writes) {
       const field = damage.hidesField(write.key) ? undefined : fieldOf(graph.schema, write.key)
-      if (field) expect(node, write.term, typeWritten(field, write), `A value written to ${quote(write.key)}`, write.at)
+      if (field)
+        expect(node, write.term, typeWritten(field, write.reset), `A value written to ${quote(write.key)}`, write.at)
     }
     if (child?.over) expect(node, child.over, 'list', 'What is mapped over', 'at' in child.over ? child.over.at : at)
     for (const [key, term] of membersOf(child?.input) ?? []) {

@@ -21,6 +21,16 @@ export interface Written {
 /** The nodes that the searches around meeting places may visit, for each node of the graph. */
 const SEARCHED_PER_NODE = 12
 
+/** A fan-out is asked about once for each of its targets, and again on every sweep. */
+function onceForEachWay(compute: (way: Way) => bigint): (way: Way) => bigint {
+  const known = new Map<Way, bigint>()
+  return (way) => {
+    const set = known.get(way) ?? compute(way)
+    known.set(way, set)
+    return set
+  }
+}
+
 /** `keys` are the fields asked about, and `given` says which others the caller supplies. */
 export function writtenIn(survey: Survey, keys: readonly string[], given: (key: string) => boolean): Written {
   const { flow, nodes, ways, live, damage } = survey
@@ -60,16 +70,7 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
     return atOnce ? 0n : maybe(source) & ~thisPass(source)
   }
 
-  const gains = new Map<Way, bigint>()
-  const gainOn = (way: Way): bigint =>
-    gains.get(way) ??
-    gains
-      .set(
-        way,
-        inAny([writesOn, shownBy, leftBy], (gain) => gain(way)),
-      )
-      .get(way) ??
-    0n
+  const gainOn = onceForEachWay((way) => inAny([writesOn, shownBy, leftBy], (gain) => gain(way)))
 
   const { approaches, holds: waitsFor } = meetingOf(flow)
   const forks = new Set(survey.fanOuts.map(({ source }) => source))
@@ -95,8 +96,7 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
       EVERYTHING,
       (vertex, sets) => inAll(at(ways, vertex), (way) => promised(way, sets)),
     )
-    const known = new Map<Way, bigint>()
-    const promisedBy = (way: Way): bigint => known.get(way) ?? known.set(way, promised(way, inevitable)).get(way) ?? 0n
+    const promisedBy = onceForEachWay((way) => promised(way, inevitable))
     const fromOutside = (vertex: number): Way[] =>
       waysInto(vertex).filter(({ source }) => !flow.dominates(meeting, source))
     return settle([meeting, ...between], sourcesOf, EVERYTHING, (vertex, sets) =>

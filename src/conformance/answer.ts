@@ -21,6 +21,7 @@ const valued = (result: E.Either<Fault, Json> | undefined): JsonObject =>
 /** PHP writes an empty object as `[]`, so that stands for an empty state. */
 const orEmpty = (state: Json = {}): Json => (isList(state) && state.length === 0 ? {} : state)
 
+/** Admits a case's state, or its other values as the fields of one. `work` gives undefined if a dialect lacks the op. */
 function onState(outside: Json | undefined, work: (state: State) => E.Either<Fault, Json> | undefined): JsonObject {
   const state = admitState(orEmpty(outside), 'The state')
   return valued(E.isLeft(state) ? state : work(state.right))
@@ -36,14 +37,15 @@ const ANSWERS: { readonly [O in Op]: (given: CaseOf<O>, dialect: DialectName, ru
   condition: ({ rule, state }, _, { condition }) =>
     onState(
       { rule },
-      (own) =>
+      (values) =>
         condition &&
-        E.flatMap(admitState(orEmpty(state), 'The state'), (admitted) => condition(own['rule'] ?? null, admitted)),
+        E.flatMap(admitState(orEmpty(state), 'The state'), (admitted) => condition(values['rule'] ?? null, admitted)),
     ),
-  match: ({ value = null, labels }, _, { match }) => onState({ value }, (own) => match?.(own['value'] ?? null, labels)),
+  match: ({ value = null, labels }, _, { match }) =>
+    onState({ value }, (values) => match?.(values['value'] ?? null, labels)),
   reduce: ({ type = 'any', reducer = 'replace', current, write }, _, { reduce }) =>
-    onState({ write, ...(current !== undefined && { current }) }, (own) =>
-      reduce?.(type, reducer, own['current'], own['write'] ?? null),
+    onState({ write, ...(current !== undefined && { current }) }, (values) =>
+      reduce?.(type, reducer, values['current'], values['write'] ?? null),
     ),
   check: ({ workflow, workflows }, dialect) => checkAnswer(check(workflow, { dialect, workflows })),
   run({ workflow, workflows, input, answers }, dialect) {

@@ -11,7 +11,7 @@ const common = { op: C.text, dialect: C.text }
 const notes = { id: C.json, expect: C.object, laws: C.list(C.text), tags: C.list(C.text), note: C.text }
 
 /** The inputs of each op. */
-export const OPS = {
+const OPS = {
   render: C.shape({ ...common, template: C.text }, { ...notes, state: C.json, budgets: C.object }),
   resolve: C.shape({ ...common, template: C.json }, { ...notes, state: C.json }),
   condition: C.shape({ ...common, rule: C.json }, { ...notes, state: C.json }),

@@ -30,7 +30,7 @@ export function unloadable(findings: readonly Finding[], isNative: boolean): Sim
 }
 
 /** The inputs of a `run` case. */
-export interface RunInputs {
+interface RunInputs {
   readonly workflow: unknown
   readonly workflows?: object
   readonly input: object

@@ -1,5 +1,5 @@
 // Which decision to turn next. The order changes only how soon a goal is met, not what an exhausted search has met.
-import { type Decision, held } from './decision.js'
+import { type Decision, wasTrue } from './decision.js'
 import type { Study } from './situation.js'
 import type { Moment } from './trial.js'
 
@@ -12,13 +12,13 @@ export interface Item {
 export interface Outlook {
   /** Whether the survey has a node of this name. */
   readonly isListed: (name: string) => boolean
-  /** Whether a way out of the moment's node is. */
+  /** Whether a way out of the moment's node is still to be taken. */
   readonly isOpen: (moment: Moment) => boolean
-  /** Whether something is that a run can come to from there. */
+  /** Whether a run can go on from the moment to something that is still to be reached. */
   readonly leadsOn: (moment: Moment) => boolean
 }
 
-export interface Agenda {
+interface Agenda {
   /** Adds a trial's decisions from the moment at `from` on. */
   readonly add: (study: Study, from: number) => void
   /** With `spare`, also one that leads to nothing open. */
@@ -39,13 +39,14 @@ export function agendaOf({ isListed, isOpen, leadsOn }: Outlook): Agenda {
   const queues = new Map<string, Queue>()
   const records = new Map<string, number>()
   let urgent: Item[] = []
+  /** The nodes that the survey does not list, as deep in a workflow that calls itself, share a queue by their id. */
   const queueOf = ({ decision: { moment } }: Item): string =>
     isListed(moment.name) ? moment.name : `/${moment.node.id}`
 
   /** Whether more of an open node's rules hold than ever before, or fewer: earlier branches may have set what they test. */
   function comesCloser({ moment, comparisons }: Decision): boolean {
     if (comparisons.length < 2 || !isOpen(moment)) return false
-    const holding = comparisons.filter(held).length
+    const holding = comparisons.filter(wasTrue).length
     const key = `${moment.outcome} ${moment.name}`
     const score = comparisons.some(({ outcome }) => outcome === moment.outcome) ? -holding : holding
     if (score <= (records.get(key) ?? -Infinity)) return false
@@ -65,6 +66,7 @@ export function agendaOf({ isListed, isOpen, leadsOn }: Outlook): Agenda {
         .filter(({ index, kind }) => index >= from && kind !== 'fixed')
         .map((decision) => ({ study, decision }))
         .reverse()
+      // Not `some`: every decision must have its chance to set a record.
       if (study.decisions.filter(comesCloser).length > 0) urgent = items
       for (const item of items) {
         const name = queueOf(item)

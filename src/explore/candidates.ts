@@ -10,6 +10,7 @@ import { limitsOf, samplesOf, type Shape, shapeAt } from './sample.js'
 /** A clue, and whether it should hold. */
 export interface Hope extends Clue {
   readonly wanted: boolean
+  /** What it costs a value to disappoint it. */
   readonly weight: number
 }
 
@@ -96,7 +97,7 @@ function resized(value: Found, size: number, item: Json, pad: string): Json[] {
   return [Object.fromEntries([...Object.entries(value), ...more].slice(0, size))]
 }
 
-export interface Candidates {
+interface Candidates {
   readonly values: readonly Found[]
   /** Whatever any value can make of the clues, one of these makes of them too. */
   readonly exhaustive: boolean

@@ -5,7 +5,7 @@ import { follow, type Segment, segment } from '../value/path.js'
 import { print } from '../value/seal.js'
 import { type Cell, idOfCell, placed } from './cell.js'
 import { type Comparison, MATTERS } from './decision.js'
-import { type Call, endOf, isFixed, type Origin, pick } from './origin.js'
+import { endOf, type Filtering, isFixed, type Origin, pick } from './origin.js'
 
 interface Demand {
   readonly operator: string
@@ -39,7 +39,7 @@ function parsed(value: Found): Found {
   }
 }
 
-function throughFilter({ name, args }: Call, of: Origin, exact: Demand): Clue[] {
+function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Clue[] {
   const demand = { ...exact, rough: true }
   const { operator, value, sized } = demand
   const [first, second] = args
@@ -98,7 +98,7 @@ function throughText(origin: Origin, demand: Demand): Clue[] {
 }
 
 /** The path into a filter's input that leads where `path` does in its output. */
-const pluckedPath = ({ name, args }: Call, path: readonly Segment[]): readonly Segment[] =>
+const pluckedPath = ({ name, args }: Filtering, path: readonly Segment[]): readonly Segment[] =>
   name === 'pluck' ? path.toSpliced(1, 0, ...print(args[0]).split('.').map(segment)) : path
 
 function cluesFor(origin: Origin, exact: Demand): Clue[] {

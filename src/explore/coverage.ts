@@ -1,7 +1,8 @@
 // What the trials so far have reached, and the trials that are worth keeping for it.
 import type { Outlook } from './agenda.js'
+import { isLabelled } from './outcome.js'
 import { edgeMark, faultMark, type Goal, nodeMark, type Survey } from './survey.js'
-import type { Moment, Trial } from './trial.js'
+import { type Moment, standsAt, type Trial } from './trial.js'
 
 export interface Kept {
   readonly trial: Trial
@@ -25,7 +26,7 @@ function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) 
   for (const { name, outcome, reply } of moments) {
     if (!isListed(name)) continue
     marks.add(nodeMark(name))
-    if (reply && !outcome.startsWith('=')) marks.add(faultMark(name, `answer ${outcome}`))
+    if (reply && !isLabelled(outcome)) marks.add(faultMark(name, `answer ${outcome}`))
   }
   // Which node a run is at when its steps run out says little.
   const { code, node = '' } = end.fault ?? {}
@@ -35,9 +36,9 @@ function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) 
 }
 
 /** Tells whether a run can go on from a moment to any of these goals. */
-export function leadingTo(survey: Survey, goals: Iterable<Goal>): (moment: Moment) => boolean {
+export function leadsToAny(survey: Survey, goals: Iterable<Goal>): (moment: Moment) => boolean {
   const nodes = survey.leadingTo([...goals].flatMap(({ beneath }) => [...beneath]))
-  return ({ stage: { go, held } }) => go.some((id) => nodes.has(id)) || held.some((id) => nodes.has(id))
+  return ({ stage }) => standsAt(stage, nodes)
 }
 
 export function coverageOf(survey: Survey): Coverage {
@@ -51,7 +52,7 @@ export function coverageOf(survey: Survey): Coverage {
   const outlook = (): NonNullable<typeof known> =>
     (known ??= {
       nodes: new Set([...open.values()].map(({ node }) => node)),
-      leadsOn: leadingTo(survey, open.values()),
+      leadsOn: leadsToAny(survey, open.values()),
     })
 
   return {

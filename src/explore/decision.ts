@@ -7,7 +7,8 @@ import type { Found } from '../value/json.js'
 import { type Cell, idOfCell, overlap } from './cell.js'
 import { type Lineage, originOf } from './lineage.js'
 import { blend, cellsOf, filtered, fixed, isFixed, type Origin } from './origin.js'
-import { isFault, labelled, MISFIT, misfits, type Moment, type Trial } from './trial.js'
+import { isFault, labelled, MISFIT, misfits } from './outcome.js'
+import type { Moment, Trial } from './trial.js'
 
 export interface Comparison {
   readonly subject: Origin
@@ -37,7 +38,8 @@ export function holdsNatively(operator: string, found: Found, value: Found, stri
   return known !== undefined && holds(known, found, value, strict)
 }
 
-export const held = ({ subject, operator, value, strict }: Comparison): boolean =>
+/** Whether it held in the trial that it comes from. */
+export const wasTrue = ({ subject, operator, value, strict }: Comparison): boolean =>
   holdsNatively(operator, subject.value, value.value, strict)
 
 /** Whether the node picks among labels by code that no fact describes. */
@@ -46,8 +48,8 @@ export const isOpaque = ({ labels, facts }: CoreNode): boolean => labels.size > 
 /** Whether the outcome is one that these comparisons account for. */
 function accountsFor(comparisons: readonly Comparison[], outcome: string): boolean {
   const of = (wanted: string): Comparison[] => comparisons.filter((comparison) => comparison.outcome === wanted)
-  if (of(outcome).length > 0) return of(outcome).some(held)
-  return comparisons.every((comparison) => !of(comparison.outcome).every(held))
+  if (of(outcome).length > 0) return of(outcome).some(wasTrue)
+  return comparisons.every((comparison) => !of(comparison.outcome).every(wasTrue))
 }
 
 const guessing = (subject: Origin, operator: string, value: Found, outcome: string): Comparison => ({

@@ -1,4 +1,17 @@
 // The routes through a workflow, each with a witness that `simulate` has confirmed.
+//
+// The search runs the real interpreter, finds the decisions of that run, and for each one guesses an input or an answer
+// that makes it go another way. A guess only proposes: nothing counts until a run has done it.
+//
+//   The loop         `search`; `survey` lists the goals, `coverage` those met, and `agenda` picks the next decision
+//   One run          `trial` records each call of an executor as a moment, through `watch`; `outcome` says what came of
+//                    it; `replies` makes up answers, from a schema's `sample` and `pattern`
+//   What it hung on  `cell` is a place in the input or an answer; `lineage` gives each value its `origin` in cells;
+//                    `decision` finds the moments that cells bear on; `situation` tells when one is like an earlier one
+//   Another way      `turn` runs each `guess`. A `clue` carries a comparison back to a cell, `candidates` are the values
+//                    to try there, and `sources` puts them in
+//
+// `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Answer } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
@@ -7,6 +20,7 @@ import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import { type Kept, worthOf } from './coverage.js'
 import { type Doubt, search } from './search.js'
 import { type Simulation, simulate } from './simulate.js'
@@ -69,8 +83,7 @@ function routeOf(program: Program, { input, replies, visits: taken, end, cut }: 
   // Only the search's own bound ended it: to replay it might take without end.
   if (cut && end.status !== 'waiting') return undefined
   const script = new Map<string, Answer[]>()
-  for (const { request, answer } of replies)
-    if (!script.get(request.node)?.push(answer)) script.set(request.node, [answer])
+  for (const { request, answer } of replies) addTo(script, request.node, answer)
   const answers = Object.fromEntries(script)
   const { status, error, fault, waiting, visits } = simulate(program, input, answers)
   if (status !== end.status || error !== end.error || !equal(visits, end.visits)) return undefined

@@ -6,12 +6,12 @@ import { type Found, isList } from '../value/json.js'
 import { candidatesFor, type Hope } from './candidates.js'
 import { type Cell, idOfCell, overlap } from './cell.js'
 import { cluesOf } from './clue.js'
-import { type Comparison, type Decision, held, holdsNatively, MATTERS } from './decision.js'
+import { type Comparison, type Decision, holdsNatively, MATTERS, wasTrue } from './decision.js'
 import { filtered, fixed, isFixed, type Origin } from './origin.js'
 import { type Changes, type Sources, sourcesOf } from './sources.js'
 import type { Trial } from './trial.js'
 
-export interface Guesses {
+interface Guesses {
   /** The likeliest first. */
   readonly changes: Iterable<Changes>
   /** If none of them turns the decision, nothing does. */
@@ -146,9 +146,10 @@ export function guessesFor(
 ): Guesses {
   const { comparisons } = decision
   const last = comparisons.findLastIndex(({ outcome }) => outcome === wished)
+  // The comparisons after the wished one seldom matter, since the first that holds wins. Earlier decisions should stay.
   const hopes = [
     ...comparisons.flatMap((one, at) => hopesOf(one, one.outcome === wished, last >= 0 && at > last ? 0.1 : 1)),
-    ...bound.flatMap((earlier) => earlier.comparisons.flatMap((one) => hopesOf(one, held(one), 0.9))),
+    ...bound.flatMap((earlier) => earlier.comparisons.flatMap((one) => hopesOf(one, wasTrue(one), 0.9))),
   ]
   const sources = sourcesOf(graph, trial)
   const slots = slotsOf(hopes, sources)

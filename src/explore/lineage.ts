@@ -7,6 +7,7 @@ import { reduce, type Write } from '../state/commit.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { type Found, isList, own } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import { segment } from '../value/path.js'
 import { INPUT } from './cell.js'
 import { blend, filtered, fixed, given, isFixed, list, object, type Origin, pick, recognise, text } from './origin.js'
@@ -78,15 +79,17 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
   const written = new Map<Moment, Origin[]>()
   const hidden = new Map<string, Set<string>>()
   const latest = new Map<string, Reply>()
+  /** The child frames of each visit of a node. */
   const broods = new Map<string, number[]>()
   const broodOf = (frame: number, step: number, node: string): string => `${frame} ${step} ${node}`
   trial.births.forEach(({ parent, step, node, index }, at) => {
     const key = broodOf(parent, step, node.id)
     // A node that spawns again starts afresh, but for the branches of a fork, which add up.
-    const isAfresh = index === 0 && !node.executor.children?.inline
-    if (isAfresh || !broods.get(key)?.push(at + 1)) broods.set(key, [at + 1])
+    if (index === 0 && !node.executor.children?.inline) broods.delete(key)
+    addTo(broods, key, at + 1)
   })
   const first = E.getOrElse((): State => ({}))(main.prepare(trial.input))
+  /** The latest reply, if it was a failure: it is what a node that takes `on_error` writes. */
   let failed: Reply | undefined
 
   function firstOf(frame: number, key: string): Origin {
@@ -179,8 +182,7 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
     histories.set(frame, history)
     done.writes.forEach((write, at) => {
       const origin = reduced(graph, write, fieldsAt(frame, Infinity)(write.key), origins[at] ?? fixed(write.value))
-      const entry = { step: snapshot.step, origin }
-      if (!history.get(write.key)?.push(entry)) history.set(write.key, [entry])
+      addTo(history, write.key, { step: snapshot.step, origin })
     })
   }
 

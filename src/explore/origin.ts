@@ -7,7 +7,7 @@ import { follow, type Segment, segment } from '../value/path.js'
 import { print } from '../value/seal.js'
 import type { Cell } from './cell.js'
 
-export type Call = Pick<FilterCall, 'name' | 'args'>
+export type Filtering = Pick<FilterCall, 'name' | 'args'>
 
 type Making =
   /** Neither the input nor an answer bears on it. */
@@ -17,7 +17,7 @@ type Making =
   /** A list that a map made is as long as its `spine`. */
   | { readonly kind: 'list'; readonly spine?: Origin }
   | { readonly kind: 'object'; readonly keys: readonly string[] }
-  | { readonly kind: 'filtered'; readonly call: Call }
+  | { readonly kind: 'filtered'; readonly call: Filtering }
   | { readonly kind: 'picked'; readonly path: readonly Segment[] }
   /** Made in a way that cannot be followed. Its parts are a guess at what bears on it. */
   | { readonly kind: 'blend' }
@@ -111,7 +111,7 @@ export function pick(origin: Origin, path: readonly Segment[]): Origin {
 export const endOf = (name: 'first' | 'last'): Segment => segment(name === 'first' ? '0' : '-1')
 
 /** The value is worked out by the native filter of that name, so it is only near what a dialect gives. */
-export function filtered(origin: Origin, { name, args }: Call): Origin {
+export function filtered(origin: Origin, { name, args }: Filtering): Origin {
   const filter = nativeFilters.get(name)
   if (!filter) return blend(origin.value, [origin])
   const of = name === 'length' && origin.kind === 'list' && origin.spine ? origin.spine : origin

@@ -1,7 +1,8 @@
 // The answers worth giving to a request, before any rule has asked for a particular value.
+import { typeWritten } from '../check/values.js'
 import type { Answer, Request } from '../machine/executor.js'
 import type { CoreNode } from '../machine/graph.js'
-import { fieldOf, REDUCED_TYPE, type Schema } from '../state/field.js'
+import { fieldOf, type Schema } from '../state/field.js'
 import { isList, type Json } from '../value/json.js'
 import { samplesOf, type Shape, shapeOf, shapeOfType } from './sample.js'
 
@@ -22,8 +23,7 @@ export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, s
   if (facts.answer?.kind === 'unknown' && facts.answer.type !== 'any') return shapeOfType(facts.answer.type)
   const whole = facts.writes.find(({ term }) => term.kind === 'local' && term.path.length + term.filters.length === 1)
   const field = whole && fieldOf(schema, whole.key)
-  if (!field || field.reducer === 'append') return shapeOfType('any')
-  return shapeOfType(field.type === 'any' ? REDUCED_TYPE[field.reducer] : field.type)
+  return shapeOfType(field ? typeWritten(field) : 'any')
 }
 
 const OF_EACH_TYPE: readonly Json[] = ['none of these', 1, true, {}, [], null]

@@ -3,7 +3,7 @@ import type { Graph, Program } from '../machine/graph.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import type { Json } from '../value/json.js'
 import { agendaOf } from './agenda.js'
-import { type Coverage, coverageOf, leadingTo } from './coverage.js'
+import { type Coverage, coverageOf, leadsToAny } from './coverage.js'
 import { decisionsOf } from './decision.js'
 import { lineageOf } from './lineage.js'
 import { samplesOf, shapeOfType } from './sample.js'
@@ -27,7 +27,7 @@ export interface Bounds {
   readonly maxSteps: number
 }
 
-export interface Searched {
+interface Searched {
   readonly coverage: Coverage
   /** Only those that bear on something that is missing. */
   readonly doubts: readonly Doubt[]
@@ -76,7 +76,10 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
   }
   const first = run({ input: firstInput(graph, fixedInput), answers: new Map() })
 
-  /** Gives the moments past which it may have missed something, each with the reason. */
+  /**
+   * One search, in which the input may set the fields that are free. Gives the moments past which it may have missed
+   * something, each with the reason.
+   */
   function sweep(isFree: (key: string) => boolean, budget: number): [Moment, Doubt['reason']][] {
     const agenda = agendaOf(coverage)
     const situations = new Set<string>()
@@ -112,15 +115,15 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
 
   const isSettable = (key: string): boolean =>
     !isReserved(key) && !Object.hasOwn(fixedInput, key) && fieldOf(graph.schema, key) !== undefined
-  const working = new Set([...graph.nodes.values()].flatMap(({ facts }) => facts.writes.map(({ key }) => key)))
-  for (const key of graph.inputs) working.delete(key)
+  const written = new Set([...graph.nodes.values()].flatMap(({ facts }) => facts.writes.map(({ key }) => key)))
+  for (const key of graph.inputs) written.delete(key)
 
   // A caller may set any field, but seldom sets one that the workflow writes itself. So those are tried last.
-  const share = working.size > 0 ? FIRST_SHARE : 1
-  let unsure = sweep((key) => isSettable(key) && !working.has(key), bounds.budget * share)
-  if (working.size > 0 && coverage.missing().length > 0) unsure = sweep(isSettable, bounds.budget)
+  const share = written.size > 0 ? FIRST_SHARE : 1
+  let unsure = sweep((key) => isSettable(key) && !written.has(key), bounds.budget * share)
+  if (written.size > 0 && coverage.missing().length > 0) unsure = sweep(isSettable, bounds.budget)
 
-  const bears = leadingTo(survey, coverage.missing())
+  const bears = leadsToAny(survey, coverage.missing())
   const doubts = new Map<string, Doubt>(survey.partial ? [['budget', { reason: 'budget' }]] : [])
   for (const [moment, reason] of unsure.filter(([moment]) => bears(moment)))
     if (reason === 'values') doubts.set(`at ${moment.name}`, { reason, node: moment.name })

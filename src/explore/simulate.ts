@@ -13,6 +13,7 @@ import { isReserved, type State } from '../state/field.js'
 import { openStore } from '../state/store.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import { admitScript, gistOf, instantHost, type Script } from './script.js'
 
 /** What a scripted run came to. */
@@ -48,10 +49,6 @@ export const refusal = (fault: Fault): Simulation => ({
   fault,
 })
 
-function append<A>(lists: Map<string, A[]>, key: string, item: A): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item])
-}
-
 const mapLists = <A, B>(
   lists: Iterable<readonly [string, readonly A[]]>,
   change: (item: A) => B,
@@ -72,13 +69,13 @@ export function dealerOf(
         dealt.set(node, index + 1)
         const answer = acceptAnswer(program, asker, entry)
         if (E.isRight(answer)) return answer.right
-        append(unused, node, entry)
+        addTo(unused, node, entry)
       }
       return undefined
     },
     unused() {
       for (const [node, entries] of script)
-        for (const entry of entries.slice(dealt.get(node))) append(unused, node, entry)
+        for (const entry of entries.slice(dealt.get(node))) addTo(unused, node, entry)
       return Object.fromEntries(unused)
     },
   }
@@ -102,7 +99,7 @@ export function tallyOf(): Tally {
         for (const { node } of event.visits) if (node !== null) visits.set(node, (visits.get(node) ?? 0) + 1)
     },
     note(request) {
-      if (!noted.has(request.id)) append(asked, request.node, request)
+      if (!noted.has(request.id)) addTo(asked, request.node, request)
       noted.add(request.id)
     },
     sum(run, unused) {

@@ -5,14 +5,14 @@ import type { CoreNode, Graph } from '../machine/graph.js'
 import { LOOP_COUNTS } from '../nodes/loop.js'
 import { lookupsIn } from '../nodes/terms.js'
 import type { Json } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import type { Segment } from '../value/path.js'
 import { INPUT, type Source } from './cell.js'
 import { type Decision, entangled, isOpaque } from './decision.js'
-
 import type { Lineage } from './lineage.js'
 import { cellsOf, type Origin, pick } from './origin.js'
 import type { Survey } from './survey.js'
-import type { Trial } from './trial.js'
+import { standsAt, type Trial } from './trial.js'
 
 /** A trial, with what has been worked out about it. */
 export interface Study {
@@ -27,15 +27,16 @@ interface Concern {
   readonly liveAt: ReadonlySet<string>
 }
 
-function deciding(node: CoreNode, graph: Graph, seen: readonly Graph[] = []): readonly Pick<Lookup, 'path'>[] {
+/** What a node reads to pick its way. `seen` has the graphs of the inline branches that it is inside. */
+function deciding(node: CoreNode, seen: readonly Graph[] = []): readonly Lookup[] {
   const { tests, reads } = node.facts
   const { children } = node.executor
-  const inner = children?.inline && !seen.includes(children.graph()) ? [...children.graph().nodes.values()] : []
-  const ofBranches = inner.flatMap((member) => [
-    ...member.facts.reads,
-    ...deciding(member, graph, [...seen, children?.graph() ?? graph]),
-  ])
-  if (children) return [...reads, ...ofBranches]
+  const branches = children?.inline ? children.graph() : undefined
+  if (branches && !seen.includes(branches)) {
+    const members = [...branches.nodes.values()]
+    return [...reads, ...members.flatMap((member) => [...member.facts.reads, ...deciding(member, [...seen, branches])])]
+  }
+  if (children) return reads
   if (!isOpaque(node)) return tests.flatMap(({ subject, value }) => [...lookupsIn(subject), ...lookupsIn(value)])
   return node.executor.asks?.some((kind) => kind !== 'timer' && kind !== 'cache') ? [] : reads
 }
@@ -43,16 +44,17 @@ function deciding(node: CoreNode, graph: Graph, seen: readonly Graph[] = []): re
 function concernsOf(graph: Graph, { leadingTo }: Survey): Concern[] {
   const readers = new Map<string, { path: readonly Segment[]; nodes: Set<string> }>()
   const keys = new Set<string>()
-  function note(node: CoreNode, { path }: Pick<Lookup, 'path'>): void {
+  function note(node: CoreNode, { path }: Lookup): void {
     const id = JSON.stringify(path)
     readers.set(id, { path, nodes: (readers.get(id)?.nodes ?? new Set<string>()).add(node.id) })
     keys.add(path[0]?.key ?? '')
   }
   const writers = new Map<string, CoreNode[]>()
   for (const node of graph.nodes.values()) {
-    for (const lookup of deciding(node, graph)) note(node, lookup)
-    for (const { key } of node.facts.writes) if (!writers.get(key)?.push(node)) writers.set(key, [node])
+    for (const lookup of deciding(node)) note(node, lookup)
+    for (const { key } of node.facts.writes) addTo(writers, key, node)
   }
+  // What is copied into a field of concern is of concern too, so `keys` grows as it is walked.
   for (const key of keys)
     for (const node of writers.get(key) ?? [])
       for (const { term } of node.facts.writes.filter((write) => write.key === key))
@@ -106,7 +108,7 @@ export function situationsIn(graph: Graph, survey: Survey): (study: Study, decis
       key === LOOP_COUNTS ? [] : [...ids].map((id) => keptBy(key, id)),
     )
     const origins = [...concerns, ...kept]
-      .filter(({ liveAt }) => go.some((id) => liveAt.has(id)) || held.some((id) => liveAt.has(id)))
+      .filter(({ liveAt }) => standsAt(stage, liveAt))
       .map(({ path: [first, ...rest] }) => pick(fields(first?.key ?? ''), rest))
     const cells = origins.flatMap(cellsOf)
     const earlier = decisions.filter((decision) => decision.index < from)

@@ -6,6 +6,7 @@ import { fieldOf, type State } from '../state/field.js'
 import { type Found, isObject, type Json, pickKeys } from '../value/json.js'
 import { follow, type Segment } from '../value/path.js'
 import { type Cell, INPUT, placed, type Source } from './cell.js'
+import { isFault, isLabelled } from './outcome.js'
 import { isPlainAt, samplesOf, type Shape, shapeAt, shapeOfType } from './sample.js'
 import type { Trial } from './trial.js'
 
@@ -16,7 +17,9 @@ export type Changes = ReadonlyMap<Source, Json>
 export interface Sources {
   readonly valueAt: (cell: Cell) => Found
   readonly shapeAt: (cell: Cell) => Shape
+  /** Whether its schema asks for no more than a type, bounds or a list of values. */
   readonly isPlain: (cell: Cell) => boolean
+  /** Whether it is the whole answer of a node that expects plain text. */
   readonly isText: (cell: Cell) => boolean
   readonly changed: (values: readonly (readonly [Cell, Found])[]) => Changes
   /** Whether the input would be let in, or the answer taken as it was. */
@@ -64,7 +67,7 @@ export function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sou
       if (key !== 'meta' && cell.path.length === 1 && (key === 'ok' ? value === undefined : typeof value !== 'string'))
         return false
       const [before, after] = [reply.judge(reply.answer), reply.judge(whole as Answer)]
-      return before === after || (before.startsWith('!') && after.startsWith('='))
+      return before === after || (isFault(before) && isLabelled(after))
     },
   }
 }

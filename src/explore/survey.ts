@@ -23,6 +23,7 @@ export interface Survey {
   readonly leadingTo: (ids: Iterable<string>) => Set<string>
 }
 
+// A mark is a text that stands for one node, edge or fault, so that a set can hold those that a trial met.
 export const nodeMark = (node: string): string => JSON.stringify([node])
 
 export const edgeMark = ({ node, label, caught }: Omit<Visit, 'writes'>): string =>

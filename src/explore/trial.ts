@@ -1,20 +1,18 @@
 // One run of the real interpreter, with answers made up as they are asked for, and a record of all that its nodes did.
-import * as E from 'fp-ts/lib/Either.js'
 import type { RunEvent, Visit } from '../machine/event.js'
-import type { Answer, Request, Result } from '../machine/executor.js'
+import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
-import type { Write } from '../state/commit.js'
-import { fieldOf, fits, REDUCED_TYPE, type Schema, type State } from '../state/field.js'
-import { attempt } from '../value/fault.js'
+import type { State } from '../state/field.js'
 import type { Json, JsonObject } from '../value/json.js'
 import { answerSource, type Source } from './cell.js'
+import { isLabelled, judgeOf, outcomeOf } from './outcome.js'
 import { expectedShape, fittingAnswers, otherAnswers } from './replies.js'
 import type { Shape } from './sample.js'
 import { rehearse, type Simulation } from './simulate.js'
 import { type Birth, type Call, type Listener, watch } from './watch.js'
 
 /** A step of the main frame, as it began. */
-export interface Stage {
+interface Stage {
   readonly go: readonly string[]
   readonly held: readonly string[]
   readonly notes: JsonObject
@@ -23,9 +21,13 @@ export interface Stage {
   readonly from: number
 }
 
+/** Whether a branch of the main frame is at one of these nodes. */
+export const standsAt = ({ go, held }: Stage, ids: ReadonlySet<string>): boolean =>
+  go.some((id) => ids.has(id)) || held.some((id) => ids.has(id))
+
 export interface Moment extends Call {
   readonly name: string
-  /** What came of the call, in a word. Two runs whose moments have the same outcomes take the same route. */
+  /** What came of the call. Two runs whose moments have the same outcomes take the same route. */
   readonly outcome: string
   readonly stage: Stage
   /** How many answers had been given. */
@@ -64,60 +66,12 @@ export interface Setup {
   readonly until?: (moment: Moment, index: number) => boolean
 }
 
-export const REFUSED = 'refused'
-export const MISFIT = '!TYPE_MISMATCH'
-
-/** An outcome is `=label`, `!CODE` or a word. */
-export const labelled = (label = ''): string => `=${label}`
-export const isFault = (outcome: string): boolean => outcome.startsWith('!')
-
-export function misfits(schema: Schema, { key, value, reset }: Write): boolean {
-  const field = fieldOf(schema, key)
-  if (!field || schema.lax || (field.reducer === 'append' && !reset)) return false
-  return !fits(field.type === 'any' && !reset ? REDUCED_TYPE[field.reducer] : field.type, value)
-}
-
-/** Looks past the cache, as if it had missed. */
-function pastCache({ node, snapshot, memory = {} }: Call, first: Result): Result {
-  let result = first
-  while (E.isRight(result) && result.right.kind === 'ask' && result.right.request.kind === 'cache') {
-    const request = { id: '', node: '', ...result.right.request }
-    const next = node.executor.receive?.(snapshot, { ok: null }, request, memory)
-    if (!next) break
-    result = next
-  }
-  return result
-}
-
-function outcomeOf(call: Call, answer: Answer | undefined, given: Result): string {
-  if (answer && 'fail' in answer) return 'fail'
-  const result = answer ? pastCache(call, given) : given
-  if (E.isLeft(result)) return `!${result.left.code}`
-  const outcome = result.right
-  if (outcome.kind !== 'done') return outcome.kind === 'ask' ? 'ask' : `spawn ${outcome.items.length}`
-  if (outcome.writes.some((write) => misfits(call.graph.schema, write))) return MISFIT
-  return outcome.caught ? 'caught' : labelled(outcome.label)
-}
-
-function judgeOf(asked: Call, request: Request): Reply['judge'] {
-  const { receive, refuse } = asked.node.executor
-  const memory = {
-    ...asked.memory,
-    ...(E.isRight(asked.result) && 'memory' in asked.result.right && asked.result.right.memory),
-  }
-  return (answer) => {
-    if (!receive || refuse?.(answer, request) !== undefined) return REFUSED
-    const result = attempt('EFFECT_FAILED', () => receive(asked.snapshot, answer, request, memory))
-    return outcomeOf(asked, answer, result)
-  }
-}
-
 function replyTo(asked: Call, request: Request, source: Source, wanted: Answer | undefined): Reply | undefined {
   const judge = judgeOf(asked, request)
   const shape = expectedShape(asked.node, request, asked.graph.schema)
   const isTaken = (answer: Answer): boolean => asked.node.executor.refuse?.(answer, request) === undefined
   const options = wanted ? [wanted] : [...fittingAnswers(request, shape), ...otherAnswers(asked.node)]
-  const answer = (wanted ? undefined : options.find((ok) => judge(ok).startsWith('='))) ?? options.find(isTaken)
+  const answer = (wanted ? undefined : options.find((ok) => isLabelled(judge(ok)))) ?? options.find(isTaken)
   return answer && { source, request, answer, shape, judge }
 }
 
@@ -130,6 +84,9 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
     max_steps: Math.min(program.limits.max_steps, maxSteps),
     max_value_size: Math.min(program.limits.max_value_size, LARGEST_VALUE),
   }
+  // Which of these limits are the search's own, being lower than the workflow's.
+  const boundsSteps = limits.max_steps < program.limits.max_steps
+  const boundsSize = limits.max_value_size < program.limits.max_value_size
   let listener: Listener
   const watched = { ...program, limits, graph: watch(program.graph, () => listener) }
 
@@ -165,8 +122,7 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
       if (event.type === 'step') visits.push(...event.visits)
       if (event.type === 'ask' && latest) askedAt.set(event.request.id, latest)
       // A value too large for the search may be within the workflow's own limit.
-      if (event.type === 'recover' && event.fault.code === 'LIMIT_EXCEEDED')
-        cut ||= limits.max_value_size < program.limits.max_value_size
+      if (event.type === 'recover' && event.fault.code === 'LIMIT_EXCEEDED') cut ||= boundsSize
     }
     function answer(request: Request): [string, Answer][] {
       const asked = askedAt.get(request.id)
@@ -184,13 +140,13 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
     let next = rehearsal.next()
     while (!next.done) {
       // A run that is left waiting, well before the bound, is still one that can be replayed.
-      const isLong = next.value.steps * 2 > maxSteps && maxSteps < program.limits.max_steps
+      const isLong = next.value.steps * 2 > maxSteps && boundsSteps
       cut ||= isLong || replies.size > maxSteps
       next = rehearsal.next(enough || cut ? undefined : new Map(next.value.pending.flatMap(answer)))
     }
     const { error } = next.value
-    if (error === 'MAX_STEPS') cut ||= (next.value.run?.steps ?? 0) >= maxSteps && maxSteps < program.limits.max_steps
-    if (error === 'LIMIT_EXCEEDED') cut ||= limits.max_value_size < program.limits.max_value_size
+    if (error === 'MAX_STEPS') cut ||= (next.value.run?.steps ?? 0) >= maxSteps && boundsSteps
+    if (error === 'LIMIT_EXCEEDED') cut ||= boundsSize
     return { input, replies: [...replies.values()], moments, births, results, visits, end: next.value, cut }
   }
 }

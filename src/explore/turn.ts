@@ -6,11 +6,13 @@ import type { Json } from '../value/json.js'
 import { INPUT, type Source } from './cell.js'
 import { type Decision, entangled } from './decision.js'
 import { guessesFor } from './guess.js'
+import { isFault, labelled, REFUSED } from './outcome.js'
 import { FAILURE, fittingAnswers, otherAnswers, TIMEOUT } from './replies.js'
 import { problemOf, type Study } from './situation.js'
 import type { Changes } from './sources.js'
-import { isFault, labelled, type Moment, REFUSED, type Reply, type Setup, type Trial } from './trial.js'
+import type { Moment, Reply, Setup, Trial } from './trial.js'
 
+/** What the search lends to the turning of a decision. */
 export interface Bench {
   readonly graph: Graph
   /** Undefined once the search has used up its steps. */
@@ -30,6 +32,7 @@ function setupOf({ input, replies }: Trial, { dealt }: Moment, changes: Changes)
   return { input: (changes.get(INPUT) ?? input) as State, answers: new Map(replies.slice(0, dealt).map(answerOf)) }
 }
 
+/** Tries one answer for each other outcome. True if there was one for every label. */
 function turnAnswer({ attempt, found }: Bench, trial: Trial, { moment, index }: Decision, reply: Reply): boolean {
   const { request, shape, source, judge } = reply
   const others = new Map<string, Answer>()
@@ -50,6 +53,7 @@ function turnAnswer({ attempt, found }: Bench, trial: Trial, { moment, index }: 
   return isExhaustive
 }
 
+/** Tries guesses for each outcome not yet seen. True if those still missing cannot be had. */
 function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision): boolean {
   const { moment, index, comparisons, cells, kind } = decision
   const bound = entangled(
@@ -64,6 +68,10 @@ function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision
       ? [...seen].some((outcome) => !named.has(outcome) && !(kind === 'fault' && isFault(outcome)))
       : seen.has(wished)
 
+  /**
+   * True if the outcome was met, or no guess can meet it. A run strays when it goes another way before it comes to the
+   * decision. If that happens where no bound decision foresaw it, the guesses cannot be trusted to be exhaustive.
+   */
   function pursue(wished: string | undefined): boolean {
     const { changes, exhaustive } = guessesFor(bench.graph, trial, decision, bound, wished)
     const foreseen = new Set(bound.map((earlier) => earlier.index))

@@ -15,7 +15,6 @@ export interface Call {
   readonly snapshot: Snapshot
   readonly memory?: JsonObject
   readonly request?: Request
-
   readonly result: Result
 }
 

@@ -1,5 +1,6 @@
 // Running cases, and counting how they went.
 import { judging, type Runtime, type Verdict } from '../../conformance/judge.js'
+import { addTo } from '../../value/lists.js'
 import type { FiledCase } from './cases.js'
 
 export interface Result extends FiledCase {
@@ -48,6 +49,6 @@ export const succeeded = ({ passed, failed, unasked }: Tally): boolean => passed
 /** The results of each dialect's topics, in the order of their first cases. */
 export function byTopic(results: readonly Result[]): [string, Result[]][] {
   const groups = new Map<string, Result[]>()
-  for (const result of results) if (!groups.get(groupOf(result))?.push(result)) groups.set(groupOf(result), [result])
+  for (const result of results) addTo(groups, groupOf(result), result)
   return [...groups]
 }

@@ -2,6 +2,7 @@
 import fc from 'fast-check'
 import type { Answer } from '../../machine/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
+import { seldom, weighted } from './odds.js'
 import { nested, scalar } from './values.js'
 
 /** The fields of every generated workflow. Each node may also have one of its own. */
@@ -26,13 +27,6 @@ export interface Action {
   /** Its place in the node list, which is apart from its id and its place in the graph. */
   readonly rank: number
 }
-
-export const weighted = <A>(...choices: readonly (readonly [number, fc.Arbitrary<A>])[]): fc.Arbitrary<A> =>
-  fc.oneof({ withCrossShrink: true }, ...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })))
-
-/** `usual`, but once in `odds` times one of `others`. */
-export const seldom = <A>(odds: number, usual: A, ...others: A[]): fc.Arbitrary<A> =>
-  weighted([odds - 1, fc.constant(usual)], [1, fc.constantFrom(...others)])
 
 export const rank = fc.nat(3)
 export const small: fc.Arbitrary<Json> = nested(scalar, 1)

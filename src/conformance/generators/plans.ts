@@ -1,7 +1,8 @@
 // A plan is a workflow before it has ids: plain data, any part of which can shrink away and leave a workflow.
 import fc from 'fast-check'
 import type { JsonObject } from '../../value/json.js'
-import { type Action, action, chooser, ending, rank, seldom, target, test, weighted, wrappers } from './actions.js'
+import { type Action, action, chooser, ending, rank, target, test, wrappers } from './actions.js'
+import { seldom, weighted } from './odds.js'
 
 /** A node, and what it runs if it is a `call` or a `map`. */
 export interface Actor extends Action {
@@ -126,10 +127,10 @@ const child = planOf(
 )
 
 /** Sequences, parallel branches, choices and loops, properly nested. */
-export const structuredPlan = planOf(structuredShape(actorOf(child), 3))
+const structuredPlan = planOf(structuredShape(actorOf(child), 3))
 
 /** Any edges between up to eight nodes. */
-export const arbitraryPlan = planOf(arbitraryShape(actorOf(child), 8))
+const arbitraryPlan = planOf(arbitraryShape(actorOf(child), 8))
 
 export const plan: fc.Arbitrary<Plan> = fc.oneof(
   { weight: 3, arbitrary: structuredPlan },

@@ -4,7 +4,8 @@ import * as E from 'fp-ts/lib/Either.js'
 import { load } from '../../api/load.js'
 import type { Answer } from '../../machine/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
-import { FIELDS, isEffect, labelsOf, seldom, small, type Target, writing } from './actions.js'
+import { FIELDS, isEffect, labelsOf, small, type Target, writing } from './actions.js'
+import { seldom } from './odds.js'
 import { type Actor, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
 
 /** The inputs of a `run` case. */

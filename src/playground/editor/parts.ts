@@ -12,7 +12,7 @@ export interface Tag extends Span {
   readonly problems: readonly Problem[]
 }
 
-export interface Parts {
+interface Parts {
   readonly tags: readonly Tag[]
   /** The one that shows as text. */
   readonly open?: Tag

@@ -4,10 +4,11 @@ import { EMPTY_GRAPH } from '../../dialects/neuron/lower.js'
 import { done } from '../../machine/executor.js'
 import type { CoreNode, Graph } from '../../machine/graph.js'
 import type { Json } from '../../value/json.js'
+import { addTo } from '../../value/lists.js'
 
 function inertNode({ id, type, at, exits }: StudioNode): CoreNode {
   const labels = new Map<string, string[]>()
-  for (const { handle, target } of exits) labels.set(handle, [...(labels.get(handle) ?? []), target])
+  for (const { handle, target } of exits) addTo(labels, handle, target)
   const facts = { type, at, reads: [], writes: [], tests: [] }
   return { id, name: id, next: [], labels, onError: [], executor: { run: () => done() }, facts }
 }

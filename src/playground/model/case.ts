@@ -3,14 +3,15 @@ import { recordCase } from '../../conformance/reports.js'
 import { rehearse } from '../../explore/simulate.js'
 import type { Answer } from '../../machine/executor.js'
 import { equal } from '../../value/equality.js'
-import { type AnswerScript, answersIn, pastOf, type Timeline } from './timeline.js'
+import { addTo } from '../../value/lists.js'
+import { type AnswerScript, answersById, type Timeline } from './timeline.js'
 
 /**
  * A script deals a node's answers in the order of its requests, whatever order they were given in. So the run is
  * made again in a case's rounds, and each request takes the answer that its id got.
  */
 function scriptOf(timeline: Timeline): AnswerScript {
-  const given = new Map(answersIn(pastOf(timeline)).map(({ request, answer }) => [request.id, answer]))
+  const given = answersById(timeline)
   const script = new Map<string, Answer[]>()
   const stuck = new Set<string>()
   const rehearsal = rehearse(timeline.program, timeline.input, new Map())
@@ -19,8 +20,10 @@ function scriptOf(timeline: Timeline): AnswerScript {
     for (const { id, node } of next.value.pending) {
       const answer = stuck.has(node) ? undefined : given.get(id)
       if (!answer) stuck.add(node)
-      else if (!script.get(node)?.push(answer)) script.set(node, [answer])
-      if (answer) round.set(id, answer)
+      else {
+        addTo(script, node, answer)
+        round.set(id, answer)
+      }
     }
     next = rehearsal.next(round)
   }

@@ -1,13 +1,10 @@
-// What a moment of a run marks in the graph, and what it changed in the state.
+// What a moment of a run marks in the graph.
 import type { Graph } from '../../machine/graph.js'
 import type { Frame } from '../../machine/run.js'
-import type { State } from '../../state/field.js'
-import { equal } from '../../value/equality.js'
-import { type Found, own } from '../../value/json.js'
 import { type DrawnEdge, drawnAs, type Outline } from './outline.js'
 import { isInstant, pastOf, type Timeline } from './timeline.js'
 
-export type Mark = 'visited' | 'active' | 'waiting' | 'failed'
+type Mark = 'visited' | 'active' | 'waiting' | 'failed'
 
 export interface Marks {
   readonly nodes: ReadonlyMap<string, Mark>
@@ -77,14 +74,3 @@ export function marksOf(outline: Outline, timeline: Timeline | undefined): Marks
   )[0]
   return { nodes, visits, current, isTaken }
 }
-
-export interface Change {
-  readonly key: string
-  readonly before: Found
-  readonly after: Found
-}
-
-export const changesBetween = (earlier: State, later: State): Change[] =>
-  Object.entries(later)
-    .map(([key, after]) => ({ key, before: own(earlier, key), after }))
-    .filter(({ before, after }) => before === undefined || !equal(before, after))

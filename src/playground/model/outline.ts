@@ -1,5 +1,6 @@
 // The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
 import * as E from 'fp-ts/lib/Either.js'
+import { childOf } from '../../check/calls.js'
 import type { Facts } from '../../machine/facts.js'
 import type { CoreNode, Graph } from '../../machine/graph.js'
 import { attempt } from '../../value/fault.js'
@@ -71,10 +72,9 @@ const entriesOf = (graph: Graph, label: string, prefix: string): Exit[] =>
     prefix,
   )
 
-/** In a document with errors there may be none to be had. */
-function childOf({ executor: { children } }: CoreNode): Graph | undefined {
-  if (!children || children.inline) return undefined
-  const graph = attempt('', () => E.right(children.graph()))
+/** The workflow that a node calls. In a document with errors there may be none to be had. */
+function calledBy(node: CoreNode): Graph | undefined {
+  const graph = attempt('', () => E.right(childOf(node)))
   return E.isRight(graph) ? graph.right : undefined
 }
 
@@ -87,7 +87,7 @@ export function outlineOf(root: Graph): Outline {
     for (const node of graph.nodes.values()) {
       if (node.name === null) continue
       const from = prefix + node.name
-      const child = childOf(node)
+      const child = calledBy(node)
       const workflow = node.facts.workflow ?? graph.workflow
       if (!nodes.has(from)) nodes.set(from, { name: from, facts: node.facts, graph, prefix, workflow, child })
       for (const exit of visibleEnds(graph, exitsOf(node), prefix)) edges.push({ ...exit, from })

@@ -11,6 +11,7 @@ import { type Answers, begin, step, type Stepped } from '../../machine/operation
 import type { Run } from '../../machine/run.js'
 import type { State } from '../../state/field.js'
 import type { Fault } from '../../value/fault.js'
+import { addTo } from '../../value/lists.js'
 
 /** The run after one step or one delivery of answers, and what happened in it. */
 export type Moment = Stepped
@@ -47,6 +48,10 @@ function extend(timeline: Timeline, now: Moment): Timeline {
 
 export const answersIn = (moments: readonly Moment[]): { readonly request: Request; readonly answer: Answer }[] =>
   moments.flatMap(({ events }) => events.filter((event) => event.type === 'answer'))
+
+/** The answers so far, by the id of their request. */
+export const answersById = (timeline: Timeline): Map<string, Answer> =>
+  new Map(answersIn(pastOf(timeline)).map(({ request, answer }) => [request.id, answer]))
 
 /** Delivers answers and begins no step, so that a moment shows what they alone changed. */
 export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Timeline> {
@@ -86,12 +91,11 @@ export function responderOf(program: Program, script: AnswerScript): Responder {
 
 /** The answers so far, by node, in the order in which they were asked for. */
 export function answersByNode(timeline: Timeline): AnswerScript {
-  const past = pastOf(timeline)
-  const given = new Map(answersIn(past).map(({ request, answer }) => [request.id, answer]))
+  const given = answersById(timeline)
   const script = new Map<string, Answer[]>()
-  for (const { request } of past.flatMap(({ events }) => events.filter((event) => event.type === 'ask'))) {
+  for (const { request } of pastOf(timeline).flatMap(({ events }) => events.filter((event) => event.type === 'ask'))) {
     const entry = isInstant(request) ? undefined : given.get(request.id)
-    if (entry && !script.get(request.node)?.push(entry)) script.set(request.node, [entry])
+    if (entry) addTo(script, request.node, entry)
   }
   return script
 }

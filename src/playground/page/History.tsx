@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { RunEvent } from '../../machine/event.js'
 import type { Request } from '../../machine/executor.js'
 import { brief } from '../../source/brief.js'
+import { isReserved } from '../../state/field.js'
 import { type Json, own } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
@@ -55,7 +56,7 @@ function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
       return event.visits.flatMap(({ node, label, caught, writes }) => {
         const exit = caught ? 'on_error' : label === 'default' ? undefined : label
         const silent = node === null || (exit === undefined && told.has(node))
-        const shown = writes.filter(({ key }) => !key.startsWith('__')).slice(0, MOST_LINES)
+        const shown = writes.filter(({ key }) => !isReserved(key)).slice(0, MOST_LINES)
         return [
           ...(silent ? [] : [line(node, exit === undefined ? 'done' : `→ ${exit}`)]),
           ...shown.map(({ key, value }) => written(key, value)),

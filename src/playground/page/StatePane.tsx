@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { counted } from '../../source/brief.js'
 import { LOOP_COUNTS } from '../../nodes/loop.js'
 import { isReserved } from '../../state/field.js'
-import { changesBetween } from '../model/marks.js'
+import { changesBetween } from '../model/changes.js'
 import { currentState, timeline } from '../state/session.js'
 import { Members } from './Members.js'
 

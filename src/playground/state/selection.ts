@@ -4,7 +4,7 @@ import type { Place, Span } from '../../value/finding.js'
 import type { Placed } from '../model/analysis.js'
 import { drawn, key, refresh } from './workspace.js'
 
-export type EditTab = 'Node' | 'State schema' | 'Source'
+type EditTab = 'Node' | 'State schema' | 'Source'
 
 export const editTab = signal<EditTab>('Node')
 export const selected = signal<string | undefined>(undefined)
@@ -12,6 +12,7 @@ export const selected = signal<string | undefined>(undefined)
 export const wantedRange = signal<Span | undefined>(undefined)
 export const wantedPlace = signal<Place | undefined>(undefined)
 
+// Reading the key makes this run whenever another workflow is opened.
 effect(() => {
   if (key.value) selected.value = undefined
 })

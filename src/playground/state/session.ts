@@ -78,6 +78,7 @@ export function reset(): void {
   refusal.value = ''
 }
 
+// Reading the key makes this run whenever another workflow is opened.
 effect(() => {
   if (key.value) reset()
 })

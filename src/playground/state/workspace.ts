@@ -29,6 +29,7 @@ const LAST = 'stepfold:last'
 const SERVED = 'stepfold:served'
 
 export const entries = new Map(EXAMPLES.map(entryOf))
+/** The open workflow's key, in `entries` and in storage. */
 export const key = signal('')
 export const draft = signal(draftOf({ name: '', text: '', children: [] }))
 export const analysis = signal<Analysis>(analyse(draft.value))
@@ -45,7 +46,7 @@ export const unkept = new Map<string, Draft>()
 let timer: number | undefined
 let lastCost = 0
 
-/** Brings the analysis up to date now. */
+/** Brings the analysis up to date now. Unless forced, it does nothing if no edit is waiting for it. */
 export function refresh(force = false): void {
   if (timer === undefined && !force) return
   clearTimeout(timer)

@@ -1,0 +1,15 @@
+// What a moment of a run changed in the state.
+import type { State } from '../../state/field.js'
+import { equal } from '../../value/equality.js'
+import { type Found, own } from '../../value/json.js'
+
+interface Change {
+  readonly key: string
+  readonly before: Found
+  readonly after: Found
+}
+
+export const changesBetween = (earlier: State, later: State): Change[] =>
+  Object.entries(later)
+    .map(([key, after]) => ({ key, before: own(earlier, key), after }))
+    .filter(({ before, after }) => before === undefined || !equal(before, after))
