@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -133,6 +133,13 @@ describe('a case file', () => {
     const file = saved('suite/deep/loops.jsonl', plain)
     expect(await readCases([join(folder, 'suite'), file])).toMatchObject([{ topic: 'loops', line: 1 }, { line: 2 }])
     await expect(readCases([saved('empty.jsonl', '\n')])).rejects.toThrow('no cases')
+  })
+
+  test('is read once in a folder that links back to itself', async () => {
+    mkdirSync(join(folder, 'linked'))
+    const file = saved('linked/loops.jsonl', plain)
+    symlinkSync(join(folder, 'linked'), join(folder, 'linked/again'), 'junction')
+    expect((await readCases([join(folder, 'linked')])).map((one) => one.file)).toEqual([file, file])
   })
 })
 

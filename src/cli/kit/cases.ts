@@ -1,5 +1,5 @@
 // Finding and reading case files.
-import { readdir, stat } from 'node:fs/promises'
+import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import * as E from 'fp-ts/lib/Either.js'
@@ -76,13 +76,17 @@ async function casesIn(file: string): Promise<FiledCase[]> {
   })
 }
 
-async function filesAt(path: string): Promise<string[]> {
+/** `entered` has the real paths of the folders read so far, since a link may lead back to one. */
+async function filesAt(path: string, entered = new Set<string>()): Promise<string[]> {
   // What is wrong with a path that cannot be examined is said when it is read.
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path]
+  const real = await realpath(path).catch(() => path)
+  if (entered.has(real)) return []
+  entered.add(real)
   const names = await readdir(path).catch(() => invalid(path, 'The folder cannot be read.'))
   const found: string[] = []
   for (const name of names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort()) {
-    const inner = await filesAt(join(path, name))
+    const inner = await filesAt(join(path, name), entered)
     found.push(...inner.filter((file) => /\.(jsonl|ndjson)$/i.test(file)))
   }
   return found
