@@ -37,6 +37,8 @@ const LONG_SHOTS: readonly Json[] = [
   ['a', 'b', 'c', 'd'],
 ]
 const DAY = 86_400_000
+/** A later year has five digits, which no rule reads as a date. */
+const LAST_INSTANT = Date.UTC(10_000, 0) - 1
 const LONGEST = 20_000
 const MOST_NEEDLES = 4
 
@@ -72,7 +74,8 @@ const spellings = (number: number): Json[] => [
 ]
 
 function datesAround(instants: readonly number[]): string[] {
-  return around(instants, DAY).flatMap((instant) => {
+  return around(instants, DAY).flatMap((near) => {
+    const instant = Math.min(near, LAST_INSTANT)
     const written = new Date(instant).toISOString()
     return [...(instant % DAY === 0 ? [written.slice(0, 10)] : []), written.replace('.000', ''), written]
   })

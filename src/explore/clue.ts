@@ -23,9 +23,10 @@ export interface Clue extends Demand {
   readonly other?: { readonly id: string; readonly sized?: boolean; readonly offset: number }
 }
 
+/** The demand stays as it is where the sum is no JSON number. */
 const shifted = (demand: Demand, by: number): Demand => {
-  const number = asNumber(demand.value)
-  return number === undefined ? demand : { ...demand, value: number + by }
+  const sum = (asNumber(demand.value) ?? NaN) + by
+  return Number.isFinite(sum) ? { ...demand, value: sum } : demand
 }
 
 const nested = (path: Json | undefined, value: Found): Found =>
@@ -39,6 +40,7 @@ function parsed(value: Found): Found {
   }
 }
 
+/** By the native filter of that name. The user's own may hide it, so the arguments can be anything. */
 function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Clue[] {
   const demand = { ...exact, rough: true }
   const { operator, value, sized } = demand
@@ -63,7 +65,7 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
     case 'where':
       return [...holding(nested(first, second ?? true)), ...cluesFor(of, demand)]
     case 'slice': {
-      const skipped = Math.min(Math.max(Number(first), 0), 1000)
+      const skipped = Number.isInteger(first) ? Math.min(Math.max(Number(first), 0), 1000) : 0
       if (sized) return cluesFor(of, shifted(demand, skipped))
       return valued(isList(value) ? [...Array<Json>(skipped).fill(null), ...value] : '_'.repeat(skipped) + print(value))
     }

@@ -41,7 +41,7 @@ const measured = (found: Found, sized: boolean | undefined): Found =>
 function aimOf({ value, other }: Hope, choice: Choice): Found {
   if (!other) return value
   const aim = measured(choice.get(other.id), other.sized)
-  return typeof aim === 'number' ? aim + other.offset : aim
+  return typeof aim === 'number' && Number.isFinite(aim + other.offset) ? aim + other.offset : aim
 }
 
 function missOf(hope: Hope, found: Found, choice: Choice): number {

@@ -185,3 +185,21 @@ describe('types and schemas', () => {
     expect(found.unreached.length === 0 || !found.complete).toBe(true)
   })
 })
+
+describe('a filter whose arguments lead nowhere', () => {
+  it.each(['slice', 'slice("a")', 'slice(1.5)', 'plus', 'plus("a")'])("is the user's own %s", (call) => {
+    const filters = { slice: (value) => value, plus: (value) => value }
+    for (const wanted of [7, ['x']]) {
+      const found = explored(gates([rule(`a | ${call}`, 'equals', wanted)]), {}, { filters })
+      expect([found.fault, found.unreached]).toEqual([undefined, []])
+    }
+  })
+
+  it('would need a number beyond the largest', () => {
+    const found = explored(gates([rule('a | plus(1e308)', 'equals', -1e308)]))
+    expect([found.fault, found.unreached]).toEqual([undefined, ['goal']])
+  })
+})
+
+it('finds a time after the start of the last day that a date can name', () =>
+  expect(explored(gates([rule('a', 'gt', '9999-12-31')])).unreached).toEqual([]))
