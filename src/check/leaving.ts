@@ -69,8 +69,8 @@ export function findLeavingBranches(survey: Survey): Finding[] {
   for (const cycle of cyclesOf(survey))
     for (const { fanOut, outside } of findings.size < MOST_FINDINGS ? leaksOf(survey, cycle) : []) {
       const message =
-        `Of the parallel branches from ${nameOfWay(survey, fanOut)}, one can leave for ${nameOf(survey, outside)} while ` +
-        `another goes round by ${nameOf(survey, cycle.pivot)}, so what follows may run on several passes. ` +
+        `Of the parallel branches from ${nameOfWay(survey, fanOut)}, one can leave for ${nameOf(survey, outside)} ` +
+        `while another goes round by ${nameOf(survey, cycle.pivot)}, so what follows may run on several passes. ` +
         'Let the branches meet first, and leave the cycle from there.'
       if (!findings.has(fanOut)) findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
     }

@@ -21,7 +21,7 @@ const valued = (result: E.Either<Fault, Json> | undefined): JsonObject =>
 /** PHP writes an empty object as `[]`, so that stands for an empty state. */
 const orEmpty = (state: Json = {}): Json => (isList(state) && state.length === 0 ? {} : state)
 
-/** Admits a case's state, or its other values as the fields of one. `work` gives undefined if a dialect lacks the op. */
+/** Admits a case's state, or its other values as the fields of one. Undefined from `work` declines the case. */
 function onState(outside: Json | undefined, work: (state: State) => E.Either<Fault, Json> | undefined): JsonObject {
   const state = admitState(orEmpty(outside), 'The state')
   return valued(E.isLeft(state) ? state : work(state.right))

@@ -8,8 +8,8 @@
 //                    it; `replies` makes up answers, from a schema's `sample` and `pattern`
 //   What it hung on  `cell` is a place in the input or an answer; `lineage` gives each value its `origin` in cells;
 //                    `decision` finds the moments that cells bear on; `situation` tells when one is like an earlier one
-//   Another way      `turn` runs each `guess`. A `clue` carries a comparison back to a cell, `candidates` are the values
-//                    to try there, and `sources` puts them in
+//   Another way      `turn` runs each `guess`. A `clue` carries a comparison back to a cell, `candidates` are the
+//                    values to try there, and `sources` puts them in
 //
 // `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
