@@ -176,3 +176,8 @@ test('a node cannot change a note that another left', () => {
   })
   expect(started(program).state.frozen).toBe(true)
 })
+
+test('a run in which one node is done and another waits is plain JSON, with no member undefined', () => {
+  const run = started(programOf({ a: idle, b: asker() }, { start: ['a', 'b'] }))
+  expect(run).toStrictEqual(saved(run))
+})
