@@ -40,6 +40,8 @@ export interface Context extends Members, Omit<Setting, 'report'> {
   readonly field: (name: string, key: Place, options?: Pick<ReadOptions, 'optional'>) => Reader<Found>
   /** All that the node sees. */
   readonly seen: Evaluate<JsonObject>
+  /** Whether `input_fields` narrows that. */
+  readonly narrowed: boolean
   /** The field of this name. It is a finding if there is none, unless no field at all is declared. */
   readonly declared: (name: string, key: Place) => Field | undefined
   /** Declares a write, and gives the function that makes it. */
@@ -111,6 +113,7 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
     place,
     refuse,
     declared,
+    narrowed: only !== undefined,
     warn: (code, message, key) => reportAt(code, message, place(key), undefined, 'warning'),
     text(source, key, options) {
       warnOfSlips(source, key)

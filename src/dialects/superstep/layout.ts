@@ -24,6 +24,8 @@ export interface Layout {
   readonly vertices: readonly Vertex[]
   readonly byId: ReadonlyMap<string, Vertex>
   readonly successors: Adjacency
+  /** Whether any node has a `cache_ttl`. */
+  readonly caches: boolean
 }
 
 /** A Condition or For each takes one of its edges. Any other node takes all. */
@@ -65,7 +67,7 @@ export function layoutOf({ nodes, edges }: Workflow, report: Report): Layout {
   }
   const vertices = [...byId.values()]
   const successors = vertices.map(({ outgoing }) => outgoing.map(({ to }) => to.number))
-  return { vertices, byId, successors }
+  return { vertices, byId, successors, caches: vertices.some(({ data }) => Boolean(data['cache_ttl'])) }
 }
 
 export function wiringOf(vertex: Vertex): Wiring {

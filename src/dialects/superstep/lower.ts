@@ -8,15 +8,17 @@ import { always, andThen, type Evaluate } from '../../nodes/define.js'
 import { mapOutcomes } from '../../nodes/outcomes.js'
 import { retrying, type RetryPolicy } from '../../nodes/retry.js'
 import * as C from '../../value/codec.js'
-import { type Json, quote } from '../../value/json.js'
+import { type Json, pickKeys, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import { type Context, contextOf, type Setting } from './context.js'
 import { decision } from './decision.js'
 import { type Effect, human, llm, mcp, retriever, tool } from './effects.js'
 import { email } from './email.js'
 import { EXIT } from './expand.js'
+import { POSITION } from './fields.js'
 import { type Vertex, wiringOf } from './layout.js'
 import { condition, forEach } from './routers.js'
+import { superstepIn } from './schedule.js'
 
 const pass = (): Executor => ({ run: () => done() })
 
@@ -72,8 +74,11 @@ function policyOf(context: Context): Policy {
   }
 }
 
-/** Each run has a cache of its own, keyed by all that the node sees. */
-const questionOf = ({ seen }: Context): Evaluate<Json> => andThen(seen, (state, { runId }) => E.right([runId, state]))
+/** Superstep's cache is keyed by all that the node sees, loop positions included, and lasts until the run pauses. */
+const questionOf = ({ seen, narrowed }: Context): Evaluate<Json> =>
+  andThen(seen, (state, { runId, notes }) =>
+    E.right([runId, superstepIn(notes).pauses, state, pickKeys(notes, (key) => !narrowed && key.startsWith(POSITION))]),
+  )
 
 function executorOf(effect: Effect, { retry, timeout, ttl }: Policy, context: Context): Executor {
   const { id, type, data } = context.vertex

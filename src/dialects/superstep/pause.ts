@@ -2,12 +2,13 @@
 // answered, while all other nodes reuse their results. So where the two meet, nameless twins of the asking nodes go
 // first and leave their results in notes; the nodes themselves then take these up.
 import * as E from 'fp-ts/lib/Either.js'
-import { type Ask, done, type Executor, type Failure } from '../../machine/executor.js'
+import { done, type Executor, type Failure, type Snapshot } from '../../machine/executor.js'
 import type { CoreNode } from '../../machine/graph.js'
 import { mapOutcomes } from '../../nodes/outcomes.js'
 import * as C from '../../value/codec.js'
 import { own } from '../../value/json.js'
 import type { Layout, Vertex } from './layout.js'
+import { superstepIn } from './schedule.js'
 
 const Kept = C.shape({ writes: C.list(C.shape({ key: C.text, value: C.json }, {})) }, {})
 
@@ -15,22 +16,26 @@ const keptKey = (id: string): string => `kept:${id}`
 
 const asksAgain = ({ type }: { readonly type: string }): boolean => type === 'retriever'
 
-const fillsCache = ({ kind, payload }: Ask['request']): boolean => kind === 'cache' && payload['op'] === 'put'
+/** A pause empties the cache, so a Retriever's first try must not fill the one that its second looks in. */
+function beforePause(snapshot: Snapshot): Snapshot {
+  const superstep = superstepIn(snapshot.notes)
+  return { ...snapshot, notes: { ...snapshot.notes, superstep: { ...superstep, pauses: superstep.pauses - 1 } } }
+}
 
 function twinOf({ id: name, executor, facts }: CoreNode, id: string): CoreNode {
   const again = asksAgain(facts)
-  const { run, receive, ...rest } = mapOutcomes(executor, (outcome) => {
-    // A Retriever's first try must not fill the cache that its second looks in.
-    if (outcome.kind === 'ask' && !(again && fillsCache(outcome.request)))
-      return E.right({ ...outcome, request: { ...outcome.request, node: name } })
+  const { run, receive, recover, ...rest } = mapOutcomes(executor, (outcome) => {
+    if (outcome.kind === 'ask') return E.right({ ...outcome, request: { ...outcome.request, node: name } })
     if (outcome.kind !== 'done' || again) return done()
     return done({ notes: { [keptKey(name)]: { writes: outcome.writes.map(({ key, value }) => ({ key, value })) } } })
   })
+  const seen = again ? beforePause : (snapshot: Snapshot) => snapshot
   const blamed = E.mapLeft((failure: Failure) => ({ ...failure, node: name }))
   const twin: Executor = {
     ...rest,
-    run: (snapshot) => blamed(run(snapshot)),
-    receive: receive && ((...given) => blamed(receive(...given))),
+    run: (snapshot) => blamed(run(seen(snapshot))),
+    receive: receive && ((snapshot, ...more) => blamed(receive(seen(snapshot), ...more))),
+    recover: recover && ((snapshot, ...more) => recover(seen(snapshot), ...more)),
   }
   const wiring = { id, next: [], labels: new Map(), onError: [] }
   return { ...wiring, name: null, executor: twin, facts: { ...facts, reads: [], writes: [] } }

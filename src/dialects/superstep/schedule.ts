@@ -15,23 +15,23 @@ const Superstep = C.shape(
     nodes: Ids,
     /** Which one this is since the start or the last pause, from 1. */
     count: C.integer(0),
+    /** How many have paused, this one included. Only a cache needs it; without one it stays 0, so that passes look alike. */
+    pauses: C.integer(0),
     /** The sources that have arrived at each Join that still waits. */
     marks: C.list(C.shape({ join: C.text, arrived: Ids }, {})),
     /** The Joins that were in the last paused superstep, and so take no marks. */
     deaf: Ids,
   },
-  {
-    /** Never read, but a saved run may have it. */
-    pauses: C.integer(0),
-  },
+  {},
 )
 
 /** The superstep under way. */
 export type Superstep = C.TypeOf<typeof Superstep>
 
-export const BEFORE_START: Superstep = { nodes: [], count: 0, marks: [], deaf: [] }
+export const BEFORE_START: Superstep = { nodes: [], count: 0, pauses: 0, marks: [], deaf: [] }
 
-const superstepIn = ({ superstep }: JsonObject): Superstep => (Superstep.is(superstep) ? superstep : BEFORE_START)
+export const superstepIn = ({ superstep }: JsonObject): Superstep =>
+  Superstep.is(superstep) ? superstep : BEFORE_START
 
 export const verticesOf = ({ byId }: Layout, ids: readonly string[]): Vertex[] =>
   ids.flatMap((id) => byId.get(id) ?? [])
@@ -66,9 +66,10 @@ export function follow(
 }
 
 /** Superstep resumes by building its graph anew, with the paused nodes as the first. */
-export const resumed = (layout: Layout, { nodes }: Superstep): Superstep => ({
+export const resumed = (layout: Layout, { nodes, pauses }: Superstep): Superstep => ({
   nodes,
   count: 1,
+  pauses: layout.caches ? pauses + 1 : pauses,
   marks: [],
   deaf: nodes.filter((id) => layout.byId.get(id)?.type === 'join'),
 })

@@ -32,12 +32,6 @@ test("a loop's count in a branch goes on when the fork comes round again", () =>
   expect(state.parallel_results).toEqual({ a: 2 })
 })
 
-test("a branch still reads its loop's count after a person", () => {
-  const nodes = { l: ['loop', { state_key: 'n' }], h: ['human'], s: set('n', '{{__loop_iterations.l}}') }
-  const { state } = run(forked(nodes, 'f.a>l.continue>h>s>l.exit>j'), {}, { h: oks('go') })
-  expect([state.n, state.__loop_iterations]).toEqual(['1', undefined])
-})
-
 test('a branch runs 1000 nodes at most', () => {
   const { error, visits } = run(forked(endless, 'f.a>l.continue>s>l.exit>j'))
   expect([error, visits]).toEqual(['MAX_STEPS', { l: 500, s: 500 }])

@@ -29,13 +29,6 @@ describe('a Retriever beside a Human', () => {
     expect(visits).toEqual({ start: 1, a: 1, h: 1, r: 1, end: 1 })
     expect(requests).toEqual({ a: [''], h: ['?'], r: ['', ''] })
   })
-  test('goes on from a saved run that counts its pauses', () => {
-    const { run: paused } = run(beside(), {}, { a: oks('x'), r: oks([1]) })
-    const saved = canonical(paused).replace('"marks":[]', '"marks":[],"pauses":0')
-    expect(saved).toContain('pauses')
-    const answers = { [paused.pending[0].id]: { ok: 'y' } }
-    expect(orThrow(resume(orThrow(load(beside())), JSON.parse(saved), answers)).pending).toMatchObject([{ node: 'r' }])
-  })
   test('a failure names the node, and reopening renews only its request', () => {
     const failed = run(beside(), {}, { a: [{ fail: 'down' }], h: oks('y'), r: oks([1]) })
     expect(failed.fault).toMatchObject({ code: 'EFFECT_FAILED', node: 'a' })

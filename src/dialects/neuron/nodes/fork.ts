@@ -6,7 +6,7 @@ import { LOOP_COUNTS } from '../../../nodes/loop.js'
 import type { State } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { abort } from '../../../value/fault.js'
-import { type Json, type JsonList, type JsonObject, own } from '../../../value/json.js'
+import { type Json, type JsonList, type JsonObject, own, pickKeys } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { notesOf, Question } from '../schedule.js'
 import { strictlyEqual } from '../values.js'
@@ -32,10 +32,19 @@ const Endings = C.list(C.shape({ state: C.object }, { question: Question }))
 const recalled = <A>(codec: C.Codec<A>, value: Json): A =>
   codec.is(value) ? value : abort('RUN_INVALID', 'What the run holds of a fork is damaged.')
 
-/** The object of the loops' counts is never a change. */
+/** Studio's own keys that never count as a change. */
+const VOLATILE = new Set([
+  LOOP_COUNTS,
+  '__steps',
+  '__current_node_id',
+  '__parallel_resume',
+  '__parallel_results',
+  '__human_passthrough',
+])
+
 const changesFrom = (before: State, after: State): C.TypeOf<typeof Changes> =>
   Object.entries(after)
-    .filter(([key, value]) => key !== LOOP_COUNTS && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
+    .filter(([key, value]) => !VOLATILE.has(key) && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
     .map(([key, value]) => ({ key, value }))
 
 function resultOf(changes: C.TypeOf<typeof Changes>): Json {
@@ -82,11 +91,12 @@ export const fork: Kind = (context) => {
     })
   }
 
-  function goOn(reply: string, remembered: JsonObject): Result {
+  function goOn({ state: before }: Snapshot, reply: string, remembered: JsonObject): Result {
     const memory = recalled(Memory, remembered)
     const person = canvas.nodes.get(memory.paused?.question.node ?? '')
     if (!memory.paused || !person) return abort('RUN_INVALID', 'The run does not say which branch of a fork waits.')
-    const { state } = memory.paused
+    // Studio does not save the volatile keys with a paused branch.
+    const state = { ...before, ...pickKeys(memory.paused.state, (key) => !VOLATILE.has(key)) }
     const continued: JsonObject =
       reply === ''
         ? { at: entryOf(person.id), state: { ...state, [replyKeyOf({ ...context, node: person })]: '' } }
@@ -109,7 +119,8 @@ export const fork: Kind = (context) => {
       children,
       asks: ['human'],
       run: () => spawn(afresh(branches), 1),
-      receive: (_, answer, request, memory) => E.flatMap(replyIn(answer, request), (reply) => goOn(reply, memory)),
+      receive: (snapshot, answer, request, memory) =>
+        E.flatMap(replyIn(answer, request), (reply) => goOn(snapshot, reply, memory)),
       // It mends nothing. Having one makes the other branches run when one has failed.
       recover: (_, failure) => E.left(failure),
     },
