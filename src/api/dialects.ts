@@ -12,11 +12,13 @@ const DIALECTS = { native, superstep, neuron, 'neuron-flat': neuronFlat } satisf
 
 export type DialectName = keyof typeof DIALECTS
 
+export const DIALECT_NAMES = Object.keys(DIALECTS).sort() as readonly DialectName[]
+
 export function dialectNamed(name: unknown): E.Either<Fault, Dialect> {
   const dialect = typeof name === 'string' ? own<Dialect>(DIALECTS, name) : undefined
   if (dialect) return E.right(dialect)
   const written = typeof name === 'string' ? name : describe(name)
-  return fail('WORKFLOW_INVALID', `Unknown dialect ${quote(written)}.${suggest(written, Object.keys(DIALECTS))}`)
+  return fail('WORKFLOW_INVALID', `Unknown dialect ${quote(written)}.${suggest(written, DIALECT_NAMES)}`)
 }
 
 /** The name of the dialect whose shape a document has. */

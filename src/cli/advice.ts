@@ -1,5 +1,6 @@
 // How to go on with a driven run that waits or has failed.
 import type { Request } from '../machine/executor.js'
+import { isOutward } from '../nodes/outward.js'
 import { quoteAll } from '../value/json.js'
 import type { Advice } from './outcome.js'
 import type { OutsideFlags } from './reach.js'
@@ -30,7 +31,7 @@ export interface Circumstances {
 export const adviceFor =
   ({ journal, flags, stopped, wakeAt }: Circumstances): Advice =>
   ({ status, pending }) => {
-    const open = pending.filter(({ kind }) => kind !== 'timer' && kind !== 'cache')
+    const open = pending.filter(({ kind }) => isOutward(kind))
     const kinds = [...new Set(open.map(({ kind }) => kind))].filter((kind) => kind !== 'human')
     const unhandled =
       stopped || kinds.length === 0 ? [] : [`A handler is needed for ${quoteAll(kinds)}: see --live and --config.`]

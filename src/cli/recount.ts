@@ -1,11 +1,11 @@
 // The report of a driven run, counted as a scripted run's is, whether it is happening or being recalled.
 import { dealerOf, type Simulation, tallyOf } from '../explore/simulate.js'
 import type { Watcher } from '../host/course.js'
-import { isOutward } from '../host/jobs.js'
 import type { Asker } from '../machine/answers.js'
 import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
 import type { Run } from '../machine/run.js'
+import { isOutward } from '../nodes/outward.js'
 import { equal } from '../value/equality.js'
 
 type Dealer = ReturnType<typeof dealerOf>
@@ -36,7 +36,7 @@ export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new M
   }
 
   function note(requests: Iterable<Request>): void {
-    for (const request of requests) if (isOutward(request)) tally.note(request)
+    for (const request of requests) if (isOutward(request.kind)) tally.note(request)
   }
 
   function unused(): Simulation['unused'] {
@@ -55,9 +55,9 @@ export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new M
         for (const [id, answer] of answers) {
           const asker = askers.get(id)
           if (!asker || asker.request.kind === 'cache') continue
-          startsRound ||= !dry || isOutward(asker.request)
+          startsRound ||= !dry || isOutward(asker.request.kind)
           skipped ||= dry === true && asker.request.kind === 'timer'
-          if (!dealing && isOutward(asker.request)) compare(program, asker, answer)
+          if (!dealing && isOutward(asker.request.kind)) compare(program, asker, answer)
         }
         if (startsRound) note(Array.from(askers.values(), ({ request }) => request))
       },

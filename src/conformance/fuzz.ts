@@ -1,5 +1,7 @@
 import fc from 'fast-check'
-import type { JsonObject } from '../value/json.js'
+import { Unreadable } from '../source/unreadable.js'
+import { type JsonObject, quote } from '../value/json.js'
+import { suggest } from '../value/suggest.js'
 import type { Case } from './case.js'
 import type { Difference } from './compare.js'
 import { expectationOf } from './expectation.js'
@@ -42,6 +44,9 @@ export async function fuzz(
   runtime: Runtime,
   { seed, runs = 1000, ops = FUZZED_OPS }: FuzzOptions,
 ): Promise<FuzzResult> {
+  const unknown = ops.find((op) => !FUZZED_OPS.includes(op))
+  if (unknown !== undefined)
+    throw new Unreadable('USAGE', `The op ${quote(unknown)} is not fuzzed.${suggest(unknown, FUZZED_OPS)}`)
   const judge = judging(runtime)
   const counts = { agreed: 0, declined: 0 }
   let asked = 0

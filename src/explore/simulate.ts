@@ -38,6 +38,9 @@ export interface Simulation<S extends State = State> {
   readonly run?: Run<S>
 }
 
+/** A state as reports show it: of the reserved keys, only the loops' counts. */
+export const shownState = (state: State): State => pickKeys(state, (key) => key === LOOP_COUNTS || !isReserved(key))
+
 /** The result of a run that never began. */
 export const refusal = (fault: Fault): Simulation => ({
   status: 'failed',
@@ -106,7 +109,7 @@ export function tallyOf(): Tally {
       const { fault, pending } = run
       return {
         status: fault ? 'failed' : pending.length > 0 ? 'waiting' : 'done',
-        state: pickKeys(run.state, (key) => key === LOOP_COUNTS || !isReserved(key)),
+        state: shownState(run.state),
         visits: Object.fromEntries(visits),
         requests: mapLists(asked, gistOf),
         payloads: mapLists(asked, ({ payload }) => payload),

@@ -3,6 +3,7 @@
 import type { Lookup } from '../machine/facts.js'
 import type { CoreNode, Graph } from '../machine/graph.js'
 import { LOOP_COUNTS } from '../nodes/loop.js'
+import { isOutward } from '../nodes/outward.js'
 import { lookupsIn } from '../nodes/terms.js'
 import type { Json } from '../value/json.js'
 import { addTo } from '../value/lists.js'
@@ -38,7 +39,7 @@ function deciding(node: CoreNode, seen: readonly Graph[] = []): readonly Lookup[
   }
   if (children) return reads
   if (!isOpaque(node)) return tests.flatMap(({ subject, value }) => [...lookupsIn(subject), ...lookupsIn(value)])
-  return node.executor.asks?.some((kind) => kind !== 'timer' && kind !== 'cache') ? [] : reads
+  return node.executor.asks?.some(isOutward) ? [] : reads
 }
 
 function concernsOf(graph: Graph, { leadingTo }: Survey): Concern[] {

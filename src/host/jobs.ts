@@ -4,6 +4,7 @@ import type { Asker } from '../machine/answers.js'
 import type { RunEvent } from '../machine/event.js'
 import type { Answer, Request } from '../machine/executor.js'
 import type { Program } from '../machine/graph.js'
+import { isOutward } from '../nodes/outward.js'
 import type { Fault } from '../value/fault.js'
 import { alarm } from './alarm.js'
 import { withShortKey } from './cache.js'
@@ -55,9 +56,6 @@ export interface Jobs {
   readonly mustWait: () => boolean
   readonly stop: () => void
 }
-
-/** Whether a request is for the outside, and not one that a host settles itself. */
-export const isOutward = ({ kind }: Request): boolean => kind !== 'timer' && kind !== 'cache'
 
 /** A timer that has a handler is the handler's to end. */
 export function deadlineIn({ clocks }: Course, handlers: Handlers, request: Request): Deadline | undefined {
@@ -127,7 +125,7 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
   function takeUp(asker: Asker): void {
     const job = { asker, handler: handlerFor(crew.handlers, asker.request) }
     jobs.set(idOf(job), job)
-    const dealt = isOutward(asker.request) ? crew.deal?.(program, asker) : undefined
+    const dealt = isOutward(asker.request.kind) ? crew.deal?.(program, asker) : undefined
     if (dealt) return settle(job, dealt)
     if (job.handler) return void queue.push(job)
     if (clocks.get(idOf(job)) === null) clocks.set(idOf(job), Date.now())

@@ -55,3 +55,7 @@ test('fuzzing counts declined cases apart, and shrinks a crash', async () => {
   expect([disagreement.case.state, disagreement.minimal]).toEqual([{}, true])
   expect((await fuzz(() => Promise.reject(new Error('gone')), { seed: 3 })).disagreement.minimal).toBe(false)
 })
+
+test('fuzz refuses an op that it does not know', async () => {
+  await expect(fuzz(answerCase, { seed: 1, ops: ['rendr'] })).rejects.toThrow('Did you mean "render"?')
+})

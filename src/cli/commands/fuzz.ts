@@ -1,7 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { fuzz, FUZZED_OPS, type FuzzResult } from '../../conformance/fuzz.js'
 import { quote } from '../../value/json.js'
-import { suggest } from '../../value/suggest.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
 import { ADAPTER_FLAGS, withRuntime } from '../kit/adapter.js'
 import { explain } from '../kit/diff.js'
@@ -41,8 +40,6 @@ export default defineCommand({
   async run(_, flags) {
     const seed = readWhole('--seed', flags.seed, -Infinity) ?? randomInt(2 ** 31)
     const runs = readWhole('--runs', flags.runs, 1)
-    for (const op of flags.op ?? [])
-      if (!FUZZED_OPS.includes(op)) misuse(`The op ${quote(op)} is not fuzzed.${suggest(op, FUZZED_OPS)}`)
     const result = await withRuntime(flags, (runtime) => {
       if (!flags.json) say(`Seed ${seed}.`)
       return fuzz(runtime, { seed, runs, ops: flags.op })

@@ -9,6 +9,7 @@ import type { Answer, Request } from '../../machine/executor.js'
 import type { Program } from '../../machine/graph.js'
 import { type Answers, begin, step, type Stepped } from '../../machine/operations.js'
 import type { Run } from '../../machine/run.js'
+import { isOutward } from '../../nodes/outward.js'
 import type { State } from '../../state/field.js'
 import type { Fault } from '../../value/fault.js'
 import { addTo } from '../../value/lists.js'
@@ -64,7 +65,7 @@ export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Time
 }
 
 /** Timers and the cache, which need no one to answer them. */
-export const isInstant = ({ kind }: Request): boolean => kind === 'timer' || kind === 'cache'
+export const isInstant = ({ kind }: Request): boolean => !isOutward(kind)
 
 /** The cache holds only what was put in it before the cursor. */
 function instantAnswers(timeline: Timeline): [string, Answer][] {

@@ -1,13 +1,11 @@
 import type { VNode } from 'preact'
-import type { DialectName } from '../../api/dialects.js'
+import { DIALECT_NAMES } from '../../api/dialects.js'
 import { analysis, change, draft, entries, kept, key, open, refresh, show } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { dialog, save } from './dialogs.js'
 import { redoEdit, undoEdit } from './SourcePane.js'
 import { ThemeSwitch } from './ThemeSwitch.js'
 import { chooseFile } from './transfer.js'
-
-const DIALECTS: readonly DialectName[] = ['native', 'neuron', 'neuron-flat', 'superstep']
 
 function Picker(): VNode {
   const own = [...kept.value].filter(([one]) => !entries.has(one))
@@ -53,7 +51,7 @@ function DialectChoice(): VNode {
       onChange={(event) => (change({ dialect: event.currentTarget.value || undefined }), refresh())}
     >
       <option value="">{told ? `${told} (detected)` : 'Detect the dialect'}</option>
-      {DIALECTS.map((name) => (
+      {DIALECT_NAMES.map((name) => (
         <option key={name}>{name}</option>
       ))}
     </select>
