@@ -16,7 +16,8 @@ import { type Brood, type Position, requestsIn, type Run, type Task } from './ru
 /** A frame lies at most seven levels of JSON beneath its parent, and holds values that have their own depth. */
 const MAX_RUN_NESTING = 7 * MAX_FRAME_DEPTH + MAX_NESTING + 16
 
-const count = C.integer(0, Number.MAX_SAFE_INTEGER)
+/** No run counts this far. One that claimed to be near 2⁵³ could not count on, and its ids would repeat. */
+const count = C.integer(0, 2 ** 48)
 const faultMembers = { code: C.text, message: C.text }
 const Failure = C.shape(faultMembers, { node: C.text, answerCode: C.text, retry: Retry })
 const Request = C.shape({ id: C.text, node: C.text, kind: C.text, payload: C.object }, {})

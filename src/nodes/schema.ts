@@ -60,7 +60,10 @@ const WELL_FORMED: Json = {
     ...each('$ref format', { type: 'string' }),
   ]),
 }
-const malformed = validatorOf(WELL_FORMED).misses
+
+// Made on first use, to keep it out of the time that an import takes.
+let wellFormed: Misses | undefined
+const malformed: Misses = (source) => (wellFormed ??= validatorOf(WELL_FORMED).misses)(source)
 
 export function compileSchema(source: Json | undefined, context: NodeContext): Misses {
   const reject = (reason: string): Misses => {

@@ -79,6 +79,9 @@ function plan(changes: Map<string, Change>, store: Store, schema: Schema, node: 
   change.more = undefined
 }
 
+/** A replacement or a sum. Comparing with the old value instead would cost the whole length of an equal text. */
+const setsValue = ({ replaced, base }: Change): boolean => replaced || typeof base === 'number'
+
 const containerOf = ({ base }: Change, more: Container): Container =>
   typeof base === 'object' && base !== null ? base : Object.freeze(isList(more) ? [] : {})
 
@@ -100,7 +103,7 @@ export function commit(
       blamed = change.node
       const { base, more } = change
       if (more) checkMeasure((change.measure = measureGrown(store, key, containerOf(change, more), more)), maxSize, key)
-      else if (base !== undefined && base !== own(store.current, key)) sealWithin(base, maxSize, key)
+      else if (setsValue(change)) sealWithin(base ?? null, maxSize, key)
     }
   } catch (thrown) {
     return E.left({ ...faultOf(thrown, 'TYPE_MISMATCH'), node: blamed })
@@ -108,7 +111,7 @@ export function commit(
   for (const [key, change] of changes) {
     const { base, more, measure } = change
     if (more && measure) grow(store, key, containerOf(change, more), more, measure)
-    else if (base !== undefined && base !== own(store.current, key)) replace(store, key, base)
+    else if (setsValue(change)) replace(store, key, base ?? null)
   }
   return E.right(undefined)
 }

@@ -202,3 +202,16 @@ describe('limits', () => {
     expect(played([map], {}, { l }, { 'm/a': l.map((ok) => ({ ok })) }).state.map_results).toEqual(l)
   })
 })
+
+test('a saved run whose counters are about to overflow is refused', () => {
+  const { frame } = saved(paused)
+  const most = Number.MAX_SAFE_INTEGER
+  const damages = [
+    { steps: most },
+    { frame: { ...frame, steps: most } },
+    { frame: { ...frame, tasks: [{ ...frame.tasks[0], count: most }] } },
+  ]
+  expect(damages.map((damage) => codeOf(resume(asking, { ...saved(paused), ...damage }, {})))).toEqual(
+    Array(3).fill('RUN_INVALID'),
+  )
+})
