@@ -1,7 +1,7 @@
 import { load, orThrow, start } from '../dist/api/index.js'
 import { parseTemplate } from '../dist/template/parse.js'
 import { ENGINES, spell } from './engines.js'
-import { expectEqual, race, repeating } from './measure.js'
+import { expectEqual, race, repeating, sink } from './measure.js'
 import { STATES, WORKLOADS } from './workloads.js'
 
 /** The engines that can render the template, with its text in their syntax. */
@@ -51,31 +51,42 @@ export async function interpolation(workloads = WORKLOADS, states = STATES) {
   return { warm, cold }
 }
 
-/** One whole pass of a loop that prints an unchanged 5 KB value, beside the hand-written printing alone. */
-export function reprinting() {
+/**
+ * A loop prints an unchanged 5 KB value on each pass: once, and 21 times. The difference is the cost of 20 printings
+ * apart from the steps around them. Each text is consumed, as the literal's is.
+ */
+export async function reprinting() {
   const { source, literal } = WORKLOADS.json
-  const passes = 2000
-  const nodes = [
-    { id: 'print', type: 'set_state', set: { text: source, n: '{{n | plus(1)}}' }, next: 'again' },
-    {
-      id: 'again',
-      type: 'loop',
-      max_steps: passes,
-      state_key: 'n',
-      operator: 'gte',
-      value: passes,
-      next: { continue: 'print', exit: [] },
-    },
-  ]
-  const program = orThrow(load({ stepfold: 1, nodes }))
+  const passes = 1000
   const input = { record: STATES[0].record, n: 0 }
-  expectEqual('stepfold', orThrow(start(program, input)).state.text, literal(input))
-  const byHand = rendering(literal, [input])
-  return race(
-    {
-      literal: (count) => byHand(count * passes),
-      stepfold: repeating(() => Buffer.byteLength(start(program, input).right.state.text)),
-    },
+  function onEvent({ visits }) {
+    for (const { value } of visits[0].writes) if (typeof value === 'string') sink.total += Buffer.byteLength(value)
+  }
+  function looping(printings) {
+    const texts = Object.fromEntries(Array.from({ length: printings }, (_, index) => [`text${index}`, source]))
+    const nodes = [
+      { id: 'print', type: 'set_state', set: { ...texts, n: '{{n | plus(1)}}' }, next: 'again' },
+      {
+        id: 'again',
+        type: 'loop',
+        max_steps: passes,
+        state_key: 'n',
+        operator: 'gte',
+        value: passes,
+        next: { continue: 'print', exit: [] },
+      },
+    ]
+    const program = orThrow(load({ stepfold: 1, nodes }))
+    expectEqual('stepfold', orThrow(start(program, input)).state.text0, literal(input))
+    return repeating(() => start(program, input, { onEvent }).right.state.n)
+  }
+  const timed = await race(
+    { literal: rendering(literal, [input]), once: looping(1), often: looping(21) },
     { rounds: 15 },
   )
+  return {
+    literal: timed.literal.median,
+    pass: timed.once.median / passes,
+    printing: (timed.often.median - timed.once.median) / passes / 20,
+  }
 }

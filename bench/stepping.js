@@ -1,10 +1,15 @@
 // The same three workflows on each runtime, none with a checkpointer. Each counts to `n`, which is checked.
+import { setMaxListeners } from 'node:events'
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph'
 import { assign, createMachine, initialTransition, transition } from 'xstate'
 import { begin, load, orThrow, start, step } from '../dist/api/index.js'
 import { expectEqual, race, repeating, sink } from './measure.js'
 
 const SIZE = 1000
+
+// LangGraph listens for an abort once for each node of a step, which Node would warn of.
+setMaxListeners(0)
+
 const ids = Array.from({ length: SIZE }, (_, index) => `n${index}`)
 
 const native = (nodes, more) =>

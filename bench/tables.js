@@ -30,7 +30,12 @@ export function tables({ machine, results: { interpolation, own, runs, step }, t
     targets.length > 0 &&
       table(
         ['ratio', 'measured', 'target', ''],
-        targets.map(({ work, ratio, target, met }) => [work, `${figure(ratio)}×`, target, met ? 'met' : '**missed**']),
+        targets.map(({ work, ratio, target, met }) => [
+          work,
+          `${figure(ratio)}×`,
+          target ?? '',
+          !target ? '' : met ? 'met' : '**missed**',
+        ]),
       ),
   ]
     .filter(Boolean)

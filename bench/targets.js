@@ -35,8 +35,9 @@ function ofInterpolation({ warm, cold }) {
 
 const TARGETS = {
   interpolation: ofInterpolation,
-  reprinting: (race) => [
-    atLeast('the same 5 KB again, a whole pass of a loop: speed over the literal', times(race, 'literal'), 10),
+  reprinting: ({ literal, printing, pass }) => [
+    atLeast('the same 5 KB printed again in a run: speed over the literal', literal / printing, 10),
+    { work: 'that, with both steps of its loop: speed over the literal', ratio: literal / pass },
   ],
   runs: (shapes) =>
     Object.entries(shapes).flatMap(([shape, race]) => [

@@ -45,7 +45,7 @@ export function bodyOf(node) {
 export const declaredFields = ({ state, nodes }, given) =>
   readSchema(
     state,
-    nodes.map(({ id }) => id),
+    nodes.map((node) => ({ id: node.id, written: node })),
     given,
     [],
     ignore,
