@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { load, orThrow, resume, start } from '../dist/api/index.js'
+import { countingTo } from './loop.js'
 import { expectEqual, race, repeating, summary } from './measure.js'
 
 /** A loop of `passes` that makes these writes in each, and ends by asking a person. */
@@ -19,15 +20,7 @@ const looping = (passes, set) =>
       },
       nodes: [
         { id: 'write', type: 'set_state', set: { n: 1, ...set }, next: 'again' },
-        {
-          id: 'again',
-          type: 'loop',
-          max_steps: passes,
-          state_key: 'n',
-          operator: 'gte',
-          value: passes,
-          next: { continue: 'write', exit: 'pause' },
-        },
+        countingTo(passes, 'write', 'pause'),
         { id: 'pause', type: 'human' },
       ],
     }),
@@ -52,15 +45,7 @@ export async function untouched() {
       nodes: [
         { id: 'pause', type: 'human', next: 'write' },
         { id: 'write', type: 'set_state', set: { n: '{{n | plus(1)}}' }, next: 'again' },
-        {
-          id: 'again',
-          type: 'loop',
-          max_steps: passes,
-          state_key: 'n',
-          operator: 'gte',
-          value: passes,
-          next: { continue: 'write', exit: [] },
-        },
+        countingTo(passes, 'write'),
       ],
     }),
   )

@@ -1,6 +1,7 @@
 import { load, orThrow, start } from '../dist/api/index.js'
 import { parseTemplate } from '../dist/template/parse.js'
 import { ENGINES, spell } from './engines.js'
+import { countingTo } from './loop.js'
 import { expectEqual, race, repeating, sink } from './measure.js'
 import { STATES, WORKLOADS } from './workloads.js'
 
@@ -66,15 +67,7 @@ export async function reprinting() {
     const texts = Object.fromEntries(Array.from({ length: printings }, (_, index) => [`text${index}`, source]))
     const nodes = [
       { id: 'print', type: 'set_state', set: { ...texts, n: '{{n | plus(1)}}' }, next: 'again' },
-      {
-        id: 'again',
-        type: 'loop',
-        max_steps: passes,
-        state_key: 'n',
-        operator: 'gte',
-        value: passes,
-        next: { continue: 'print', exit: [] },
-      },
+      countingTo(passes, 'print'),
     ]
     const program = orThrow(load({ stepfold: 1, nodes }))
     expectEqual('stepfold', orThrow(start(program, input)).state.text0, literal(input))

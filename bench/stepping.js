@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events'
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph'
 import { assign, createMachine, initialTransition, transition } from 'xstate'
 import { begin, load, orThrow, start, step } from '../dist/api/index.js'
+import { countingTo } from './loop.js'
 import { expectEqual, race, repeating, sink } from './measure.js'
 
 const SIZE = 1000
@@ -37,18 +38,7 @@ function drive(logic) {
 // A pass of the loop is two steps for stepfold, and one for the others, whose test is on an edge.
 const SHAPES = {
   loop: {
-    program: native([
-      count('up', 'again'),
-      {
-        id: 'again',
-        type: 'loop',
-        max_steps: SIZE,
-        state_key: 'n',
-        operator: 'gte',
-        value: SIZE,
-        next: { continue: 'up', exit: [] },
-      },
-    ]),
+    program: native([count('up', 'again'), countingTo(SIZE, 'up')]),
     graph: (graph, add) =>
       add('up')
         .addEdge(START, 'up')

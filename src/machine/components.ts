@@ -1,3 +1,5 @@
+import { addTo } from '../value/lists.js'
+
 /** A directed graph over the numbers from 0: each one's successors. */
 export type Adjacency = readonly (readonly number[])[]
 
@@ -68,7 +70,7 @@ export function cyclicGroups(successors: Adjacency): number[][] {
   successors.forEach((targets, vertex) => {
     const own = at(component, vertex)
     if (!targets.some((target) => component[target] === own)) return
-    if (!groups.get(own)?.push(vertex)) groups.set(own, [vertex])
+    addTo(groups, own, vertex)
   })
   return [...groups.values()]
 }
