@@ -1,52 +1,47 @@
-// Compiles src to dist, joins the core into one module, and builds the playground.
-import { spawnSync } from 'node:child_process'
-import { chmodSync, rmSync, writeFileSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
+// Builds dist: the entry points with their source maps, the type declarations, and the playground.
+// `--no-types` leaves the declarations out, which is much quicker.
+import { execFileSync } from 'node:child_process'
+import { readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { buildPage, declareEditor } from './src/playground/build.js'
 
-const dist = new URL('dist/', import.meta.url)
+const root = fileURLToPath(new URL('.', import.meta.url))
+const { exports, bin } = JSON.parse(readFileSync(`${root}package.json`, 'utf8'))
 
-function compile() {
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
-  const { status } = spawnSync(process.execPath, [tsc], { cwd: new URL('.', import.meta.url), stdio: 'inherit' })
-  if (status !== 0) process.exit(status ?? 1)
-}
+const outputs = [
+  ...Object.values(exports).flatMap((entry) => entry.default ?? []),
+  bin.stepfold,
+  // Temporal's worker is given this file by its path.
+  'dist/host/temporal/default-workflow.js',
+]
 
-// Node takes longer to find and link the core's many small files than to load all its dependencies. So they become
-// one, and each is left as a re-export of it: the layers outside keep their imports, and share one copy of the core.
-async function joinCore() {
-  const options = {
-    absWorkingDir: fileURLToPath(dist),
+rmSync(`${root}dist`, { recursive: true, force: true })
+await Promise.all([
+  build({
+    absWorkingDir: root,
+    entryPoints: outputs.map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
+    outbase: 'src',
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
+    splitting: true,
     format: 'esm',
+    platform: 'node',
     packages: 'external',
-    outfile: 'core.js',
-  }
-  const { metafile } = await build({ ...options, entryPoints: ['api/index.js'], metafile: true, write: false })
-  const modules = await Promise.all(
-    Object.keys(metafile.inputs).map(async (path, number) => {
-      const names = Object.keys(await import(new URL(path, dist)))
-      return { path, aliases: names.map((name) => [name, `${name}$${number}`]) }
-    }),
-  )
-  const reexport = (pairs, from) => `export { ${pairs.map((pair) => pair.join(' as ')).join(', ')} } from '${from}'\n`
-  const contents = modules.map(({ path, aliases }) => reexport(aliases, `./${path}`)).join('')
-  await build({ ...options, stdin: { contents, resolveDir: fileURLToPath(dist) } })
-  for (const { path, aliases } of modules) {
-    const core = `${'../'.repeat(path.split('/').length - 1)}core.js`
-    writeFileSync(
-      new URL(path, dist),
-      reexport(
-        aliases.map((pair) => pair.toReversed()),
-        core,
-      ),
-    )
-  }
-}
+    // Node can load only the CommonJS builds of these two, and bundlers can trim only the others.
+    // "imports" in package.json picks between them.
+    alias: { 'fp-ts/lib': '#fp-ts', 'io-ts': '#io-ts' },
+    external: ['#fp-ts/*', '#io-ts'],
+    sourcemap: true,
+    logLevel: 'warning',
+  }),
+  buildPage(),
+])
 
-rmSync(dist, { recursive: true, force: true })
-compile()
-chmodSync(new URL('cli/main.js', dist), 0o755)
-await joinCore()
-await import('./src/playground/build.js')
+if (!process.argv.includes('--no-types')) {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+  execFileSync(process.execPath, [tsc, '--emitDeclarationOnly', '--noCheck'], { cwd: root, stdio: 'inherit' })
+  await declareEditor()
+}

@@ -8,6 +8,8 @@ const CORE = [
   'template',
   'state',
   'condition',
+  'graph',
+  'analysis',
   'machine',
   'nodes',
   'check',

@@ -1,8 +1,8 @@
 // The suite passes, and the spec and the suite stay true to each other.
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { readCases, SHIPPED_SUITE } from '../src/cli/kit/cases.js'
-import { groupOf } from '../src/cli/kit/results.js'
+import { readCases, SHIPPED_SUITE } from '../src/cli/conformance/cases.js'
+import { groupOf } from '../src/cli/conformance/results.js'
 import { answerCase, differences } from '../src/conformance/index.js'
 import { BUILT_IN_NODES } from '../src/nodes/builtin.js'
 

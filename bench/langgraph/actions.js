@@ -1,7 +1,7 @@
 // What a node's function does: from a snapshot to its writes and label.
 import { Annotation, Send, START, StateGraph } from '@langchain/langgraph'
-import { own } from '../../dist/value/json.js'
-import { gistOf, snapshotOf } from './borrowed.js'
+import { getOwn } from '../../dist/value/json.js'
+import { summariseRequest, snapshotOf } from './borrowed.js'
 import { Declined, errorOf, LIMITS, orThrow, throwFirst } from './faults.js'
 
 /** LangGraph has no loop node. As is usual there, the passes are counted in the state. */
@@ -10,7 +10,7 @@ export const COUNTS = '__loop_passes'
 const loop =
   ({ node: { id, max_steps = 10, next }, body }) =>
   (snapshot) => {
-    const count = (own(snapshot.state[COUNTS] ?? {}, id) ?? 0) + 1
+    const count = (getOwn(snapshot.state[COUNTS] ?? {}, id) ?? 0) + 1
     const label = orThrow(body.holds(snapshot)) ? 'exit' : count <= max_steps ? 'continue' : 'exhausted'
     if (!Object.hasOwn(next, label)) throw errorOf({ code: 'MAX_LOOP_ITERATIONS', message: `"${id}" is exhausted.` })
     const writes = [
@@ -27,7 +27,7 @@ const plain =
     const outcome = orThrow(body.run(snapshot))
     if (outcome.kind === 'done') return outcome
     const { request } = outcome
-    const asked = { name, place, gist: gistOf(request), refuses: (answer) => body.refuse(answer, request) }
+    const asked = { name, place, gist: summariseRequest(request), refuses: (answer) => body.refuse(answer, request) }
     const answer =
       request.kind === 'timer'
         ? { ok: null }

@@ -1,20 +1,20 @@
 // All that a running graph takes from stepfold: what one node computes from one state. That is its rule, its
 // payload, what it makes of an answer, and its writes. Retries, caching, `on_error` and loop counts are left out.
 import { providedTo, readSchema } from '../../dist/dialects/native/fields.js'
-import { compileRule } from '../../dist/nodes/branch.js'
+import { compileRule } from '../../dist/nodes/types/branch.js'
 import { BUILT_IN_NODES } from '../../dist/nodes/builtin.js'
-import { asEffect } from '../../dist/nodes/effect.js'
-import { readersOf } from '../../dist/nodes/readers.js'
+import { asEffect } from '../../dist/nodes/wrappers/effect.js'
+import { createReaders } from '../../dist/nodes/compile/compile-settings.js'
 import { nativeLanguage } from '../../dist/template/language.js'
 
-export { gistOf } from '../../dist/explore/script.js'
+export { summariseRequest } from '../../dist/explore/script.js'
 
 // The document has been loaded, so there is nothing left to report.
 const ignore = () => {}
 const schema = { fields: new Map(), open: true }
 
 function contextOf(id, written) {
-  const readers = readersOf({ language: nativeLanguage, schema, provided: providedTo(id), at: [], report: ignore })
+  const readers = createReaders({ language: nativeLanguage, schema, provided: providedTo(id), at: [], report: ignore })
   // A child's input is left as it is, for LangGraph to check and to lay over the defaults.
   const graph = () => ({ prepare: (right) => ({ _tag: 'Right', right }) })
   return {

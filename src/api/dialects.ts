@@ -5,7 +5,7 @@ import { native } from '../dialects/native/index.js'
 import { neuron, neuronFlat } from '../dialects/neuron/index.js'
 import { superstep } from '../dialects/superstep/index.js'
 import { fail, type Fault } from '../value/fault.js'
-import { describe, isObject, type Json, own, quote, quoteAll } from '../value/json.js'
+import { describe, isObject, type Json, getOwn, quote, quoteAll } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
 const DIALECTS = { native, superstep, neuron, 'neuron-flat': neuronFlat } satisfies Record<string, Dialect>
@@ -15,7 +15,7 @@ export type DialectName = keyof typeof DIALECTS
 export const DIALECT_NAMES = Object.keys(DIALECTS).sort() as readonly DialectName[]
 
 export function dialectNamed(name: unknown): E.Either<Fault, Dialect> {
-  const dialect = typeof name === 'string' ? own<Dialect>(DIALECTS, name) : undefined
+  const dialect = typeof name === 'string' ? getOwn<Dialect>(DIALECTS, name) : undefined
   if (dialect) return E.right(dialect)
   const written = typeof name === 'string' ? name : describe(name)
   return fail('WORKFLOW_INVALID', `Unknown dialect ${quote(written)}.${suggest(written, DIALECT_NAMES)}`)

@@ -3,16 +3,16 @@
 // Loading and checking
 export type { DialectName } from './dialects.js'
 export { check, load, type LoadOptions } from './load.js'
-export { toMermaid } from './graph.js'
+export { toMermaid } from './mermaid.js'
 export { workflowSchema } from './schema.js'
-export type { Limits, Program } from '../machine/graph.js'
-export type { Finding, Place, Span } from '../value/finding.js'
+export type { Limits, Program } from '../machine/model/graph.js'
+export type { Finding, DocumentPath as Place, Span } from '../value/finding.js'
 
 // Running
 export { migrate, type Renames } from './migrate.js'
 export { type Either, isLeft, isRight, orThrow } from './result.js'
-export type { RunEvent, Visit } from '../machine/event.js'
-export type { Answer, Request } from '../machine/executor.js'
+export type { RunEvent, Visit } from '../machine/model/event.js'
+export type { Answer, Request } from '../machine/model/executor.js'
 export {
   type Answers,
   begin,
@@ -26,7 +26,7 @@ export {
   type Stepped,
 } from '../machine/operations.js'
 export { replay, type Transcript } from '../machine/replay.js'
-export type { Run, Status } from '../machine/run.js'
+export type { Run, Status } from '../machine/model/run.js'
 export * from '../nodes/payloads.js'
 export type { Write } from '../state/commit.js'
 export type { State } from '../state/field.js'
@@ -56,7 +56,7 @@ export type { UserFilter } from '../template/filters.js'
 
 // Node types of your own
 export * as settings from './settings.js'
-export { ask, done, type Executor, type Outcome, type Snapshot, spawn } from '../machine/executor.js'
-export { asking } from '../nodes/asking.js'
+export { ask, done, type Executor, type Outcome, type Snapshot, spawn } from '../machine/model/executor.js'
+export { asking } from '../nodes/compile/request-node.js'
 export { andThen, defineNode, type NodeContext, type NodeDefinition, type Predicate, readAll } from '../nodes/define.js'
 export { fail } from '../value/fault.js'

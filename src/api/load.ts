@@ -1,18 +1,18 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { analyse } from '../check/analyse.js'
-import { inDocumentOrder } from '../check/order.js'
-import type { Surroundings } from '../dialects/dialect.js'
-import type { Graph, Program, Stating } from '../machine/graph.js'
+import { inDocumentOrder } from '../check/sort-findings.js'
+import type { LoadEnvironment } from '../dialects/dialect.js'
+import type { Graph, Program, Stating } from '../machine/model/graph.js'
 import type { State } from '../state/field.js'
-import { admit } from '../value/admit.js'
-import { attempt, type Fault } from '../value/fault.js'
+import { copyJson } from '../value/copy-json.js'
+import { catchFault, type Fault } from '../value/fault.js'
 import { type Finding, isError } from '../value/finding.js'
 import { fingerprint } from '../value/fingerprint.js'
 import { type Json, quote } from '../value/json.js'
-import { checkMeasure, seal } from '../value/seal.js'
+import { checkMeasure, freezeAndMeasure } from '../value/measure.js'
 import { type DialectName, dialectNamed, recognise } from './dialects.js'
 
-export interface LoadOptions extends Pick<Surroundings, 'predicates' | 'filters' | 'nodes' | 'functions'> {
+export interface LoadOptions extends Pick<LoadEnvironment, 'predicates' | 'filters' | 'nodes' | 'functions'> {
   /** Default: told from the document's shape. `neuron-flat` is chosen only by name. */
   readonly dialect?: DialectName
   /** The documents that the workflow calls, by id. */
@@ -23,9 +23,9 @@ export interface LoadOptions extends Pick<Surroundings, 'predicates' | 'filters'
 const LARGEST_DOCUMENT = 32 * 2 ** 20
 
 const admitDocument = (outside: unknown, name: string): E.Either<Fault, Json> =>
-  attempt('WORKFLOW_INVALID', () => {
-    const document = admit(outside, name, 'WORKFLOW_INVALID')
-    if (E.isRight(document)) checkMeasure(seal(document.right), LARGEST_DOCUMENT, 'document')
+  catchFault('WORKFLOW_INVALID', () => {
+    const document = copyJson(outside, name, 'WORKFLOW_INVALID')
+    if (E.isRight(document)) checkMeasure(freezeAndMeasure(document.right), LARGEST_DOCUMENT, 'document')
     return document
   })
 
@@ -50,7 +50,7 @@ function read(
   if (E.isLeft(dialect)) return dialect
   const used = new Map<string, Json>()
   let print: string | undefined
-  const surroundings: Surroundings = {
+  const surroundings: LoadEnvironment = {
     predicates,
     filters,
     nodes,
@@ -83,8 +83,8 @@ function read(
   return E.right({ findings, graph, program })
 }
 
-export function examine(outside: unknown, options: LoadOptions | undefined): Examination {
-  const result = attempt('WORKFLOW_INVALID', () => {
+export function loadWithFindings(outside: unknown, options: LoadOptions | undefined): Examination {
+  const result = catchFault('WORKFLOW_INVALID', () => {
     const document = admitDocument(outside, 'The document')
     if (E.isLeft(document)) return document
     const name = options?.dialect === undefined ? recognise(document.right) : E.right(options.dialect)
@@ -94,7 +94,8 @@ export function examine(outside: unknown, options: LoadOptions | undefined): Exa
 }
 
 /** All that is wrong with a document, without running it. */
-export const check = (document: unknown, options?: LoadOptions): Finding[] => examine(document, options).findings
+export const check = (document: unknown, options?: LoadOptions): Finding[] =>
+  loadWithFindings(document, options).findings
 
 /** The type of the state of a document from the builder. */
 type StateIn<Document> = unknown extends Document
@@ -109,6 +110,6 @@ export function load<Document>(
   options?: LoadOptions,
 ): E.Either<Finding[], Program<StateIn<Document>>>
 export function load(document: unknown, options?: LoadOptions): E.Either<Finding[], Program> {
-  const { findings, program } = examine(document, options)
+  const { findings, program } = loadWithFindings(document, options)
   return program ? E.right(program()) : E.left(findings)
 }

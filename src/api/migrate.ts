@@ -1,15 +1,15 @@
 // Moving a paused run to a changed definition.
 import * as E from 'fp-ts/lib/Either.js'
 import { ownRun } from '../machine/advance.js'
-import type { Graph, Program } from '../machine/graph.js'
-import { running } from '../machine/operations.js'
-import { misfitOf, readRun } from '../machine/restore.js'
-import { type Brood, type Frame, requestsIn, type Run, type Task } from '../machine/run.js'
-import { errorKey } from '../nodes/effect.js'
-import { LOOP_COUNTS } from '../nodes/loop.js'
-import { decisionKey } from '../nodes/route.js'
+import type { Graph, Program } from '../machine/model/graph.js'
+import { guardRunCall } from '../machine/operations.js'
+import { misfitOf, readRun } from '../machine/saved/decode-run.js'
+import { type ChildrenState, type Frame, requestsIn, type Run, type Task } from '../machine/model/run.js'
+import { errorKey } from '../nodes/wrappers/effect.js'
+import { LOOP_COUNTS } from '../nodes/types/loop.js'
+import { decisionKey } from '../nodes/types/route.js'
 import { fieldOf, type State } from '../state/field.js'
-import { admit } from '../value/admit.js'
+import { copyJson } from '../value/copy-json.js'
 import * as C from '../value/codec.js'
 import { abort, fail, type Fault } from '../value/fault.js'
 import { isObject, type Json, type JsonObject, quote } from '../value/json.js'
@@ -70,7 +70,7 @@ function moveFrame(graph: Graph, frame: Frame, renames: Renames, callers: Caller
     return Object.fromEntries([...moved].map(([key, value]) => [key, moveValue(key, value)]))
   }
 
-  function moveBrood(brood: Brood, id: string): Brood {
+  function moveBrood(brood: ChildrenState, id: string): ChildrenState {
     const children = graph.nodes.get(nodeName(id))?.executor.children
     if (!children) return brood
     const inner = children.inline
@@ -121,10 +121,10 @@ export const migrate = <S extends State>(
   saved: Run,
   renames: Renames = {},
 ): E.Either<Fault, Run<S>> =>
-  running(program, () => {
+  guardRunCall(program, () => {
     const run = readRun(saved)
     if (E.isLeft(run)) return run
-    const names = admit(renames, 'The renames', 'TYPE_MISMATCH')
+    const names = copyJson(renames, 'The renames', 'TYPE_MISMATCH')
     if (E.isLeft(names)) return names
     if (!RenamesShape.is(names.right))
       return fail('TYPE_MISMATCH', 'The renames must be {nodes: {old: "new"}, fields: {old: "new" or null}}.')

@@ -1,12 +1,12 @@
 // For users who do not use fp-ts. An `Either` is plain data: `{_tag: 'Left', left}` or `{_tag: 'Right', right}`.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Fault } from '../value/fault.js'
-import { type Finding, isError, showPlace } from '../value/finding.js'
+import { type Finding, isError, showPath } from '../value/finding.js'
 
 export { type Either, isLeft, isRight } from 'fp-ts/lib/Either.js'
 
 function line({ code, message, node, path = [] }: Fault & Pick<Finding, 'path'>): string {
-  const place = path.length > 0 ? showPlace(path) : node
+  const place = path.length > 0 ? showPath(path) : node
   return `${code}${place === undefined ? '' : ` at ${place}`}: ${message}`
 }
 

@@ -1,14 +1,21 @@
 // Templates on their own, outside any workflow. They are compiled as a run's are.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Budgets } from '../template/budget.js'
-import { type Compiled, compileText, compileTree, NO_LOCALS, parseTree, type Style } from '../template/compile.js'
+import {
+  type Compiled,
+  compileText,
+  compileTree,
+  NO_LOCALS,
+  parseTree,
+  type CompileOptions,
+} from '../template/compile.js'
 import { type UserFilters, withUserFilters } from '../template/filters.js'
-import { generateText } from '../template/generate.js'
+import { generateText } from '../template/codegen.js'
 import { type Language, problemsOf } from '../template/language.js'
 import type { Part } from '../template/syntax.js'
-import { admit } from '../value/admit.js'
+import { copyJson } from '../value/copy-json.js'
 import * as C from '../value/codec.js'
-import { abort, attempt, fail, type Fault, faultOf } from '../value/fault.js'
+import { abort, catchFault, fail, type Fault, faultOf } from '../value/fault.js'
 import type { Span } from '../value/finding.js'
 import { describe, isObject, type Json, type JsonObject, quote } from '../value/json.js'
 import { type DialectName, dialectNamed } from './dialects.js'
@@ -39,7 +46,7 @@ export interface TemplateFault extends Fault {
 
 const BudgetsShape = C.shape({}, { state: C.integer(1), rag: C.integer(1) })
 
-export function styleOf({ dialect = 'native', filters, budgets }: TemplateOptions = {}): Style {
+export function styleOf({ dialect = 'native', filters, budgets }: TemplateOptions = {}): CompileOptions {
   const found = dialectNamed(dialect)
   if (E.isLeft(found)) return abort(found.left.code, found.left.message)
   const { language } = found.right
@@ -70,7 +77,7 @@ function parseChecked(source: string, language: Language): E.Either<TemplateFaul
 
 /** Parses and checks a template once, for any number of renderings. */
 export const compileTemplate = (source: string, options?: TemplateOptions): E.Either<TemplateFault, Template> =>
-  attempt('TEMPLATE_REF_INVALID', () => {
+  catchFault('TEMPLATE_REF_INVALID', () => {
     if (typeof source !== 'string')
       return fail('TEMPLATE_REF_INVALID', `A template must be text; found ${describe(source)}.`)
     const style = styleOf(options)
@@ -94,8 +101,8 @@ export function render(template: Template, state: object): E.Either<Fault, strin
 
 /** Renders each string in a JSON value. One that is exactly one reference keeps its value's type. */
 export const resolve = (template: unknown, state: JsonObject, options?: TemplateOptions): E.Either<Fault, Json> =>
-  attempt('TYPE_MISMATCH', () => {
-    const value = admit(template, 'The template', 'TEMPLATE_REF_INVALID')
+  catchFault('TYPE_MISMATCH', () => {
+    const value = copyJson(template, 'The template', 'TEMPLATE_REF_INVALID')
     if (E.isLeft(value)) return value
     const style = styleOf(options)
     const tree = parseTree(value.right, [], (source) => {

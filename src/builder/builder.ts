@@ -1,5 +1,5 @@
 // The builder only writes a document down. The compiler checks it as it is written, and `load` checks it again.
-import type { Limits } from '../machine/graph.js'
+import type { Limits } from '../machine/model/graph.js'
 import { BUILT_IN_NODES } from '../nodes/builtin.js'
 import type { Predicate } from '../nodes/define.js'
 import { isList, isObject, type Json } from '../value/json.js'

@@ -1,10 +1,10 @@
 // The types of the builder's methods. A node's settings are those of its definition, with each name of a field or a
 // label narrowed to what the workflow has.
 import type { Rule } from '../condition/rule.js'
-import type { Stating } from '../machine/graph.js'
+import type { Stating } from '../machine/model/graph.js'
 import type { BuiltInType, SettingsOf } from '../nodes/builtin.js'
 import type { Predicate } from '../nodes/define.js'
-import type { EffectSettings } from '../nodes/effect.js'
+import type { EffectSettings } from '../nodes/wrappers/effect.js'
 import type { State } from '../state/field.js'
 import type { Json, JsonObject } from '../value/json.js'
 import type { Declarations, StateOf, Written } from './fields.js'

@@ -12,17 +12,17 @@
 //   leaving    JOIN_INVALID
 //   values     TYPE_MISMATCH, RULE_NEVER_HOLDS. `shapes` says what a value may be
 // `order` sorts a document's findings, these and the reader's.
-import type { Graph } from '../machine/graph.js'
+import type { Graph } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
-import { type Caller, callersIn, givenTo, resultsOf } from './calls.js'
-import { findConflicts } from './conflicts.js'
-import { damagesBy } from './damage.js'
-import { findLeavingBranches } from './leaving.js'
-import { findUnreachable } from './reach.js'
-import { findUnsetReads, readingsIn } from './reads.js'
-import { shapesIn } from './shapes.js'
-import { MOST_FINDINGS, type Survey, surveyOf } from './survey.js'
-import { findHopelessRules, findMisfits } from './values.js'
+import { type Caller, callersIn, givenTo, resultsOf } from './dataflow/calls.js'
+import { findConflicts } from './rules/conflicts.js'
+import { damagesBy } from './error-suppression.js'
+import { findLeavingBranches } from './rules/cycle-escapes.js'
+import { findUnreachable } from './rules/unreachable.js'
+import { findUnsetReads, readingsIn } from './rules/unset-reads.js'
+import { shapesIn } from './dataflow/abstract-values.js'
+import { MOST_FINDINGS, type Survey, surveyOf } from './indexed-graph.js'
+import { findHopelessRules, findMisfits } from './rules/type-errors.js'
 
 export interface Rules {
   /** The document follows this project's own rules. If not, its product says what is valid, and the rest are warnings. */

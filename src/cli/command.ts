@@ -1,7 +1,7 @@
 // What a command is, and how it reads its arguments.
 import { parseArgs } from 'node:util'
 import { Unreadable } from '../source/unreadable.js'
-import { own, quote } from '../value/json.js'
+import { getOwn, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
 export const EXIT = { done: 0, failed: 1, unreadable: 2, waiting: 3 } as const
@@ -52,7 +52,7 @@ export const isHelpFlag = (arg: string): boolean => arg === '--help' || arg === 
 
 /** Whether the help is asked for, by an argument that is neither an option's value nor after `--`. */
 export function asksForHelp({ flags }: Command, args: readonly string[]): boolean {
-  const takesValue = (arg = ''): boolean => arg.startsWith('--') && own(flags, arg.slice(2))?.value !== undefined
+  const takesValue = (arg = ''): boolean => arg.startsWith('--') && getOwn(flags, arg.slice(2))?.value !== undefined
   const end = args.includes('--') ? args.indexOf('--') : args.length
   return args.slice(0, end).some((arg, index) => isHelpFlag(arg) && !takesValue(args[index - 1]))
 }
@@ -79,7 +79,7 @@ export function readArguments(
     if (token.kind !== 'option') continue
     const { name, rawName } = token
     const value = token.inlineValue === false ? args[token.index + 1] : token.value
-    const flag = own(flags, name)
+    const flag = getOwn(flags, name)
     if (!flag)
       misuse(
         `Unknown option ${rawName}.${suggest(

@@ -1,15 +1,15 @@
-import type { Found } from '../value/json.js'
+import type { MaybeJson } from '../value/json.js'
 
 const DECIMAL = /^-?\d+(?:\.\d+)?$/
 const DATE = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d(?:\.\d+)?))?(?:Z|([+-])(\d\d)(?::?(\d\d))?)?)?$/
 
-export function asNumber(value: Found): number | undefined {
+export function asNumber(value: MaybeJson): number | undefined {
   if (typeof value === 'number') return value
   return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : undefined
 }
 
 /** Milliseconds since 1970, for an ISO 8601 date that the calendar has. */
-export function asInstant(value: Found): number | undefined {
+export function asInstant(value: MaybeJson): number | undefined {
   const match = typeof value === 'string' ? DATE.exec(value) : null
   if (!match) return undefined
   const at = (group: number): number => Number(match[group] ?? 0)
@@ -36,7 +36,7 @@ export function asInstant(value: Found): number | undefined {
 }
 
 /** -1, 0 or 1 for two numbers or two dates. Otherwise NaN, for which every comparison is false. */
-export function compare(left: Found, right: Found): number {
+export function compare(left: MaybeJson, right: MaybeJson): number {
   const place = asNumber(left) === undefined ? asInstant : asNumber
   const [a, b] = [place(left), place(right)]
   if (a === undefined || b === undefined) return NaN

@@ -1,12 +1,12 @@
 import * as C from '../value/codec.js'
 import { equal, equalAsText, isEmpty } from '../value/equality.js'
-import { type Found, isList } from '../value/json.js'
-import { print } from '../value/seal.js'
+import { type MaybeJson, isList } from '../value/json.js'
+import { print } from '../value/measure.js'
 import { compare } from './order.js'
 
-type Equality = (a: Found, b: Found) => boolean
+type Equality = (a: MaybeJson, b: MaybeJson) => boolean
 
-function contains(found: Found, value: Found, same: Equality): boolean {
+function contains(found: MaybeJson, value: MaybeJson, same: Equality): boolean {
   if (typeof found === 'string') return found.includes(print(value))
   return isList(found) && found.some((member) => same(member, value))
 }
@@ -25,13 +25,13 @@ const OPERATORS = {
   is_false: (found, _, same) => same(found, false),
   is_null: (found) => equal(found, null),
   is_not_null: (found) => !equal(found, null),
-} satisfies Record<string, (found: Found, value: Found, same: Equality) => boolean>
+} satisfies Record<string, (found: MaybeJson, value: MaybeJson, same: Equality) => boolean>
 
 export type Operator = keyof typeof OPERATORS
 export const OPERATOR_NAMES = Object.keys(OPERATORS) as readonly Operator[]
 
 /** Whether an operator holds between what a path found and a rule's value. */
-export const holds = (operator: Operator, found: Found, value: Found, strict = false): boolean =>
+export const holds = (operator: Operator, found: MaybeJson, value: MaybeJson, strict = false): boolean =>
   OPERATORS[operator](found, value, strict ? equal : equalAsText)
 
 /** Whether the operator asks if there is a value at all, so that a rule with it expects an unset field. */

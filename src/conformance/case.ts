@@ -3,7 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Decoder } from 'io-ts'
 import { dialectNamed } from '../api/dialects.js'
 import * as C from '../value/codec.js'
-import { showPlace } from '../value/finding.js'
+import { showPath } from '../value/finding.js'
 import { describe, isObject, type JsonObject, pickKeys, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
@@ -43,8 +43,8 @@ function known<A>(
   given: JsonObject,
 ): E.Either<string, A> {
   const members = pickKeys(given, (key) => Object.hasOwn(shape.required, key) || Object.hasOwn(shape.optional, key))
-  return E.mapLeft((misfits: readonly C.Misfit[]) =>
-    misfits.map(({ path, message }) => `${showPlace(path)}: ${message}`).join(' '),
+  return E.mapLeft((misfits: readonly C.DecodeError[]) =>
+    misfits.map(({ path, message }) => `${showPath(path)}: ${message}`).join(' '),
   )(C.decode(shape, members))
 }
 

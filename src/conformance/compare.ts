@@ -1,14 +1,14 @@
 import { equal } from '../value/equality.js'
-import { type Found, isList, type Json, type JsonObject, own } from '../value/json.js'
+import { type MaybeJson, isList, type Json, type JsonObject, getOwn } from '../value/json.js'
 
 /** A key of `expect` that an answer does not meet. */
 export interface Difference {
   readonly key: string
   readonly expected: Json
-  readonly actual: Found
+  readonly actual: MaybeJson
 }
 
-function meets(key: string, expected: Json, actual: Found): boolean {
+function meets(key: string, expected: Json, actual: MaybeJson): boolean {
   const listsCodes = (key === 'errors' || key === 'warnings') && isList(expected)
   if (listsCodes) return expected.every((code) => isList(actual) && actual.includes(code))
   return actual !== undefined && equal(expected, actual)
@@ -17,5 +17,5 @@ function meets(key: string, expected: Json, actual: Found): boolean {
 /** A case passes when there are none. Keys that `expect` leaves out are not compared. */
 export const differences = (expect: JsonObject, answer: JsonObject): Difference[] =>
   Object.entries(expect)
-    .map(([key, expected]) => ({ key, expected, actual: own(answer, key) }))
+    .map(([key, expected]) => ({ key, expected, actual: getOwn(answer, key) }))
     .filter(({ key, expected, actual }) => !meets(key, expected, actual))

@@ -1,6 +1,6 @@
 // What may be expected of another runtime: this interpreter's answer, less whatever the spec leaves open.
 import { isList, isObject, type Json, type JsonObject, pickKeys } from '../value/json.js'
-import { answerCase } from './answer.js'
+import { answerCase } from './evaluate-case.js'
 
 /** More than any generated workflow allows itself. */
 const MOST_STEPS = 300

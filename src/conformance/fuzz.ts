@@ -6,8 +6,8 @@ import type { Case } from './case.js'
 import type { Difference } from './compare.js'
 import { expectationOf } from './expectation.js'
 import { INPUTS, questionsOf } from './generators/cases.js'
-import { judging, type Runtime } from './judge.js'
-import { minimise } from './smaller.js'
+import { judging, type Runtime } from './run-cases.js'
+import { minimise } from './shrink.js'
 
 export const FUZZED_OPS = Object.keys(INPUTS)
 

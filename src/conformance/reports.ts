@@ -1,7 +1,7 @@
 // The answers to `check` and `run`, which are also what the command line prints as JSON.
 import type { Script } from '../explore/script.js'
 import { refusal, simulate, type Simulation } from '../explore/simulate.js'
-import type { Program } from '../machine/graph.js'
+import type { Program } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import type { JsonObject } from '../value/json.js'
 

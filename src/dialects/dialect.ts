@@ -1,16 +1,16 @@
 // What a dialect supplies. Each lowers its documents to the core graph; none has an interpreter of its own.
 import type * as E from 'fp-ts/lib/Either.js'
-import type { Graph, Limits } from '../machine/graph.js'
+import type { Graph, Limits } from '../machine/model/graph.js'
 import type { NodeDefinition, Predicate } from '../nodes/define.js'
 import type { State } from '../state/field.js'
 import type { UserFilters } from '../template/filters.js'
 import type { Language } from '../template/language.js'
 import type { Fault } from '../value/fault.js'
 import type { Finding } from '../value/finding.js'
-import type { Found, Json, JsonObject } from '../value/json.js'
+import type { MaybeJson, Json, JsonObject } from '../value/json.js'
 
 /** What a document may refer to. */
-export interface Surroundings {
+export interface LoadEnvironment {
   /** A child's document, admitted; undefined if there is none of that id. Each one read counts in the fingerprint. */
   readonly workflow: (id: string) => E.Either<Fault, Json> | undefined
   readonly workflowIds: readonly string[]
@@ -36,10 +36,10 @@ export interface Dialect {
   readonly outline?: string
   readonly recognises: (document: JsonObject) => boolean
   /** Given an admitted document, which may be any JSON. */
-  readonly read: (document: Json, surroundings: Surroundings) => Reading
+  readonly read: (document: Json, surroundings: LoadEnvironment) => Reading
   readonly language: Language
   /** The single operations that conformance cases test. A dialect that has no such construct leaves it out. */
   readonly condition?: (rule: Json, state: State) => E.Either<Fault, boolean>
-  readonly reduce?: (type: string, reducer: string, current: Found, write: Json) => E.Either<Fault, Json>
+  readonly reduce?: (type: string, reducer: string, current: MaybeJson, write: Json) => E.Either<Fault, Json>
   readonly match?: (value: Json, labels: readonly string[]) => E.Either<Fault, string>
 }

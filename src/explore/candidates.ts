@@ -1,8 +1,8 @@
 // The values worth trying in one cell: one from each region into which its clues and its schema cut all values.
 import { asInstant, asNumber } from '../condition/order.js'
-import { canonical, type Found, isList, isObject, type Json } from '../value/json.js'
+import { canonical, type MaybeJson, isList, isObject, type Json } from '../value/json.js'
 import { segment } from '../value/path.js'
-import { print } from '../value/seal.js'
+import { print } from '../value/measure.js'
 import type { Clue } from './clue.js'
 import { MATTERS } from './decision.js'
 import { limitsOf, samplesOf, type Shape, shapeAt } from './sample.js'
@@ -14,7 +14,7 @@ export interface Hope extends Clue {
   readonly weight: number
 }
 
-const OF_EACH_KIND: readonly Found[] = [
+const OF_EACH_KIND: readonly MaybeJson[] = [
   ...['some text', '', 1, 0, true, false, null, undefined, ['item'], [], { key: 'value' }, {}],
   ...['true', 'false', '0', '1', 'yes', 'no'],
 ]
@@ -50,7 +50,7 @@ const isForeignOrder = (clue: Clue): boolean =>
   isOrder(clue) && typeof clue.value === 'string' && (asNumber(clue.value) ?? asInstant(clue.value)) === undefined
 const FAR_DATES = ['1900-01-01', '2999-01-01']
 
-const distinct = <A extends Found>(values: readonly A[]): A[] => [
+const distinct = <A extends MaybeJson>(values: readonly A[]): A[] => [
   ...new Map(values.map((value) => [value === undefined ? '' : canonical(value), value])).values(),
 ]
 
@@ -92,7 +92,7 @@ function needleSets(hopes: readonly Hope[]): Json[][] {
   return [hoped, [], ...needles.map(toggled), ...needles.map((needle) => [needle])]
 }
 
-function resized(value: Found, size: number, item: Json, pad: string): Json[] {
+function resized(value: MaybeJson, size: number, item: Json, pad: string): Json[] {
   if (typeof value === 'string') return [value.padEnd(size, pad).slice(0, size)]
   if (isList(value)) return [Array.from({ length: size }, (_, at) => value[at] ?? value.at(-1) ?? item)]
   if (!isObject(value) || size > 100) return []
@@ -101,7 +101,7 @@ function resized(value: Found, size: number, item: Json, pad: string): Json[] {
 }
 
 interface Candidates {
-  readonly values: readonly Found[]
+  readonly values: readonly MaybeJson[]
   /** Whatever any value can make of the clues, one of these makes of them too. */
   readonly exhaustive: boolean
 }
@@ -119,7 +119,7 @@ function areExhaustive(hopes: readonly Hope[]): boolean {
 export function candidatesFor(
   hopes: readonly Hope[],
   borrowed: readonly Hope[],
-  present: Found,
+  present: MaybeJson,
   shape: Shape,
 ): Candidates {
   const { bounds, sizes, steps } = limitsOf(shape)

@@ -1,5 +1,5 @@
 // The unknowns of the search: places in the input or in an answer.
-import { type Found, isList, isObject, type Json, own, pickKeys } from '../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, getOwn, pickKeys } from '../value/json.js'
 import type { Segment } from '../value/path.js'
 
 /** The input, or one answer as a whole: `{ok}` or `{fail}`. */
@@ -28,22 +28,22 @@ const LONGEST_LIST = 1000
 
 /** A copy with `value` at the path, or with nothing there. `blankAt` gives a container that is missing on the way. */
 export function placed(
-  root: Found,
+  root: MaybeJson,
   path: readonly Segment[],
-  value: Found,
-  blankAt: (path: readonly Segment[]) => Found,
+  value: MaybeJson,
+  blankAt: (path: readonly Segment[]) => MaybeJson,
   depth = 0,
-): Found {
+): MaybeJson {
   const step = path[depth]
   if (!step) return value
-  const serves = (found: Found): boolean => isObject(found) || (isList(found) && step.index !== undefined)
+  const serves = (found: MaybeJson): boolean => isObject(found) || (isList(found) && step.index !== undefined)
   if (value === undefined && !serves(root)) return root
   const holder = serves(root) ? root : blankAt(path.slice(0, depth))
-  const inner = (present: Found): Found => placed(present, path, value, blankAt, depth + 1)
+  const inner = (present: MaybeJson): MaybeJson => placed(present, path, value, blankAt, depth + 1)
 
   if (step.index === undefined || isObject(holder) || Math.abs(step.index) > LONGEST_LIST) {
     const members = isObject(holder) ? holder : {}
-    const member = inner(own(members, step.key))
+    const member = inner(getOwn(members, step.key))
     return member === undefined ? pickKeys(members, (key) => key !== step.key) : { ...members, [step.key]: member }
   }
   const items: Json[] = isList(holder) ? [...holder] : []

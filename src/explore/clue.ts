@@ -1,15 +1,15 @@
 // Carries a comparison back, through the making of its subject, to the cells that could settle it.
 import { asNumber } from '../condition/order.js'
-import { type Found, isList, type Json } from '../value/json.js'
+import { type MaybeJson, isList, type Json } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print } from '../value/seal.js'
+import { print } from '../value/measure.js'
 import { type Cell, idOfCell, placed } from './cell.js'
 import { type Comparison, MATTERS } from './decision.js'
 import { endOf, type Filtering, isFixed, type Origin, pick } from './origin.js'
 
 interface Demand {
   readonly operator: string
-  readonly value: Found
+  readonly value: MaybeJson
   readonly strict: boolean
   /** It is about the length. */
   readonly sized?: boolean
@@ -29,10 +29,10 @@ const shifted = (demand: Demand, by: number): Demand => {
   return Number.isFinite(sum) ? { ...demand, value: sum } : demand
 }
 
-const nested = (path: Json | undefined, value: Found): Found =>
+const nested = (path: Json | undefined, value: MaybeJson): MaybeJson =>
   placed(undefined, print(path).split('.').map(segment), value, () => undefined)
 
-function parsed(value: Found): Found {
+function parsed(value: MaybeJson): MaybeJson {
   try {
     return JSON.parse(print(value)) as Json
   } catch {
@@ -45,8 +45,8 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
   const demand = { ...exact, rough: true }
   const { operator, value, sized } = demand
   const [first, second] = args
-  const valued = (other: Found): Clue[] => cluesFor(of, sized ? demand : { ...demand, value: other })
-  const holding = (item: Found): Clue[] =>
+  const valued = (other: MaybeJson): Clue[] => cluesFor(of, sized ? demand : { ...demand, value: other })
+  const holding = (item: MaybeJson): Clue[] =>
     cluesFor(of, { operator: 'contains', value: item, strict: true, rough: true })
   switch (name) {
     case 'length':
@@ -125,7 +125,7 @@ function cluesFor(origin: Origin, exact: Demand): Clue[] {
     case 'list':
     case 'object': {
       const keys = origin.kind === 'object' ? origin.keys : origin.parts.map((_, at) => String(at))
-      const member = (at: number): Found => follow(demand.value, [segment(keys[at] ?? '')])
+      const member = (at: number): MaybeJson => follow(demand.value, [segment(keys[at] ?? '')])
       const ofParts = origin.parts.flatMap((part, at) =>
         demand.operator === 'contains'
           ? cluesFor(part, { ...demand, operator: 'equals' })

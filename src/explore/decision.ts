@@ -1,9 +1,9 @@
 // The moments of a trial that another input or other answers might have made go another way.
 import * as E from 'fp-ts/lib/Either.js'
 import { holds, OPERATOR_NAMES } from '../condition/rule.js'
-import type { CoreNode } from '../machine/graph.js'
+import type { CoreNode } from '../machine/model/graph.js'
 import { isReserved } from '../state/field.js'
-import type { Found } from '../value/json.js'
+import type { MaybeJson } from '../value/json.js'
 import { type Cell, idOfCell, overlap } from './cell.js'
 import { type Lineage, originOf } from './lineage.js'
 import { blend, cellsOf, filtered, fixed, isFixed, type Origin } from './origin.js'
@@ -33,7 +33,7 @@ export interface Decision {
 }
 
 /** By the native rules, which are near a dialect's but not the same. */
-export function holdsNatively(operator: string, found: Found, value: Found, strict: boolean): boolean {
+export function holdsNatively(operator: string, found: MaybeJson, value: MaybeJson, strict: boolean): boolean {
   const known = OPERATOR_NAMES.find((name) => name === operator)
   return known !== undefined && holds(known, found, value, strict)
 }
@@ -52,7 +52,7 @@ function accountsFor(comparisons: readonly Comparison[], outcome: string): boole
   return comparisons.every((comparison) => !of(comparison.outcome).every(wasTrue))
 }
 
-const guessing = (subject: Origin, operator: string, value: Found, outcome: string): Comparison => ({
+const guessing = (subject: Origin, operator: string, value: MaybeJson, outcome: string): Comparison => ({
   subject,
   operator,
   value: fixed(value),

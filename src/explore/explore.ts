@@ -13,9 +13,9 @@
 //
 // `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Answer } from '../machine/executor.js'
-import type { Program } from '../machine/graph.js'
-import { admitState, calling } from '../machine/operations.js'
+import type { Answer } from '../machine/model/executor.js'
+import type { Program } from '../machine/model/graph.js'
+import { copyState, guardCall } from '../machine/operations.js'
 import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
@@ -114,7 +114,7 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
   for (const [name, count] of Object.entries({ budget, maxSteps }))
     if (!Number.isSafeInteger(count) || count < 1)
       return fail('TYPE_MISMATCH', `${name} must be a whole number from 1; found ${describe(count)}.`)
-  const given = admitState(input, 'The input')
+  const given = copyState(input, 'The input')
   if (E.isLeft(given)) return given
 
   const { coverage, doubts, runs } = search(program, survey, given.right, { budget, maxSteps })
@@ -139,7 +139,7 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
  * made up. If the options are refused, there are no routes, and `fault` says why.
  */
 export function explore(program: Program, options?: ExploreOptions): Exploration {
-  const result = calling(program, () => exploration(program, options))
+  const result = guardCall(program, () => exploration(program, options))
   if (E.isRight(result)) return result.right
   const fault = result.left
   return { routes: [], unreached: [], untaken: [], faults: [fault.code], complete: false, doubts: [], runs: 0, fault }

@@ -1,8 +1,8 @@
 // Proposes changes to a trial's input and answers that should turn one decision and leave those before it alone.
 // The native rules rank the proposals; only a run of the real interpreter accepts one.
 import { asInstant, asNumber } from '../condition/order.js'
-import type { Graph } from '../machine/graph.js'
-import { type Found, isList } from '../value/json.js'
+import type { Graph } from '../machine/model/graph.js'
+import { type MaybeJson, isList } from '../value/json.js'
 import { candidatesFor, type Hope } from './candidates.js'
 import { type Cell, idOfCell, overlap } from './cell.js'
 import { cluesOf } from './clue.js'
@@ -23,28 +23,28 @@ interface Slot {
   readonly id: string
   readonly cell: Cell
   readonly hopes: readonly Hope[]
-  readonly values: readonly Found[]
+  readonly values: readonly MaybeJson[]
   readonly exhaustive: boolean
 }
 
-type Choice = ReadonlyMap<string, Found>
+type Choice = ReadonlyMap<string, MaybeJson>
 
 const MOST_GUESSES = 400
 
 const hopesOf = (comparison: Comparison, wanted: boolean, weight: number): Hope[] =>
   cluesOf(comparison).map((clue) => ({ ...clue, wanted, weight }))
 
-const measured = (found: Found, sized: boolean | undefined): Found =>
+const measured = (found: MaybeJson, sized: boolean | undefined): MaybeJson =>
   sized ? filtered(fixed(found), { name: 'length', args: [] }).value : found
 
 /** What a hope compares its cell with, given the other cells. */
-function aimOf({ value, other }: Hope, choice: Choice): Found {
+function aimOf({ value, other }: Hope, choice: Choice): MaybeJson {
   if (!other) return value
   const aim = measured(choice.get(other.id), other.sized)
   return typeof aim === 'number' && Number.isFinite(aim + other.offset) ? aim + other.offset : aim
 }
 
-function missOf(hope: Hope, found: Found, choice: Choice): number {
+function missOf(hope: Hope, found: MaybeJson, choice: Choice): number {
   const { operator, strict, sized, other, wanted, weight } = hope
   const subject = measured(found, sized)
   if (operator === MATTERS || holdsNatively(operator, subject, aimOf(hope, choice), strict) === wanted) return 0
@@ -52,7 +52,7 @@ function missOf(hope: Hope, found: Found, choice: Choice): number {
   return other && (asNumber(subject) ?? asInstant(subject)) !== undefined ? weight / 2 : weight
 }
 
-const missesOf = ({ hopes }: Pick<Slot, 'hopes'>, found: Found, choice: Choice): number =>
+const missesOf = ({ hopes }: Pick<Slot, 'hopes'>, found: MaybeJson, choice: Choice): number =>
   hopes.reduce((sum, hope) => sum + missOf(hope, found, choice), 0)
 
 const rankedBy = <A>(items: readonly A[], cost: (item: A) => number): A[] =>
@@ -79,7 +79,7 @@ function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
         ? values.filter((value) => !isList(value))
         : values
     const admitted = spoken.filter((value, at) => at === 0 || sources.admits(cell, value))
-    const cost = (value: Found): number =>
+    const cost = (value: MaybeJson): number =>
       missesOf({ hopes }, value, present) + (isText && typeof value !== 'string' ? 0.01 : 0)
     return { id, cell, hopes, values: rankedBy(admitted, cost), exhaustive: exhaustive && sources.isPlain(cell) }
   })
@@ -93,7 +93,7 @@ function settled(slots: readonly Slot[], start: Choice, kept?: Slot): Choice {
   const linked = slots.filter((slot) => slot !== kept && slot.hopes.some(({ other }) => other))
   for (const slot of [...linked, ...linked.toReversed()]) {
     const aims = slot.hopes.flatMap((hope) => (hope.other && !hope.sized ? [aimOf(hope, choice)] : []))
-    const near = aims.flatMap((aim): Found[] => (typeof aim === 'number' ? [aim, aim + 1, aim - 1] : [aim]))
+    const near = aims.flatMap((aim): MaybeJson[] => (typeof aim === 'number' ? [aim, aim + 1, aim - 1] : [aim]))
     const [value] = rankedBy([...slot.values, ...near], (one) => missesOf(slot, one, choice))
     choice.set(slot.id, value)
   }
@@ -101,8 +101,8 @@ function settled(slots: readonly Slot[], start: Choice, kept?: Slot): Choice {
 }
 
 /** One value for each way that the clues and the types can fall. */
-function representatives(slot: Slot): Found[] {
-  const kindOf = (value: Found): string =>
+function representatives(slot: Slot): MaybeJson[] {
+  const kindOf = (value: MaybeJson): string =>
     `${isList(value) ? 'list' : typeof value} ${slot.hopes.map((hope) => missOf(hope, value, new Map())).join()}`
   return [...new Map(slot.values.toReversed().map((value) => [kindOf(value), value])).values()]
 }

@@ -1,12 +1,12 @@
 // Follows the values of a trial through its writes and its children, by the nodes' facts.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Done } from '../machine/executor.js'
-import type { Term } from '../machine/facts.js'
-import type { Graph } from '../machine/graph.js'
+import type { Done } from '../machine/model/executor.js'
+import type { Term } from '../analysis/facts.js'
+import type { Graph } from '../machine/model/graph.js'
 import { reduce, type Write } from '../state/commit.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import { equal } from '../value/equality.js'
-import { type Found, isList, own } from '../value/json.js'
+import { type MaybeJson, isList, getOwn } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 import { segment } from '../value/path.js'
 import { INPUT } from './cell.js'
@@ -42,14 +42,14 @@ export function originOf(term: Term, fields: Fields, locals: Locals = {}): Origi
     case 'state':
     case 'local': {
       const key = term.path[0]?.key ?? ''
-      const root = term.kind === 'state' ? fields(key) : (own(locals, key) ?? blend(undefined, []))
+      const root = term.kind === 'state' ? fields(key) : (getOwn(locals, key) ?? blend(undefined, []))
       return term.filters.reduce(filtered, pick(root, term.path.slice(1)))
     }
   }
 }
 
 /** The origin that the facts give, if it comes to what was really there. */
-function borneOut(claimed: Origin | undefined, value: Found, atHand: () => readonly Origin[]): Origin {
+function borneOut(claimed: Origin | undefined, value: MaybeJson, atHand: () => readonly Origin[]): Origin {
   if (claimed && equal(claimed.value, value)) return claimed
   if (claimed && isFixed(claimed)) return blend(value, [])
   return recognise(value, claimed?.parts.length || claimed?.kind === 'given' ? [claimed] : atHand())
@@ -61,7 +61,7 @@ function reduced({ schema }: Graph, { key, reset }: Write, before: Origin, write
   const field = fieldOf(schema, key)
   if (!field || reset || field.reducer === 'replace') return write
   if (isList(before.value) && before.value.length > LONGEST_FOLLOWED) return blend(before.value, [before, write])
-  const value = E.getOrElse((): Found => before.value)(reduce(field, before.value, write.value ?? null))
+  const value = E.getOrElse((): MaybeJson => before.value)(reduce(field, before.value, write.value ?? null))
   if (isFixed(before) && isFixed(write)) return fixed(value)
   const [addend, sum] = isFixed(before) ? [before.value ?? 0, write] : [write.value, before]
   if (field.reducer !== 'add' || typeof addend !== 'number' || !(isFixed(before) || isFixed(write)))
@@ -71,7 +71,7 @@ function reduced({ schema }: Graph, { key, reset }: Write, before: Origin, write
 }
 
 const partOf = ({ source, answer }: Reply, key: string): Origin =>
-  given({ source, path: [segment(key)] }, own<Found>(answer, key))
+  given({ source, path: [segment(key)] }, getOwn<MaybeJson>(answer, key))
 
 /** `isFree` says which fields the search may set in the input. */
 export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => boolean): Lineage {
@@ -94,9 +94,10 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
 
   function firstOf(frame: number, key: string): Origin {
     const birth = trial.births[frame - 1]
-    if (!birth) return isFree(key) ? given({ source: INPUT, path: [{ key }] }, own(first, key)) : fixed(own(first, key))
+    if (!birth)
+      return isFree(key) ? given({ source: INPUT, path: [{ key }] }, getOwn(first, key)) : fixed(getOwn(first, key))
     const { node, parent, step, index, entry } = birth
-    const [outer, value, { child }] = [fieldsAt(parent, step), own(entry.state, key), node.facts]
+    const [outer, value, { child }] = [fieldsAt(parent, step), getOwn(entry.state, key), node.facts]
     if (node.executor.children?.inline) {
       const elders = (broods.get(broodOf(parent, step, node.id)) ?? []).filter((member) => member < frame)
       return equal(outer(key).value, value) ? outer(key) : fromBranches(elders, key, value)
@@ -107,11 +108,11 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
       : {}
     const passed = pick(originOf(child.input, outer, locals), [{ key }])
     const isUnset = isFixed(passed) && passed.value === undefined
-    return borneOut(isUnset ? (own(locals, key) ?? fixed(value)) : passed, value, () => [])
+    return borneOut(isUnset ? (getOwn(locals, key) ?? fixed(value)) : passed, value, () => [])
   }
 
   /** A field that is carried over from a branch: the last one that holds this value. */
-  function fromBranches(frames: readonly number[], key: string, value: Found): Origin {
+  function fromBranches(frames: readonly number[], key: string, value: MaybeJson): Origin {
     const held = frames.map((frame) => fieldsAt(frame, Infinity)(key))
     return held.findLast((origin) => equal(origin.value, value)) ?? blend(value, held)
   }

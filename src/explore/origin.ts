@@ -2,9 +2,9 @@
 import { nativeFilters } from '../template/filters.js'
 import type { FilterCall } from '../template/syntax.js'
 import { equal } from '../value/equality.js'
-import { type Found, isList, isObject } from '../value/json.js'
+import { type MaybeJson, isList, isObject } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print } from '../value/seal.js'
+import { print } from '../value/measure.js'
 import type { Cell } from './cell.js'
 
 export type Filtering = Pick<FilterCall, 'name' | 'args'>
@@ -24,7 +24,7 @@ type Making =
 
 export type Origin = Making & {
   /** What it came to in the run. */
-  readonly value: Found
+  readonly value: MaybeJson
   readonly parts: readonly Origin[]
   readonly size: number
 }
@@ -33,9 +33,9 @@ export type Origin = Making & {
 const LARGEST = 200
 const MOST_BLENDED = 12
 
-export const fixed = (value: Found): Origin => ({ kind: 'fixed', value, parts: [], size: 1 })
+export const fixed = (value: MaybeJson): Origin => ({ kind: 'fixed', value, parts: [], size: 1 })
 
-export const given = (cell: Cell, value: Found): Origin => ({ kind: 'given', cell, value, parts: [], size: 1 })
+export const given = (cell: Cell, value: MaybeJson): Origin => ({ kind: 'given', cell, value, parts: [], size: 1 })
 
 export const isFixed = ({ kind }: Origin): boolean => kind === 'fixed'
 
@@ -46,13 +46,13 @@ const leavesOf = (origin: Origin): Origin[] => (origin.kind === 'given' ? [origi
 export const cellsOf = (origin: Origin): Cell[] =>
   leavesOf(origin).flatMap((leaf) => (leaf.kind === 'given' ? [leaf.cell] : []))
 
-export function blend(value: Found, from: readonly Origin[]): Origin {
+export function blend(value: MaybeJson, from: readonly Origin[]): Origin {
   const flat = from.flatMap((part) => (part.kind === 'blend' ? part.parts : isFixed(part) ? [] : [part]))
   const parts = [...new Set(sizeOf(flat) > LARGEST ? flat.flatMap(leavesOf) : flat)].slice(-MOST_BLENDED)
   return { kind: 'blend', value, parts, size: sizeOf(parts) }
 }
 
-function made(making: Making, value: Found, parts: readonly Origin[]): Origin {
+function made(making: Making, value: MaybeJson, parts: readonly Origin[]): Origin {
   if (parts.every(isFixed) && !(making.kind === 'list' && making.spine)) return fixed(value)
   const size = sizeOf(parts)
   return size > LARGEST ? blend(value, parts) : { ...making, value, parts, size }
@@ -132,9 +132,9 @@ function insides(origins: readonly Origin[]): Origin[] {
 }
 
 /** A guess at how a value was made where no fact says: each part of it is looked for in what its node had at hand. */
-export function recognise(value: Found, atHand: readonly Origin[]): Origin {
+export function recognise(value: MaybeJson, atHand: readonly Origin[]): Origin {
   const pool = insides(atHand)
-  function find(sought: Found, depth: number): Origin {
+  function find(sought: MaybeJson, depth: number): Origin {
     const same = pool.filter((origin) => origin.value !== undefined && equal(origin.value, sought))
     if (same.length > 0) return blend(sought, same.slice(0, 4))
     if (depth === 0 || !isObject(sought)) return blend(sought, atHand)

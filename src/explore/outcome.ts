@@ -1,11 +1,11 @@
 // What came of one call of an executor, as a short text: `=label` if the node finished, `!CODE` for a fault, and else
 // `ask`, `spawn N`, `caught` (it took `on_error`), `fail` (its answer was a failure) or `refused`.
 import * as E from 'fp-ts/lib/Either.js'
-import { typeWritten } from '../check/values.js'
-import type { Answer, Request, Result } from '../machine/executor.js'
+import { typeWritten } from '../check/rules/type-errors.js'
+import type { Answer, Request, Result } from '../machine/model/executor.js'
 import type { Write } from '../state/commit.js'
 import { fieldOf, fits, type Schema } from '../state/field.js'
-import { attempt } from '../value/fault.js'
+import { catchFault } from '../value/fault.js'
 import type { Call } from './watch.js'
 
 /** The node would not take the answer. */
@@ -53,7 +53,7 @@ export function judgeOf(asked: Call, request: Request): (answer: Answer) => stri
   }
   return (answer) => {
     if (!receive || refuse?.(answer, request) !== undefined) return REFUSED
-    const result = attempt('EFFECT_FAILED', () => receive(asked.snapshot, answer, request, memory))
+    const result = catchFault('EFFECT_FAILED', () => receive(asked.snapshot, answer, request, memory))
     return outcomeOf(asked, answer, result)
   }
 }

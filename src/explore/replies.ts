@@ -1,7 +1,7 @@
 // The answers worth giving to a request, before any rule has asked for a particular value.
-import { typeWritten } from '../check/values.js'
-import type { Answer, Request } from '../machine/executor.js'
-import type { CoreNode } from '../machine/graph.js'
+import { typeWritten } from '../check/rules/type-errors.js'
+import type { Answer, Request } from '../machine/model/executor.js'
+import type { CoreNode } from '../machine/model/graph.js'
 import { fieldOf, type Schema } from '../state/field.js'
 import { isList, type Json } from '../value/json.js'
 import { samplesOf, type Shape, shapeOf, shapeOfType } from './sample.js'

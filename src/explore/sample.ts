@@ -1,16 +1,16 @@
 // Values that fit a JSON Schema. They are only proposals: the node that asked judges each one.
 import type { FieldType } from '../state/field.js'
-import { type Found, isList, isObject, type Json, type JsonList, type JsonObject, own } from '../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonList, type JsonObject, getOwn } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
 import { textMatching } from './pattern.js'
 
 /** A part of a schema, and the whole in which its `$ref`s are looked up. */
 export interface Shape {
-  readonly part: Found
-  readonly whole: Found
+  readonly part: MaybeJson
+  readonly whole: MaybeJson
 }
 
-export const shapeOf = (schema: Found): Shape => ({ part: schema, whole: schema })
+export const shapeOf = (schema: MaybeJson): Shape => ({ part: schema, whole: schema })
 
 export const shapeOfType = (type: FieldType): Shape =>
   shapeOf(type === 'any' ? undefined : { type: type === 'list' ? 'array' : type })
@@ -34,15 +34,15 @@ const FORMATS: Readonly<Record<string, string>> = {
   'json-pointer': '/a',
 }
 
-const listIn = (found: Found): JsonList => (isList(found) ? found : [])
-const objectIn = (found: Found): JsonObject => (isObject(found) ? found : {})
-const numberIn = (found: Found): number | undefined => (typeof found === 'number' ? found : undefined)
+const listIn = (found: MaybeJson): JsonList => (isList(found) ? found : [])
+const objectIn = (found: MaybeJson): JsonObject => (isObject(found) ? found : {})
+const numberIn = (found: MaybeJson): number | undefined => (typeof found === 'number' ? found : undefined)
 
 function both(a: JsonObject, b: JsonObject): JsonObject {
   const [ofA, ofB] = [objectIn(a['properties']), objectIn(b['properties'])]
   const properties = Object.keys({ ...ofA, ...ofB }).map((key): [string, Json] => [
     key,
-    { allOf: [own(ofA, key) ?? true, own(ofB, key) ?? true] },
+    { allOf: [getOwn(ofA, key) ?? true, getOwn(ofB, key) ?? true] },
   ])
   const required = [...listIn(a['required']), ...listIn(b['required'])]
   return {
@@ -57,7 +57,7 @@ function both(a: JsonObject, b: JsonObject): JsonObject {
 function formsOf({ part, whole }: Shape, depth = 0): JsonObject[] {
   if (!isObject(part) || depth > DEEPEST) return [{}]
   const { $ref, allOf, anyOf, oneOf, ...rest } = part
-  const inner = (schema: Found): JsonObject[] => formsOf({ part: schema, whole }, depth + 1)
+  const inner = (schema: MaybeJson): JsonObject[] => formsOf({ part: schema, whole }, depth + 1)
   const pointer = typeof $ref === 'string' ? $ref.split('/').slice(1) : undefined
   const demands = [
     ...(pointer ? [inner(follow(whole, pointer.map(segment)))] : []),
@@ -70,8 +70,8 @@ function formsOf({ part, whole }: Shape, depth = 0): JsonObject[] {
   )
 }
 
-const memberOf = (form: JsonObject, { key, index }: Segment): Found =>
-  own(objectIn(form['properties']), key) ??
+const memberOf = (form: JsonObject, { key, index }: Segment): MaybeJson =>
+  getOwn(objectIn(form['properties']), key) ??
   (index === undefined ? form['additionalProperties'] : (listIn(form['prefixItems'])[index] ?? form['items']))
 
 export const shapeAt = (shape: Shape, path: readonly Segment[]): Shape =>
@@ -105,7 +105,7 @@ function numberFor(form: JsonObject, whole: boolean): number {
 
 function textFor({ format, pattern, minLength, maxLength }: JsonObject, filler: string): string {
   const matching = typeof pattern === 'string' ? textMatching(pattern) : undefined
-  const text = matching ?? (typeof format === 'string' ? own(FORMATS, format) : undefined) ?? filler
+  const text = matching ?? (typeof format === 'string' ? getOwn(FORMATS, format) : undefined) ?? filler
   return text.padEnd(Math.min(numberIn(minLength) ?? 0, LONGEST), text.at(-1) ?? 'a').slice(0, numberIn(maxLength))
 }
 

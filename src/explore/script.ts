@@ -1,9 +1,9 @@
 // Scripted answers, and how a request is shown beside them.
 import * as E from 'fp-ts/lib/Either.js'
-import { admitAnswer } from '../machine/answers.js'
-import type { Answer, Request } from '../machine/executor.js'
+import { decodeAnswer } from '../machine/answers.js'
+import type { Answer, Request } from '../machine/model/executor.js'
 import { isKind } from '../nodes/payloads.js'
-import { attempt, fail, type Fault } from '../value/fault.js'
+import { catchFault, fail, type Fault } from '../value/fault.js'
 import { describe, isObject, type Json, pickKeys, quote } from '../value/json.js'
 
 /** Answers by node: a node's nth request gets the nth entry. A node of a child workflow is named `caller/node`. */
@@ -11,7 +11,7 @@ export type Script = Readonly<Record<string, readonly Answer<unknown>[]>>
 
 /** A script of the right shape, copied. */
 export const admitScript = (outside: unknown): E.Either<Fault, Map<string, readonly Answer[]>> =>
-  attempt('ANSWER_INVALID', () => {
+  catchFault('ANSWER_INVALID', () => {
     if (!isObject(outside))
       return fail(
         'ANSWER_INVALID',
@@ -20,7 +20,7 @@ export const admitScript = (outside: unknown): E.Either<Fault, Map<string, reado
     const script = new Map<string, readonly Answer[]>()
     for (const [node, entries] of Object.entries(outside)) {
       const answers = Array.isArray(entries)
-        ? E.traverseArrayWithIndex((index, entry) => admitAnswer(entry, `Answer ${index + 1} of ${quote(node)}`))(
+        ? E.traverseArrayWithIndex((index, entry) => decodeAnswer(entry, `Answer ${index + 1} of ${quote(node)}`))(
             entries,
           )
         : fail(
@@ -34,7 +34,7 @@ export const admitScript = (outside: unknown): E.Either<Fault, Map<string, reado
   })
 
 /** The heart of a request: a prompt, a query, a tool's arguments, or the fields of a message. */
-export function gistOf({ kind, payload }: Request): Json {
+export function summariseRequest({ kind, payload }: Request): Json {
   const member = (key: string): Json => payload[key] ?? null
   if (kind === 'retrieve') return member('query')
   if (kind === 'tool' || kind === 'mcp') return member('arguments')

@@ -1,5 +1,5 @@
 // The search: run the workflow, turn one of the run's decisions, run it again, until nothing is left to reach.
-import type { Graph, Program } from '../machine/graph.js'
+import type { Graph, Program } from '../machine/model/graph.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import type { Json } from '../value/json.js'
 import { agendaOf } from './agenda.js'

@@ -2,19 +2,19 @@
 // node's next entry, and all are delivered together.
 import * as E from 'fp-ts/lib/Either.js'
 import { advanceIn, publishRun, type Standing } from '../machine/advance.js'
-import { acceptAnswer, type Asker, askersOf } from '../machine/answers.js'
-import type { RunEvent } from '../machine/event.js'
-import type { Answer, Request } from '../machine/executor.js'
-import type { Program } from '../machine/graph.js'
-import { calling, type Input, listenerOf, start, type StartOptions } from '../machine/operations.js'
-import type { Run } from '../machine/run.js'
-import { LOOP_COUNTS } from '../nodes/loop.js'
+import { acceptAnswer, type Asker, findAskers } from '../machine/answers.js'
+import type { RunEvent } from '../machine/model/event.js'
+import type { Answer, Request } from '../machine/model/executor.js'
+import type { Program } from '../machine/model/graph.js'
+import { guardCall, type Input, listenerOf, start, type StartOptions } from '../machine/operations.js'
+import type { Run } from '../machine/model/run.js'
+import { LOOP_COUNTS } from '../nodes/types/loop.js'
 import { isReserved, type State } from '../state/field.js'
 import { openStore } from '../state/store.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { addTo } from '../value/lists.js'
-import { admitScript, gistOf, instantHost, type Script } from './script.js'
+import { admitScript, summariseRequest, instantHost, type Script } from './script.js'
 
 /** What a scripted run came to. */
 export interface Simulation<S extends State = State> {
@@ -111,7 +111,7 @@ export function tallyOf(): Tally {
         status: fault ? 'failed' : pending.length > 0 ? 'waiting' : 'done',
         state: shownState(run.state),
         visits: Object.fromEntries(visits),
-        requests: mapLists(asked, gistOf),
+        requests: mapLists(asked, summariseRequest),
         payloads: mapLists(asked, ({ payload }) => payload),
         unused,
         ...(pending.length > 0 && { waiting: [...new Set(pending.map(({ node }) => node))].sort() }),
@@ -160,7 +160,7 @@ export function* rehearse(
   const store = openStore(first.right.state)
   let run: Standing = first.right
   while (run.status === 'waiting') {
-    const askers = [...askersOf(program, run).values()]
+    const askers = [...findAskers(program, run).values()]
     const settled = answersBy(askers, ({ request }) => instant(request))
     const dealt = settled.size > 0 ? settled : answersBy(askers, scripted)
     const answers = dealt.size > 0 ? dealt : yield publishRun(store, run)
@@ -182,7 +182,7 @@ export function simulate<S extends State>(
   answers: Script = {},
   options?: StartOptions,
 ): Simulation<S> {
-  const result = calling(program, () =>
+  const result = guardCall(program, () =>
     E.flatMap(admitScript(answers), (script) => E.right(finish(rehearse(program, input, script, options)))),
   )
   return (E.isLeft(result) ? refusal(result.left) : result.right) as Simulation<S>

@@ -1,10 +1,10 @@
 // Tells when two trials stand at the same point with the same future, so that only one of them need be followed.
 // This is what keeps 30 conditions in a row from being 2^30 routes.
-import type { Lookup } from '../machine/facts.js'
-import type { CoreNode, Graph } from '../machine/graph.js'
-import { LOOP_COUNTS } from '../nodes/loop.js'
-import { isOutward } from '../nodes/outward.js'
-import { lookupsIn } from '../nodes/terms.js'
+import type { Lookup } from '../analysis/facts.js'
+import type { CoreNode, Graph } from '../machine/model/graph.js'
+import { LOOP_COUNTS } from '../nodes/types/loop.js'
+import { isExternal } from '../nodes/is-external.js'
+import { lookupsIn } from '../nodes/compile/terms.js'
 import type { Json } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 import type { Segment } from '../value/path.js'
@@ -39,7 +39,7 @@ function deciding(node: CoreNode, seen: readonly Graph[] = []): readonly Lookup[
   }
   if (children) return reads
   if (!isOpaque(node)) return tests.flatMap(({ subject, value }) => [...lookupsIn(subject), ...lookupsIn(value)])
-  return node.executor.asks?.some(isOutward) ? [] : reads
+  return node.executor.asks?.some(isExternal) ? [] : reads
 }
 
 function concernsOf(graph: Graph, { leadingTo }: Survey): Concern[] {

@@ -1,9 +1,9 @@
 // Reads and changes the cells of a trial's input and answers.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Answer } from '../machine/executor.js'
-import type { Graph } from '../machine/graph.js'
+import type { Answer } from '../machine/model/executor.js'
+import type { Graph } from '../machine/model/graph.js'
 import { fieldOf, type State } from '../state/field.js'
-import { type Found, isObject, type Json, pickKeys } from '../value/json.js'
+import { type MaybeJson, isObject, type Json, pickKeys } from '../value/json.js'
 import { follow, type Segment } from '../value/path.js'
 import { type Cell, INPUT, placed, type Source } from './cell.js'
 import { isFault, isLabelled } from './outcome.js'
@@ -15,15 +15,15 @@ export type Changes = ReadonlyMap<Source, Json>
 
 /** What is known of the input and of each answer of a trial. */
 export interface Sources {
-  readonly valueAt: (cell: Cell) => Found
+  readonly valueAt: (cell: Cell) => MaybeJson
   readonly shapeAt: (cell: Cell) => Shape
   /** Whether its schema asks for no more than a type, bounds or a list of values. */
   readonly isPlain: (cell: Cell) => boolean
   /** Whether it is the whole answer of a node that expects plain text. */
   readonly isText: (cell: Cell) => boolean
-  readonly changed: (values: readonly (readonly [Cell, Found])[]) => Changes
+  readonly changed: (values: readonly (readonly [Cell, MaybeJson])[]) => Changes
   /** Whether the input would be let in, or the answer taken as it was. */
-  readonly admits: (cell: Cell, value: Found) => boolean
+  readonly admits: (cell: Cell, value: MaybeJson) => boolean
 }
 
 export function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sources {
@@ -32,19 +32,20 @@ export function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sou
   /** A change inside a field's default keeps the rest of it. */
   const wholeOf = ({ source, path: [top] }: Cell, changed: Json = replyOf.get(source)?.answer ?? input): Json =>
     source === INPUT && isObject(changed) ? { ...pickKeys(first, (key) => key === top?.key), ...changed } : changed
-  const valueAt = (cell: Cell): Found => follow(wholeOf(cell), cell.path)
+  const valueAt = (cell: Cell): MaybeJson => follow(wholeOf(cell), cell.path)
   function topOf({ source, path: [first] }: Cell): Shape {
     const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
     const field = source === INPUT ? fieldOf(graph.schema, first?.key ?? '') : undefined
     return shape ?? shapeOfType(field?.type ?? (source === INPUT || first?.key === 'meta' ? 'any' : 'string'))
   }
   const shapeOfCell = (cell: Cell): Shape => shapeAt(topOf(cell), cell.path.slice(1))
-  function changed(values: readonly (readonly [Cell, Found])[]): Changes {
+  function changed(values: readonly (readonly [Cell, MaybeJson])[]): Changes {
     const changes = new Map<Source, Json>()
     for (const [cell, value] of values) {
       const { source, path } = cell
       if (value === follow(wholeOf(cell, changes.get(source)), path)) continue
-      const blankAt = (outer: readonly Segment[]): Found => samplesOf(shapeOfCell({ source, path: outer }), 'item')[0]
+      const blankAt = (outer: readonly Segment[]): MaybeJson =>
+        samplesOf(shapeOfCell({ source, path: outer }), 'item')[0]
       changes.set(source, placed(wholeOf(cell, changes.get(source)), path, value, blankAt) ?? null)
     }
     return changes

@@ -1,8 +1,8 @@
 // What there is to reach in a workflow and its children, and what lies ahead of each node of the main one.
-import { reachable } from '../machine/components.js'
-import type { Visit } from '../machine/event.js'
-import { flowOf } from '../machine/flow.js'
-import type { CoreNode, Graph } from '../machine/graph.js'
+import { reachable } from '../graph/strong-components.js'
+import type { Visit } from '../machine/model/event.js'
+import { buildFlow } from '../graph/control-flow.js'
+import type { CoreNode, Graph } from '../machine/model/graph.js'
 
 /** A node, or one way out of it. */
 export interface Goal {
@@ -67,7 +67,7 @@ export function surveyOf(main: Graph): Survey {
   }
   list(main, '', [main])
 
-  const { ids, numberOf, predecessors } = flowOf([...main.nodes.values()], main.start)
+  const { ids, numberOf, predecessors } = buildFlow([...main.nodes.values()], main.start)
   // Inline children may begin at any node.
   const forks = [...main.nodes.values()].flatMap(({ id, executor }) => (executor.children?.inline ? [id] : []))
   return {

@@ -1,7 +1,7 @@
 // One run of the real interpreter, with answers made up as they are asked for, and a record of all that its nodes did.
-import type { RunEvent, Visit } from '../machine/event.js'
-import type { Answer, Request } from '../machine/executor.js'
-import type { Program } from '../machine/graph.js'
+import type { RunEvent, Visit } from '../machine/model/event.js'
+import type { Answer, Request } from '../machine/model/executor.js'
+import type { Program } from '../machine/model/graph.js'
 import type { State } from '../state/field.js'
 import type { Json, JsonObject } from '../value/json.js'
 import { answerSource, type Source } from './cell.js'

@@ -1,6 +1,6 @@
 // Makes one decision of a trial go each of its other ways.
-import type { Answer } from '../machine/executor.js'
-import type { Graph } from '../machine/graph.js'
+import type { Answer } from '../machine/model/executor.js'
+import type { Graph } from '../machine/model/graph.js'
 import type { State } from '../state/field.js'
 import type { Json } from '../value/json.js'
 import { INPUT, type Source } from './cell.js'

@@ -1,8 +1,8 @@
 // Puts a listener around every executor of a graph. The machine runs the result like any other graph.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Entry, Executor, Nursery, Request, Result, Snapshot } from '../machine/executor.js'
-import type { CoreNode, Graph, Plan } from '../machine/graph.js'
-import { attempt } from '../value/fault.js'
+import type { Entry, Executor, ChildSpec, Request, Result, Snapshot } from '../machine/model/executor.js'
+import type { CoreNode, Graph, Plan } from '../machine/model/graph.js'
+import { catchFault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 
 /** One call of an executor. */
@@ -66,11 +66,11 @@ export function watch(main: Graph, listener: () => Listener): Graph {
       request?: Request,
     ): Result {
       const snapshot = unmarked(marked)
-      const result = attempt('EFFECT_FAILED', () => work(snapshot))
+      const result = catchFault('EFFECT_FAILED', () => work(snapshot))
       listener().called({ phase, graph, node, frame: frameOf(marked), snapshot, result, memory, request })
       return result
     }
-    const watchNursery = (inner: Nursery): Nursery => ({
+    const watchNursery = (inner: ChildSpec): ChildSpec => ({
       ...inner,
       graph() {
         const child = inner.graph()

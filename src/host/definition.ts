@@ -2,9 +2,9 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { DialectName } from '../api/dialects.js'
 import { load, type LoadOptions } from '../api/load.js'
-import type { Program } from '../machine/graph.js'
+import type { Program } from '../machine/model/graph.js'
 import type { Finding } from '../value/finding.js'
-import { isList, put } from '../value/json.js'
+import { isList, setOwn } from '../value/json.js'
 
 export interface Definition {
   readonly dialect?: string
@@ -31,7 +31,7 @@ export function define(workflow: unknown, options: LoadOptions): E.Either<Findin
   const workflows: Record<string, unknown> = {}
   const watched = {}
   for (const [id, child] of Object.entries(options.workflows ?? {}))
-    Object.defineProperty(watched, id, { enumerable: true, get: () => (put(workflows, id, child), child) })
+    Object.defineProperty(watched, id, { enumerable: true, get: () => (setOwn(workflows, id, child), child) })
   const program = load(workflow, { ...options, workflows: watched })
   if (E.isLeft(program)) return program
   const functions = isList(options.functions) ? options.functions.filter((name) => typeof name === 'string') : undefined

@@ -1,5 +1,5 @@
 // What does the work that a request asks for.
-import type { Request } from '../machine/executor.js'
+import type { Request } from '../machine/model/executor.js'
 import type { Payloads } from '../nodes/payloads.js'
 import type { JsonObject } from '../value/json.js'
 

@@ -2,8 +2,8 @@ import * as E from 'fp-ts/lib/Either.js'
 import { orThrow } from '../api/result.js'
 import { describe, isObject, quote } from '../value/json.js'
 import type { Handlers } from './handler.js'
-import type { HostEvent } from './jobs.js'
-import type { Store } from './store.js'
+import type { HostEvent } from './driver/request-queue.js'
+import type { Store } from './stores/store.js'
 
 export interface DriveOptions {
   /** A request of a kind that has none leaves the run waiting. Timers and the cache need none. */

@@ -2,17 +2,17 @@
 import type { LoadOptions } from '../api/load.js'
 import { orThrow } from '../api/result.js'
 import { acceptAnswers } from '../machine/answers.js'
-import type { Program } from '../machine/graph.js'
-import { type Answers, calling } from '../machine/operations.js'
-import { restore } from '../machine/restore.js'
-import type { Run } from '../machine/run.js'
+import type { Program } from '../machine/model/graph.js'
+import { type Answers, guardCall } from '../machine/operations.js'
+import { restore } from '../machine/saved/decode-run.js'
+import type { Run } from '../machine/model/run.js'
 import type { State } from '../state/field.js'
 import { define, type OwnCode } from './definition.js'
-import type { Driven } from './driver.js'
+import type { Driven } from './driver/driver.js'
 import { checkStore, type DriveOptions } from './options.js'
-import { rewind } from './rewind.js'
+import { rewind } from './journal/read-at-step.js'
 import { driveOn, launch, type Naming, newRun, takeUp } from './session.js'
-import type { Store } from './store.js'
+import type { Store } from './stores/store.js'
 
 export interface StartRunOptions extends DriveOptions, LoadOptions, Naming {
   /** Where the run's journal is kept. It must be empty. Without one, nothing is stored. */
@@ -51,6 +51,6 @@ export async function drive<S extends State>(
   run: Run,
   options: DriveOptions = {},
 ): Promise<Driven<S>> {
-  const restored = orThrow(calling(program, () => restore(program, run)))
+  const restored = orThrow(guardCall(program, () => restore(program, run)))
   return (await driveOn(program, restored, options)) as Driven<S>
 }

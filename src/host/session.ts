@@ -3,22 +3,22 @@ import { randomUUID } from 'node:crypto'
 import * as E from 'fp-ts/lib/Either.js'
 import { orThrow } from '../api/result.js'
 import { instantHost } from '../explore/script.js'
-import type { Answer, Request } from '../machine/executor.js'
-import type { Program } from '../machine/graph.js'
+import type { Answer, Request } from '../machine/model/executor.js'
+import type { Program } from '../machine/model/graph.js'
 import { begin, reopen } from '../machine/operations.js'
-import type { Run } from '../machine/run.js'
+import type { Run } from '../machine/model/run.js'
 import { isKind } from '../nodes/payloads.js'
-import { attempt, type Fault } from '../value/fault.js'
-import { own } from '../value/json.js'
-import { memoryCache, withShortKey } from './cache.js'
-import { type Course, courseOf, opening, type Watcher } from './course.js'
+import { catchFault, type Fault } from '../value/fault.js'
+import { getOwn } from '../value/json.js'
+import { memoryCache, withShortKey } from './driver/cache.js'
+import { type Course, courseOf, opening, type Watcher } from './driver/live-run.js'
 import { type Defined, type OwnCode, snapshot } from './definition.js'
-import { type Driven, steer, type Steering } from './driver.js'
-import type { Crew, HostEvent } from './jobs.js'
-import { createJournal, readJournal } from './journal.js'
+import { type Driven, steer, type Steering } from './driver/driver.js'
+import type { Crew, HostEvent } from './driver/request-queue.js'
+import { createJournal, readJournal } from './journal/lines.js'
 import { checkOptions, DEFAULT_CONCURRENCY, type DriveOptions } from './options.js'
-import { outsetOf, recall } from './recall.js'
-import type { Store } from './store.js'
+import { outsetOf, recall } from './journal/replay-journal.js'
+import type { Store } from './stores/store.js'
 
 /** What the command line adds to the options. */
 export interface Extras extends Pick<Crew, 'deal' | 'consult'> {
@@ -47,7 +47,7 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
   let recalling = true
 
   function cached(asked: Request, age = 0): Answer | undefined {
-    if (own(handlers, 'cache')) return undefined
+    if (getOwn(handlers, 'cache')) return undefined
     const request = withShortKey(asked, program.fingerprint)
     if (!isKind(request, 'cache')) return undefined
     const { payload } = request
@@ -58,7 +58,7 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
 
   function emit(event: HostEvent): void {
     if (recalling || !onEvent) return
-    const told = attempt<unknown>('', () => E.right(onEvent(event)))
+    const told = catchFault<unknown>('', () => E.right(onEvent(event)))
     if (E.isRight(told) && told.right instanceof Promise) told.right.catch(() => undefined)
   }
 

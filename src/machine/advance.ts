@@ -1,16 +1,16 @@
 import { freeze } from 'immer'
 import { openStore, publish, type Store } from '../state/store.js'
 import { type Call, idPart, type Site } from './call.js'
-import type { RunEvent } from './event.js'
-import type { Answer } from './executor.js'
+import type { RunEvent } from './model/event.js'
+import type { Answer } from './model/executor.js'
 import { advanceFrame } from './fold.js'
-import type { Program } from './graph.js'
-import { requestsIn, type Run } from './run.js'
+import type { Program } from './model/graph.js'
+import { requestsIn, type Run } from './model/run.js'
 
 /** What a run is advanced from. */
-export type Origin = Pick<Run, 'runId' | 'threadId' | 'state' | 'steps' | 'frame'>
+export type RunStart = Pick<Run, 'runId' | 'threadId' | 'state' | 'steps' | 'frame'>
 
-export interface Push {
+export interface AdvanceOptions {
   /** Only for requests that are pending, and that do not refuse them. */
   readonly answers?: ReadonlyMap<string, Answer>
   /** How many steps may begin. Default: any number. */
@@ -37,8 +37,8 @@ export type Standing = Omit<Run, 'state'>
 export function advanceIn(
   store: Store,
   program: Program,
-  origin: Omit<Origin, 'state'>,
-  { answers = NO_ANSWERS, fuel = Infinity, onEvent }: Push,
+  origin: Omit<RunStart, 'state'>,
+  { answers = NO_ANSWERS, fuel = Infinity, onEvent }: AdvanceOptions,
 ): Standing {
   const { runId, threadId } = origin
   const call: Call = {
@@ -77,7 +77,7 @@ export function advanceIn(
 export const publishRun = (store: Store, standing: Standing): Run => ownRun({ ...standing, state: publish(store) })
 
 /** Takes a run as far as it goes. */
-export function advance(program: Program, origin: Origin, push: Push): Run {
+export function advance(program: Program, origin: RunStart, push: AdvanceOptions): Run {
   const store = openStore(origin.state)
   return publishRun(store, advanceIn(store, program, origin, push))
 }

@@ -1,23 +1,23 @@
 // Checking answers from outside, before any of them is recorded.
 import * as E from 'fp-ts/lib/Either.js'
-import { admit } from '../value/admit.js'
+import { copyJson } from '../value/copy-json.js'
 import * as C from '../value/codec.js'
-import { attempt, fail, type Fault } from '../value/fault.js'
-import { showPlace } from '../value/finding.js'
+import { catchFault, fail, type Fault } from '../value/fault.js'
+import { showPath } from '../value/finding.js'
 import { describe, isObject, quote } from '../value/json.js'
-import { MAX_NESTING, sealWithin } from '../value/seal.js'
+import { MAX_NESTING, sealWithin } from '../value/measure.js'
 import { nodeOf } from './call.js'
-import type { Answer, Executor, Request } from './executor.js'
-import type { Graph, Program } from './graph.js'
-import type { Position, Run } from './run.js'
+import type { Answer, Executor, Request } from './model/executor.js'
+import type { Graph, Program } from './model/graph.js'
+import type { FrameControl, Run } from './model/run.js'
 
 export const Retry = C.either(C.exactly(false), C.number(0))
 const Ok = C.shape({ ok: C.json }, { meta: C.json })
 const Fail = C.shape({ fail: C.text }, { code: C.text, retry: Retry })
 
 /** An answer of the right shape, copied. `name` starts each message. */
-export function admitAnswer(outside: unknown, name: string): E.Either<Fault, Answer> {
-  const copy = admit(outside, name, 'ANSWER_INVALID', MAX_NESTING + 1)
+export function decodeAnswer(outside: unknown, name: string): E.Either<Fault, Answer> {
+  const copy = copyJson(outside, name, 'ANSWER_INVALID', MAX_NESTING + 1)
   if (E.isLeft(copy)) return copy
   const value = copy.right
   if (!isObject(value) || Object.hasOwn(value, 'ok') === Object.hasOwn(value, 'fail'))
@@ -28,7 +28,7 @@ export function admitAnswer(outside: unknown, name: string): E.Either<Fault, Ans
   const answer = Object.hasOwn(value, 'ok') ? C.decode<Answer>(Ok, value) : C.decode<Answer>(Fail, value)
   if (E.isRight(answer)) return answer
   const [misfit] = answer.left
-  return fail('ANSWER_INVALID', `${name} is malformed at ${showPlace(misfit?.path ?? [])}. ${misfit?.message}`)
+  return fail('ANSWER_INVALID', `${name} is malformed at ${showPath(misfit?.path ?? [])}. ${misfit?.message}`)
 }
 
 export interface Asker {
@@ -38,7 +38,7 @@ export interface Asker {
 
 function collectAskers(
   graph: Graph,
-  { tasks }: Position,
+  { tasks }: FrameControl,
   askers: Map<string, Asker>,
   only?: ReadonlySet<string>,
 ): void {
@@ -52,7 +52,7 @@ function collectAskers(
 }
 
 /** Who waits for each pending request, by its id; or only for some ids. */
-export function askersOf(
+export function findAskers(
   program: Program,
   run: Pick<Run, 'pending' | 'frame'>,
   only?: ReadonlySet<string>,
@@ -69,8 +69,8 @@ export function acceptAnswer(
   outside: unknown,
 ): E.Either<Fault, Answer> {
   const name = `The answer to ${quote(request.node)}`
-  const accepted = attempt('ANSWER_INVALID', () => {
-    const answer = admitAnswer(outside, name)
+  const accepted = catchFault('ANSWER_INVALID', () => {
+    const answer = decodeAnswer(outside, name)
     if (E.isLeft(answer)) return answer
     // A cache gives back, in a wrapping of ours, only what was within the limit before.
     if ('ok' in answer.right && request.kind !== 'cache') sealWithin(answer.right.ok, limits.max_value_size, 'answer')
@@ -90,7 +90,7 @@ export function acceptAnswers(program: Program, run: Run, answers: unknown): E.E
   const accepted = new Map<string, Answer>()
   let askers: ReadonlyMap<string, Asker> | undefined
   for (const [id, outside] of Object.entries(answers)) {
-    const asker = (askers ??= askersOf(program, run, new Set(Object.keys(answers)))).get(id)
+    const asker = (askers ??= findAskers(program, run, new Set(Object.keys(answers)))).get(id)
     if (!asker) {
       const advice = run.pending[0]
         ? `Use an id from run.pending, such as ${quote(run.pending[0].id)}.`

@@ -2,18 +2,18 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
 import { openStore, publish } from '../state/store.js'
-import { attempt, fail } from '../value/fault.js'
+import { catchFault, fail } from '../value/fault.js'
 import type { Json, JsonList } from '../value/json.js'
-import { seal } from '../value/seal.js'
+import { freezeAndMeasure } from '../value/measure.js'
 import { type Call, halt, idOf, nameOf, type Site, snapshotOf } from './call.js'
-import type { Failure, Nursery, Spawn } from './executor.js'
+import type { Failure, ChildSpec, Spawn } from './model/executor.js'
 import { advanceFrame } from './fold.js'
-import { type Brood, type Child, type Ended, firstFrame, type Frame, type Visiting } from './run.js'
+import { type ChildrenState, type Child, type Ended, firstFrame, type Frame, type TaskBase } from './model/run.js'
 import { blame, type Seat } from './task.js'
 
 const CHUNK = 128
 
-export const newBrood = ({ items, concurrency = items.length }: Spawn): Brood => ({
+export const newBrood = ({ items, concurrency = items.length }: Spawn): ChildrenState => ({
   items: freeze(items, true),
   concurrency: Math.max(concurrency, 1),
   started: 0,
@@ -22,7 +22,7 @@ export const newBrood = ({ items, concurrency = items.length }: Spawn): Brood =>
   size: 0,
 })
 
-export function withEnded(chunks: Brood['ended'], added: readonly Ended[]): Brood['ended'] {
+export function withEnded(chunks: ChildrenState['ended'], added: readonly Ended[]): ChildrenState['ended'] {
   if (added.length === 0) return chunks
   const grown = [...chunks]
   const loose = [...(grown.pop() ?? []), ...added]
@@ -41,7 +41,7 @@ const isIdle = ({ tasks }: Frame, { answers }: Call): boolean =>
   tasks.length > 0 && tasks.every((task) => task.phase === 'asked' && !answers.has(task.request.id))
 
 /** The results in item order, or the fault of the lowest item. */
-function resultsOf({ ended, size }: Brood, maxSize: number): E.Either<Failure, JsonList> {
+function resultsOf({ ended, size }: ChildrenState, maxSize: number): E.Either<Failure, JsonList> {
   const results: Json[] = []
   for (const child of ended.flat().sort((a, b) => a.item - b.item)) {
     if ('failure' in child) return E.left(child.failure)
@@ -53,9 +53,9 @@ function resultsOf({ ended, size }: Brood, maxSize: number): E.Either<Failure, J
 /** Advances the live children, then starts as many more as may run. `end` is there once all have ended. */
 export function advanceBrood(
   seat: Seat,
-  nursery: Nursery,
-  task: Visiting & { readonly brood: Brood },
-): { readonly brood: Brood; readonly end?: E.Either<Failure, JsonList> } {
+  nursery: ChildSpec,
+  task: TaskBase & { readonly brood: ChildrenState },
+): { readonly brood: ChildrenState; readonly end?: E.Either<Failure, JsonList> } {
   const { call, site, snapshot, node } = seat
   const { items, concurrency } = task.brood
   const graph = nursery.graph()
@@ -82,7 +82,7 @@ export function advanceBrood(
   function resultOf(frame: Frame): E.Either<Failure, Json> {
     const result = nursery.leave(snapshotOf(call, prefix, frame.state, frame.notes, frame.steps))
     if (E.isLeft(result) || items.length === 1) return result
-    const grown = size + seal(result.right).size
+    const grown = size + freezeAndMeasure(result.right).size
     if (grown > max_value_size && !guarded) return tooLarge(max_value_size)
     size = grown
     return size > max_value_size ? E.right(null) : result
@@ -93,7 +93,7 @@ export function advanceBrood(
     const { position, end } = advanceFrame(call, siteOf(item), store, before)
     const frame = { state: publish(store), ...position }
     if (end === 'open') return void live.push({ item, frame })
-    const result = end === 'done' ? attempt('EFFECT_FAILED', () => resultOf(frame)) : E.left(end)
+    const result = end === 'done' ? catchFault('EFFECT_FAILED', () => resultOf(frame)) : E.left(end)
     if (E.isRight(result)) return void ended.push({ item, result: result.right })
     if (guarded) return void ended.push({ item, failure: blame(seat, result.left), frame })
     halt(call, blame(seat, result.left))
@@ -107,7 +107,7 @@ export function advanceBrood(
 
   while (started < items.length && live.length < concurrency && !call.stop) {
     const item = started
-    const entry = attempt('EFFECT_FAILED', () => nursery.enter(snapshot, items[item] ?? null, item))
+    const entry = catchFault('EFFECT_FAILED', () => nursery.enter(snapshot, items[item] ?? null, item))
     if (E.isLeft(entry) && !guarded) {
       halt(call, blame(seat, entry.left))
       break

@@ -1,10 +1,10 @@
 // What the fold carries through one call of the API, and what it knows of a frame's place in the tree.
 import type { Fault } from '../value/fault.js'
 import { quoteAll } from '../value/json.js'
-import type { RunEvent } from './event.js'
-import type { Answer, Snapshot } from './executor.js'
-import type { CoreNode, Graph, Limits } from './graph.js'
-import type { Frame, Visiting } from './run.js'
+import type { RunEvent } from './model/event.js'
+import type { Answer, Snapshot } from './model/executor.js'
+import type { CoreNode, Graph, Limits } from './model/graph.js'
+import type { Frame, TaskBase } from './model/run.js'
 
 export interface Call {
   readonly runId: string
@@ -85,5 +85,5 @@ export const snapshotOf = (
 export const idPart = (text: string): string => text.replace(/[%/:]/g, encodeURIComponent)
 
 /** The id of a visit's latest ask or spawn. A node runs once a step at most, so the step tells its visits apart. */
-export const idOf = (site: Site, step: number, { node, count }: Omit<Visiting, 'memory'>): string =>
+export const idOf = (site: Site, step: number, { node, count }: Omit<TaskBase, 'memory'>): string =>
   `${site.id}/${idPart(node)}:${step + 1}:${count}`

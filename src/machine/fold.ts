@@ -5,15 +5,15 @@ import { commit } from '../state/commit.js'
 import type { Store } from '../state/store.js'
 import { type JsonObject, pickKeys } from '../value/json.js'
 import { type Call, halt, mayBeginStep, nameOf, nodeOf, type Site, snapshotOf } from './call.js'
-import type { Visit } from './event.js'
-import type { Failure } from './executor.js'
-import type { CoreNode } from './graph.js'
-import { type Finished, NOTHING, type Position, type Task } from './run.js'
+import type { Visit } from './model/event.js'
+import type { Failure } from './model/executor.js'
+import type { CoreNode } from './model/graph.js'
+import { type Finished, NOTHING, type FrameControl, type Task } from './model/run.js'
 import { advanceTask } from './task.js'
 
 /** A frame that has gone as far as it can. One that is `open` waits, or was stopped. */
 export interface Progress {
-  readonly position: Position
+  readonly position: FrameControl
   readonly end: 'open' | 'done' | Failure
 }
 
@@ -37,7 +37,7 @@ const isDone = (task: Task): task is Task & Finished => task.phase === 'done'
 const isSettled = (task: Task): boolean => task.phase === 'done' || task.phase === 'failed'
 
 /** Takes a frame as far as it goes. Its state is in `store`, for the caller to publish. */
-export function advanceFrame(call: Call, site: Site, store: Store, position: Position): Progress {
+export function advanceFrame(call: Call, site: Site, store: Store, position: FrameControl): Progress {
   const { graph } = site
   let { steps, tasks, reached, notes } = position
 

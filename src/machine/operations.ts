@@ -1,18 +1,18 @@
 // The calls that begin a run and take it on. A `Left` means that the call was refused and nothing happened.
 import * as E from 'fp-ts/lib/Either.js'
 import type { State } from '../state/field.js'
-import { admit } from '../value/admit.js'
-import { attempt, fail, type Fault } from '../value/fault.js'
+import { copyJson } from '../value/copy-json.js'
+import { catchFault, fail, type Fault } from '../value/fault.js'
 import { describe, isObject } from '../value/json.js'
-import { MAX_NESTING, sealWithin } from '../value/seal.js'
+import { MAX_NESTING, sealWithin } from '../value/measure.js'
 import { advance } from './advance.js'
 import { acceptAnswers } from './answers.js'
-import type { RunEvent } from './event.js'
-import type { Answer, Request } from './executor.js'
-import type { Program } from './graph.js'
-import { restore } from './restore.js'
-import { revive } from './revive.js'
-import { NOTHING, type Run } from './run.js'
+import type { RunEvent } from './model/event.js'
+import type { Answer, Request } from './model/executor.js'
+import type { Program } from './model/graph.js'
+import { restore } from './saved/decode-run.js'
+import { revive } from './saved/reopen.js'
+import { NOTHING, type Run } from './model/run.js'
 
 /** Answers by request id. */
 export type Answers = Readonly<Record<string, Answer<unknown>>>
@@ -33,8 +33,8 @@ export interface StartOptions extends ResumeOptions {
 }
 
 /** Runs a call on a program, so that not even a wrong argument makes it throw. */
-export const calling = <A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> =>
-  attempt('RUN_INVALID', () =>
+export const guardCall = <A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> =>
+  catchFault('RUN_INVALID', () =>
     typeof (program as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
       ? work()
       : fail(
@@ -44,19 +44,19 @@ export const calling = <A>(program: Program, work: () => E.Either<Fault, A>): E.
   )
 
 /** As `calling`, for a call that gives a run. Its state has the type that the program promises. */
-export const running = <S extends State>(
+export const guardRunCall = <S extends State>(
   program: Program<S>,
   work: () => E.Either<Fault, Run>,
-): E.Either<Fault, Run<S>> => calling(program, work) as E.Either<Fault, Run<S>>
+): E.Either<Fault, Run<S>> => guardCall(program, work) as E.Either<Fault, Run<S>>
 
 export function listenerOf(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
   const onEvent = options?.onEvent
-  return onEvent && ((event) => void attempt('', () => E.right(onEvent(event))))
+  return onEvent && ((event) => void catchFault('', () => E.right(onEvent(event))))
 }
 
 /** A state from outside, copied. Each of its fields may nest as deep as any value. */
-export function admitState(outside: unknown, name: string): E.Either<Fault, State> {
-  const copy = admit(outside, name, 'TYPE_MISMATCH', MAX_NESTING + 1)
+export function copyState(outside: unknown, name: string): E.Either<Fault, State> {
+  const copy = copyJson(outside, name, 'TYPE_MISMATCH', MAX_NESTING + 1)
   if (E.isLeft(copy)) return copy
   return isObject(copy.right)
     ? E.right(copy.right)
@@ -69,11 +69,11 @@ const launch = <S extends State>(
   options: StartOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
-  running(program, () => {
+  guardRunCall(program, () => {
     const { runId = 'run', threadId = runId } = options ?? {}
     if (typeof runId !== 'string' || typeof threadId !== 'string')
       return fail('TYPE_MISMATCH', 'runId and threadId must be text.')
-    const input = admitState(outside === undefined ? {} : outside, 'The input')
+    const input = copyState(outside === undefined ? {} : outside, 'The input')
     const state = E.isLeft(input) ? input : program.graph.prepare(input.right)
     if (E.isLeft(state)) return state
     for (const [key, value] of Object.entries(state.right)) sealWithin(value, program.limits.max_value_size, key)
@@ -94,7 +94,7 @@ const push = <S extends State>(
   options: ResumeOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
-  running(program, () => {
+  guardRunCall(program, () => {
     const run = restore(program, saved)
     if (E.isLeft(run)) return run
     const answers = acceptAnswers(program, run.right, given)
@@ -151,7 +151,7 @@ export const reopen = <S extends State>(
   failed: Run,
   options?: ResumeOptions,
 ): E.Either<Fault, Run<S>> =>
-  running(program, () => {
+  guardRunCall(program, () => {
     const run = restore(program, failed)
     if (E.isLeft(run)) return run
     if (run.right.status !== 'failed')

@@ -2,9 +2,9 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { State } from '../state/field.js'
 import type { Fault } from '../value/fault.js'
 import { isObject } from '../value/json.js'
-import type { Program } from './graph.js'
-import { type Answers, type Input, reopen, resume, running, start, type StartOptions } from './operations.js'
-import type { Run } from './run.js'
+import type { Program } from './model/graph.js'
+import { type Answers, type Input, reopen, resume, guardRunCall, start, type StartOptions } from './operations.js'
+import type { Run } from './model/run.js'
 
 /** What a run was given, call by call: the answers of a `resume`, or the word `reopen`. */
 export type Transcript = readonly (Answers | 'reopen')[]
@@ -40,7 +40,7 @@ export const replay = <S extends State>(
   answers: Answers | Transcript,
   options?: StartOptions,
 ): E.Either<Fault, Run<S>> =>
-  running(program, () => {
+  guardRunCall(program, () => {
     let run: E.Either<Fault, Run> = start(program, input, options)
     if (!isTranscript(answers) && isObject(answers)) return replayRounds(program, run, answers, options)
     for (const entry of isTranscript(answers) ? answers : [answers]) {

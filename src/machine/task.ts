@@ -1,13 +1,13 @@
 // One visit to a node: calling its executor, and turning each outcome into the task's next phase.
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
-import { attempt, fail } from '../value/fault.js'
+import { catchFault, fail } from '../value/fault.js'
 import { quote, quoteAll } from '../value/json.js'
 import { advanceBrood, newBrood } from './brood.js'
 import { type Call, halt, idOf, nameOf, nodeOf, plainFault, type Site } from './call.js'
-import type { Done, Failure, Outcome, Result, Snapshot } from './executor.js'
-import { type CoreNode, MAX_FRAME_DEPTH } from './graph.js'
-import type { Brood, Finished, Task, Visiting } from './run.js'
+import type { Done, Failure, Outcome, Result, Snapshot } from './model/executor.js'
+import { type CoreNode, MAX_FRAME_DEPTH } from './model/graph.js'
+import type { ChildrenState, Finished, Task, TaskBase } from './model/run.js'
 
 /** All that stays the same while a task advances. */
 export interface Seat {
@@ -38,8 +38,8 @@ function vet({ call: { limits }, site, node }: Seat, result: Result): Result {
   return result
 }
 
-function finished({ node, count, memory }: Visiting, { writes, label, caught, notes }: Done): Task {
-  const task: { -readonly [K in keyof (Visiting & Finished)]: (Visiting & Finished)[K] } = {
+function finished({ node, count, memory }: TaskBase, { writes, label, caught, notes }: Done): Task {
+  const task: { -readonly [K in keyof (TaskBase & Finished)]: (TaskBase & Finished)[K] } = {
     node,
     count,
     memory,
@@ -52,7 +52,7 @@ function finished({ node, count, memory }: Visiting, { writes, label, caught, no
   return task
 }
 
-function carryOut(seat: Seat, task: Visiting, outcome: Outcome): Task {
+function carryOut(seat: Seat, task: TaskBase, outcome: Outcome): Task {
   if (outcome.kind === 'done') return finished(task, outcome)
   const { call, site, snapshot } = seat
   const memory = outcome.memory ? { ...task.memory, ...outcome.memory } : task.memory
@@ -66,14 +66,14 @@ function carryOut(seat: Seat, task: Visiting, outcome: Outcome): Task {
   return { node, count, memory, phase: 'asked', request }
 }
 
-const evaluate = (seat: Seat, work: () => Result): Result => attempt('EFFECT_FAILED', () => vet(seat, work()))
+const evaluate = (seat: Seat, work: () => Result): Result => catchFault('EFFECT_FAILED', () => vet(seat, work()))
 
 /** Says which node is at fault, unless one beneath it already is. */
 export const blame = ({ site, node }: Seat, failure: Failure): Failure =>
   failure.node === undefined ? { ...failure, node: nameOf(site, node) } : failure
 
 /** Offers a fault to the node itself. If that does not mend it, the task has failed. */
-function recover(seat: Seat, task: Visiting, fault: Failure, brood?: Brood): Task {
+function recover(seat: Seat, task: TaskBase, fault: Failure, brood?: ChildrenState): Task {
   const { call, site, snapshot, node } = seat
   const { recover } = node.executor
   const failure = blame(seat, fault)
@@ -86,7 +86,7 @@ function recover(seat: Seat, task: Visiting, fault: Failure, brood?: Brood): Tas
   return carryOut(seat, task, result.right)
 }
 
-function proceed(seat: Seat, task: Visiting, work: () => Result): Task {
+function proceed(seat: Seat, task: TaskBase, work: () => Result): Task {
   const result = evaluate(seat, work)
   return E.isLeft(result) ? recover(seat, task, result.left) : carryOut(seat, task, result.right)
 }

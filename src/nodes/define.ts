@@ -1,14 +1,14 @@
 // How a node type is defined. The built-in types and those of users have this one form.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Executor, Snapshot } from '../machine/executor.js'
-import type { Facts, Term, TestFact, WriteFact } from '../machine/facts.js'
-import type { Graph } from '../machine/graph.js'
+import type { Executor, Snapshot } from '../machine/model/executor.js'
+import type { Facts, Term, TestFact, WriteFact } from '../analysis/facts.js'
+import type { Graph } from '../machine/model/graph.js'
 import type { Schema, State } from '../state/field.js'
-import type { Style } from '../template/compile.js'
+import type { CompileOptions } from '../template/compile.js'
 import type { Fitting, Members, Shape } from '../value/codec.js'
 import type { Fault } from '../value/fault.js'
-import type { Place } from '../value/finding.js'
-import type { Found, Json, JsonObject } from '../value/json.js'
+import type { DocumentPath } from '../value/finding.js'
+import type { MaybeJson, Json, JsonObject } from '../value/json.js'
 
 /** Evaluates a setting on a snapshot. `locals` holds the names that its options put in scope. */
 export type Evaluate<A> = (snapshot: Snapshot, locals?: JsonObject) => E.Either<Fault, A>
@@ -16,7 +16,7 @@ export type Evaluate<A> = (snapshot: Snapshot, locals?: JsonObject) => E.Either<
 /** A compiled setting, and how its value is made. */
 export type Reader<A> = Evaluate<A> & { readonly term: Term }
 
-export interface ReadOptions extends Pick<Style, 'budgets' | 'insert'> {
+export interface ReadOptions extends Pick<CompileOptions, 'budgets' | 'insert'> {
   /** Names in scope that hide fields, such as `answer`. */
   readonly locals?: readonly string[]
   /** An unset field is expected here. */
@@ -26,13 +26,13 @@ export interface ReadOptions extends Pick<Style, 'budgets' | 'insert'> {
 /** Compiles settings, checking each reference and noting what is read. `at` is the setting's place in the node. */
 export interface Readers {
   /** A template, rendered. */
-  readonly text: (source: string, at: Place, options?: ReadOptions) => Reader<string>
+  readonly text: (source: string, at: DocumentPath, options?: ReadOptions) => Reader<string>
   /** Any JSON, resolved: a string that is exactly one reference keeps its value's type. */
-  readonly value: (source: Json, at: Place, options?: ReadOptions) => Reader<Json>
+  readonly value: (source: Json, at: DocumentPath, options?: ReadOptions) => Reader<Json>
   /** The inside of a reference. */
-  readonly path: (source: string, at: Place, options?: ReadOptions) => Reader<Found>
+  readonly path: (source: string, at: DocumentPath, options?: ReadOptions) => Reader<MaybeJson>
   /** One field, by its literal name. */
-  readonly field: (key: string, at: Place, options?: ReadOptions) => Reader<Found>
+  readonly field: (key: string, at: DocumentPath, options?: ReadOptions) => Reader<MaybeJson>
 }
 
 /** Picks a label from the state. It must be pure. */
@@ -51,19 +51,23 @@ export interface ChildWorkflow {
 export interface NodeContext extends Readers {
   readonly id: string
   /** Declares a write, so that the field is checked now and the analyses know of it. */
-  readonly writes: (key: string, at: Place, term?: Term, how?: Pick<WriteFact, 'reset' | 'caught'>) => void
+  readonly writes: (key: string, at: DocumentPath, term?: Term, how?: Pick<WriteFact, 'reset' | 'caught'>) => void
   /** Tells the analyses of a comparison that the label depends on. */
   readonly tests: (test: TestFact) => void
   /** Tells the analyses what the answer is. */
   readonly expects: (facts: Pick<Facts, 'answer' | 'schema' | 'child' | 'fails'>) => void
   /** Adds a finding, by default an error. */
-  readonly report: (code: string, message: string, at: Place, severity?: 'error' | 'warning') => void
+  readonly report: (code: string, message: string, at: DocumentPath, severity?: 'error' | 'warning') => void
   readonly isWired: (label: string) => boolean
   /** The ids of the loops that this node's loop encloses. */
   readonly enclosedLoops: () => readonly string[]
   /** A child, by its id in `workflows` or as a document. `given` names fields that it gets without declaring them. */
-  readonly workflow: (child: string | JsonObject, at: Place, given?: readonly string[]) => ChildWorkflow | undefined
-  readonly predicate: (name: string, at: Place) => Predicate | undefined
+  readonly workflow: (
+    child: string | JsonObject,
+    at: DocumentPath,
+    given?: readonly string[],
+  ) => ChildWorkflow | undefined
+  readonly predicate: (name: string, at: DocumentPath) => Predicate | undefined
   /** The fingerprint of the whole definition. Call it only while running. */
   readonly fingerprint: () => string
 }
@@ -105,7 +109,7 @@ export const defineNode = <R extends Members, O extends Members>(
 ): Defined<Fitting<R, O>> => definition as unknown as Defined<Fitting<R, O>>
 
 /** Evaluates each member that is there, and leaves out those that are not. */
-export function readAll(members: Readonly<Record<string, Evaluate<Found> | undefined>>): Evaluate<JsonObject> {
+export function readAll(members: Readonly<Record<string, Evaluate<MaybeJson> | undefined>>): Evaluate<JsonObject> {
   const present = Object.entries(members).flatMap(([key, read]) => (read ? [{ key, read }] : []))
   return (snapshot, locals) => {
     const entries: [string, Json][] = []

@@ -1,5 +1,5 @@
 // What each kind of request carries, and what its answer's `ok` holds. Dialects use the same forms.
-import type { Request } from '../machine/executor.js'
+import type { Request } from '../machine/model/executor.js'
 import type { Json, JsonList, JsonObject } from '../value/json.js'
 
 /** What any node that asks may pass on. */

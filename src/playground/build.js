@@ -1,9 +1,8 @@
-// Builds the page, with all its libraries in it, and the entry point `stepfold/editor`, with none.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+// Builds the page, with all its libraries in it.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
-import ts from 'typescript'
 
 const here = fileURLToPath(new URL('.', import.meta.url))
 const out = resolve(here, '../../dist/playground')
@@ -35,7 +34,7 @@ function notices(metafile) {
   )
 }
 
-async function buildPage() {
+export async function buildPage() {
   const { metafile } = await build({
     absWorkingDir: here,
     entryPoints: ['main.tsx', 'styles/style.css', 'index.html', 'icon.svg', 'workers/layout.ts', 'workers/routes.ts'],
@@ -55,20 +54,13 @@ async function buildPage() {
   writeFileSync(join(out, 'static', 'licenses.txt'), `${notices(metafile)}\n`)
 }
 
-/** File by file, which is quick: `npm run typecheck` checks the types. */
-function buildEditor() {
-  const compilerOptions = { target: ts.ScriptTarget.ES2023, module: ts.ModuleKind.ESNext, verbatimModuleSyntax: true }
+/** The declarations of `stepfold/editor`, file by file: `npm run typecheck` checks its types. */
+export async function declareEditor() {
+  const { default: ts } = await import('typescript')
   mkdirSync(join(out, 'editor'), { recursive: true })
-  for (const fileName of readdirSync(join(here, 'editor')).filter((name) => name.endsWith('.ts')))
-    for (const [ending, transpile] of Object.entries({ '.js': ts.transpileModule, '.d.ts': ts.transpileDeclaration })) {
-      const { outputText, diagnostics } = transpile(read('editor', fileName), { compilerOptions, fileName })
-      if (diagnostics?.[0])
-        throw new Error(`${fileName}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText)}`)
-      writeFileSync(join(out, 'editor', fileName.replace(/\.ts$/, ending)), outputText)
-    }
+  for (const fileName of readdirSync(join(here, 'editor')).filter((name) => name.endsWith('.ts'))) {
+    const { outputText, diagnostics } = ts.transpileDeclaration(read('editor', fileName), { fileName })
+    if (diagnostics?.[0]) throw new Error(`${fileName}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText)}`)
+    writeFileSync(join(out, 'editor', fileName.replace(/\.ts$/, '.d.ts')), outputText)
+  }
 }
-
-rmSync(out, { recursive: true, force: true })
-const page = buildPage()
-buildEditor()
-await page

@@ -1,6 +1,6 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import { messageOf } from '../value/fault.js'
-import type { Place } from '../value/finding.js'
+import type { DocumentPath } from '../value/finding.js'
 import { quote } from '../value/json.js'
 import { indexed } from './indexed.js'
 import type { Extent, Parsed, Reject } from './source.js'
@@ -48,7 +48,7 @@ const memberOf = indexed(({ children = [] }: Node) =>
   children.map(({ children: [key, value] = [] }) => [key?.value, value]),
 )
 
-function extentIn(tree: Node | undefined, place: Place): Extent {
+function extentIn(tree: Node | undefined, place: DocumentPath): Extent {
   if (!tree) return { start: 0, end: 1, exact: false }
   let [node, depth] = [tree, 0]
   for (const step of place) {

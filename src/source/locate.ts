@@ -1,7 +1,7 @@
 // Findings with the file, the line and the text that they are about.
-import type { Finding, Place } from '../value/finding.js'
+import type { Finding, DocumentPath } from '../value/finding.js'
 import { follow } from '../value/path.js'
-import type { Found } from '../value/json.js'
+import type { MaybeJson } from '../value/json.js'
 import { excerpt, type Source } from './source.js'
 
 /** The files of a workflow: its own, and those of its children by id. */
@@ -17,9 +17,9 @@ export interface LocatedFinding extends Finding {
   readonly excerpt?: string
 }
 
-export const valueAt = ({ value }: Pick<Source, 'value'>, place: Place): Found =>
+export const valueAt = ({ value }: Pick<Source, 'value'>, place: DocumentPath): MaybeJson =>
   follow(
-    value as Found,
+    value as MaybeJson,
     place.map((step) => ({ key: String(step), index: Number(step) })),
   )
 

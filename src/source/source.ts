@@ -1,5 +1,5 @@
 // A parsed file that remembers where its values were written.
-import type { Place } from '../value/finding.js'
+import type { DocumentPath } from '../value/finding.js'
 import { Unreadable } from './unreadable.js'
 
 /** Where a value is written, as offsets in the text. `key` is there for a member of an object. */
@@ -13,7 +13,7 @@ export interface Extent {
 
 export interface Parsed {
   readonly value: unknown
-  readonly locate: (place: Place) => Extent
+  readonly locate: (place: DocumentPath) => Extent
 }
 
 export interface Source extends Parsed {

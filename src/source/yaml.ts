@@ -12,9 +12,9 @@ import {
   type YAMLMap,
 } from 'yaml'
 import { messageOf } from '../value/fault.js'
-import type { Place } from '../value/finding.js'
+import type { DocumentPath } from '../value/finding.js'
 import { quote } from '../value/json.js'
-import { MAX_NESTING } from '../value/seal.js'
+import { MAX_NESTING } from '../value/measure.js'
 import { indexed } from './indexed.js'
 import type { Extent, Parsed, Reject } from './source.js'
 
@@ -50,7 +50,7 @@ function rejectFaults(document: Document, reject: Reject): void {
 
 const pairOf = indexed(({ items }: YAMLMap) => items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]))
 
-function extentIn(document: Document, place: Place): Extent {
+function extentIn(document: Document, place: DocumentPath): Extent {
   let node: unknown = document.contents
   let extent: Extent = { start: document.contents?.range?.[0] ?? 0, end: 0, exact: false }
   for (const step of place) {

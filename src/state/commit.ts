@@ -1,7 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { abort, attempt, fail, type Fault, faultOf } from '../value/fault.js'
-import { describe, type Found, isList, isObject, type Json, own, quote } from '../value/json.js'
-import { checkMeasure, type Measure, seal, sealWithin } from '../value/seal.js'
+import { abort, catchFault, fail, type Fault, faultOf } from '../value/fault.js'
+import { describe, type MaybeJson, isList, isObject, type Json, getOwn, quote } from '../value/json.js'
+import { checkMeasure, type Measure, freezeAndMeasure, sealWithin } from '../value/measure.js'
 import { suggest } from '../value/suggest.js'
 import {
   type Field,
@@ -32,12 +32,12 @@ export interface Writer {
 interface Change {
   node: string
   replaced: boolean
-  base: Found
+  base: MaybeJson
   more?: Container
   measure?: Measure
 }
 
-function expectType(type: FieldType, value: Found, what: string, key: string): void {
+function expectType(type: FieldType, value: MaybeJson, what: string, key: string): void {
   if (!fits(type, value))
     abort('TYPE_MISMATCH', `${what} ${quote(key)} must be ${TYPE_NAMES[type]}; found ${describe(value)}.`)
 }
@@ -64,14 +64,14 @@ function plan(changes: Map<string, Change>, store: Store, schema: Schema, node: 
     abort('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
   const field: Field = schema.lax ? { ...declared, type: 'any' } : declared
   const replaces = write.reset === true || field.reducer === 'replace'
-  const change = changes.get(key) ?? { node, replaced: false, base: own(store.current, key) }
+  const change = changes.get(key) ?? { node, replaced: false, base: getOwn(store.current, key) }
   if (change.node !== node && (replaces || change.replaced)) {
     const advice = 'Give the field a reducer, or write two fields.'
     abort('WRITE_CONFLICT', `${quote(change.node)} and ${quote(node)} both write ${quote(key)} in one step. ${advice}`)
   }
   changes.set(key, change)
   // Freezing the value now keeps it from changing if it is a list that this very step extends.
-  if (typeof value === 'object') seal(value)
+  if (typeof value === 'object') freezeAndMeasure(value)
   if (!replaces) return reduceInto(change, field, write)
   expectType(field.type, value, 'A value written to', key)
   change.replaced = true
@@ -117,11 +117,11 @@ export function commit(
 }
 
 /** One write to one field, by the same path as a step's. A field that stays unset gives null. */
-export function reduce(field: Field, current: Found, write: Json): E.Either<Fault, Json> {
+export function reduce(field: Field, current: MaybeJson, write: Json): E.Either<Fault, Json> {
   const { type, reducer } = field
   if (!reducerFits(type, reducer))
     return fail('REDUCER_INVALID', `The reducer ${quote(reducer)} does not serve the type ${quote(type)}.`)
-  return attempt('TYPE_MISMATCH', () => {
+  return catchFault('TYPE_MISMATCH', () => {
     expectType(type, current, 'The present value of', 'field')
     const store = openStore(current === undefined ? {} : { field: current })
     const schema = { fields: new Map([['field', field]]), open: false }

@@ -1,4 +1,4 @@
-import { type Found, isList, isObject, type Json, type JsonObject } from '../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonObject } from '../value/json.js'
 
 /** A workflow's state: an object of fields. */
 export type State = JsonObject
@@ -46,7 +46,7 @@ export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {
 }
 
 /** Null, and being unset, fit every type. */
-export function fits(type: FieldType, value: Found): boolean {
+export function fits(type: FieldType, value: MaybeJson): boolean {
   if (value === null || value === undefined || type === 'any') return true
   if (type === 'integer') return Number.isInteger(value)
   return type === 'list' ? isList(value) : type === 'object' ? isObject(value) : typeof value === type

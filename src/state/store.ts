@@ -4,8 +4,8 @@
 // One rule keeps that safe: what is frozen may be shared, and what is not belongs to the store alone. A value is
 // frozen when it is written elsewhere or shown to anyone, and the store copies what is frozen before changing it.
 import { freeze, produce } from 'immer'
-import { isList, type Json, type JsonList, type JsonObject, own, put } from '../value/json.js'
-import { type Measure, memberSize, seal, sealAs } from '../value/seal.js'
+import { isList, type Json, type JsonList, type JsonObject, getOwn, setOwn } from '../value/json.js'
+import { type Measure, memberSize, freezeAndMeasure, sealAs } from '../value/measure.js'
 import type { State } from './field.js'
 
 export type Container = JsonList | JsonObject
@@ -26,7 +26,7 @@ export function openStore(state: State): Store {
 
 export function replace(store: Store, key: string, value: Json, measure?: Measure): void {
   const state: Record<string, Json> = Object.isFrozen(store.current) ? { ...store.current } : store.current
-  put(state, key, value)
+  setOwn(state, key, value)
   store.current = state
   store.changed.set(key, measure)
 }
@@ -34,20 +34,20 @@ export function replace(store: Store, key: string, value: Json, measure?: Measur
 /** Adds items to a list, or members to an object, in place. */
 export function extend(target: Container, more: Container): Container {
   if (isList(more)) for (const item of more) (target as Json[]).push(item)
-  else for (const [key, member] of Object.entries(more)) put(target as Record<string, Json>, key, member)
+  else for (const [key, member] of Object.entries(more)) setOwn(target as Record<string, Json>, key, member)
   return target
 }
 
 /** The measure that `base`, the value of `key`, will have when extended. It costs the size of `more`, not of `base`. */
 export function measureGrown(store: Store, key: string, base: Container, more: Container): Measure {
-  const before = (Object.isFrozen(base) ? undefined : store.changed.get(key)) ?? seal(base)
-  const added = seal(more)
+  const before = (Object.isFrozen(base) ? undefined : store.changed.get(key)) ?? freezeAndMeasure(base)
+  const added = freezeAndMeasure(more)
   if (added.size === 2 || before.size === 2) return added.size === 2 ? before : added
   let size = before.size + added.size - 1
   if (!isList(base)) {
     for (const name of Object.keys(more)) {
-      const lost = own(base, name)
-      if (lost !== undefined) size -= memberSize(name, seal(lost).size) + 1
+      const lost = getOwn(base, name)
+      if (lost !== undefined) size -= memberSize(name, freezeAndMeasure(lost).size) + 1
     }
   }
   return { size, depth: Math.max(before.depth, added.depth) }
@@ -67,7 +67,7 @@ export function publish(store: Store): State {
   const base = changed.has('__proto__') ? { ...current } : published
   store.published = store.current = produce<Record<string, unknown>>(base, (draft) => {
     for (const [key, measure] of changed) {
-      const value = own(current, key) ?? null
+      const value = getOwn(current, key) ?? null
       // An object is measured anew when it is next needed: a merge may have removed its deepest member.
       if (measure && isList(value)) sealAs(value, measure)
       draft[key] = freeze(value, true)

@@ -1,4 +1,4 @@
-import { type Found, isObject, own } from '../value/json.js'
+import { type MaybeJson, isObject, getOwn } from '../value/json.js'
 import { countPoints, slicePoints } from '../value/text.js'
 import type { Reference } from './syntax.js'
 
@@ -44,15 +44,15 @@ export function cutChunks(text: string, budget: number): string {
 export function withinBudget(
   { path }: Reference,
   budgets: Budgets,
-  print: (value: Found) => string,
-): (value: Found) => string {
+  print: (value: MaybeJson) => string,
+): (value: MaybeJson) => string {
   const retrieved = path[0]?.key === 'rag_context'
   const budget = retrieved ? budgets.rag : budgets.state
   if (budget === undefined) return print
   if (!retrieved) return (value) => cut(print(value), budget)
   const namesContext = path.at(-1)?.key === 'context'
   return (value) => {
-    const context = isObject(value) && !namesContext ? own(value, 'context') : undefined
+    const context = isObject(value) && !namesContext ? getOwn(value, 'context') : undefined
     if (!isObject(value) || typeof context !== 'string') return cutChunks(print(value), budget)
     return print({ ...value, context: cutChunks(context, budget) })
   }

@@ -1,7 +1,7 @@
 // Turns syntax trees that have no problems into closures. The closures may `abort`, so call them beneath an `attempt`.
 import { abort } from '../value/fault.js'
-import { type Found, isList, isObject, type Json, type JsonObject, put } from '../value/json.js'
-import type { Place } from '../value/finding.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonObject, setOwn } from '../value/json.js'
+import type { DocumentPath } from '../value/finding.js'
 import { compilePath } from '../value/path.js'
 import { type Budgets, withinBudget } from './budget.js'
 import type { Transform } from './filters.js'
@@ -11,9 +11,9 @@ import type { Part, Reference } from './syntax.js'
 /** `locals` holds the names that are in scope beside the state's fields. */
 export type Compiled<A> = (state: JsonObject, locals: JsonObject) => A
 
-export type Insert = (value: Found) => string
+export type Insert = (value: MaybeJson) => string
 
-export interface Style {
+export interface CompileOptions {
   readonly language: Language
   /** The names that are read from `locals`. They hide fields. */
   readonly locals?: ReadonlySet<string>
@@ -27,22 +27,22 @@ export const NO_LOCALS: JsonObject = Object.freeze({})
 // Filters such as `json` can double a text each time. This stops a chain of them long before memory runs out.
 const LONGEST_TEXT = 2 ** 27
 
-const bounded = (value: Found): Found =>
+const bounded = (value: MaybeJson): MaybeJson =>
   typeof value === 'string' && value.length > LONGEST_TEXT
     ? abort('LIMIT_EXCEEDED', `A filter made a text of over ${LONGEST_TEXT} characters.`)
     : value
 
 /** A reference's filters, in order. */
-export const transformsOf = ({ filters }: Reference, { language }: Style): Transform[] =>
+export const transformsOf = ({ filters }: Reference, { language }: CompileOptions): Transform[] =>
   filters.map(({ name, args }, index) => {
     const transform = language.filters.get(name)?.bind(args) ?? bounded
     return index === 0 ? transform : (value) => transform(bounded(value))
   })
 
 /** The value of a reference, after its filters. */
-export function compileReference(reference: Reference, style: Style): Compiled<Found> {
+export function compileReference(reference: Reference, style: CompileOptions): Compiled<MaybeJson> {
   const find = compilePath(reference.path)
-  const read: Compiled<Found> = style.locals?.has(reference.path[0]?.key ?? '') ? (_, locals) => find(locals) : find
+  const read: Compiled<MaybeJson> = style.locals?.has(reference.path[0]?.key ?? '') ? (_, locals) => find(locals) : find
   if (reference.filters.length === 0) return read
   const transforms = transformsOf(reference, style)
   return (state, locals) => {
@@ -52,14 +52,14 @@ export function compileReference(reference: Reference, style: Style): Compiled<F
   }
 }
 
-export function insertOf(reference: Reference, { language, budgets, insert }: Style): Insert {
+export function insertOf(reference: Reference, { language, budgets, insert }: CompileOptions): Insert {
   const print = budgets ? withinBudget(reference, budgets, language.print) : language.print
   return insert ? insert(reference, print) : print
 }
 
 /** Rendering: the text with each reference replaced, in one pass. */
-export function compileText(parts: readonly Part[], style: Style): Compiled<string> {
-  const slots: { readonly before: string; readonly read: Compiled<Found>; readonly insert: Insert }[] = []
+export function compileText(parts: readonly Part[], style: CompileOptions): Compiled<string> {
+  const slots: { readonly before: string; readonly read: Compiled<MaybeJson>; readonly insert: Insert }[] = []
   const { print } = style.language
   let tail = ''
   for (const part of parts) {
@@ -81,14 +81,18 @@ export function compileText(parts: readonly Part[], style: Style): Compiled<stri
 /** A JSON value whose strings have been parsed. What holds no reference is a constant. */
 export type Tree =
   | { readonly kind: 'constant'; readonly value: Json }
-  | { readonly kind: 'text'; readonly parts: readonly Part[]; readonly at: Place }
+  | { readonly kind: 'text'; readonly parts: readonly Part[]; readonly at: DocumentPath }
   | { readonly kind: 'list'; readonly items: readonly Tree[] }
   | { readonly kind: 'object'; readonly members: readonly (readonly [string, Tree])[] }
 
-const isSame = (tree: Tree, value: Found): boolean => tree.kind === 'constant' && tree.value === value
+const isSame = (tree: Tree, value: MaybeJson): boolean => tree.kind === 'constant' && tree.value === value
 
 /** `parse` is given each string and its place, so that a caller can check it on the way. */
-export function parseTree(value: Json, at: Place, parse: (source: string, at: Place) => readonly Part[]): Tree {
+export function parseTree(
+  value: Json,
+  at: DocumentPath,
+  parse: (source: string, at: DocumentPath) => readonly Part[],
+): Tree {
   if (typeof value === 'string') {
     const parts = parse(value, at)
     const texts = parts.flatMap((part) => (part.kind === 'literal' ? [part.text] : []))
@@ -104,7 +108,7 @@ export function parseTree(value: Json, at: Place, parse: (source: string, at: Pl
   return { kind: 'constant', value }
 }
 
-function compileLone(reference: Reference, style: Style): Compiled<Json> {
+function compileLone(reference: Reference, style: CompileOptions): Compiled<Json> {
   const read = compileReference(reference, style)
   const cut = style.budgets && withinBudget(reference, style.budgets, style.language.print)
   return (state, locals) => {
@@ -114,7 +118,7 @@ function compileLone(reference: Reference, style: Style): Compiled<Json> {
 }
 
 /** Resolving: each string is rendered, but one that is a lone reference keeps its value's type. */
-export function compileTree(tree: Tree, style: Style): Compiled<Json> {
+export function compileTree(tree: Tree, style: CompileOptions): Compiled<Json> {
   switch (tree.kind) {
     case 'constant':
       return () => tree.value
@@ -130,7 +134,7 @@ export function compileTree(tree: Tree, style: Style): Compiled<Json> {
       const members = tree.members.map(([key, member]) => [key, compileTree(member, style)] as const)
       return (state, locals) => {
         const object: Record<string, Json> = {}
-        for (const [key, member] of members) put(object, key, member(state, locals))
+        for (const [key, member] of members) setOwn(object, key, member(state, locals))
         return object
       }
     }

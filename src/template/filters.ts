@@ -1,14 +1,14 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { admit } from '../value/admit.js'
+import { copyJson } from '../value/copy-json.js'
 import { equalAsText, isBlank, isEmpty } from '../value/equality.js'
 import { abort, messageOf } from '../value/fault.js'
-import { type Found, isList, isObject, type Json, type JsonList, quote } from '../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonList, quote } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print, printJson } from '../value/seal.js'
+import { print, printJson } from '../value/measure.js'
 import { countPoints, slicePoints, trim } from '../value/text.js'
 import type { Argument } from './syntax.js'
 
-export type Transform = (value: Found) => Found
+export type Transform = (value: MaybeJson) => MaybeJson
 
 /** A kind of argument. With `?` it may be left out. */
 export type Parameter = `${'text' | 'integer' | 'number' | 'value'}${'' | '?'}`
@@ -25,10 +25,10 @@ export type Filters = ReadonlyMap<string, Filter>
 
 /** What the common filters need to know of a language. */
 export interface Printing {
-  readonly print: (value: Found) => string
-  readonly printJson: (value: Found) => string
+  readonly print: (value: MaybeJson) => string
+  readonly printJson: (value: MaybeJson) => string
   /** Whether `default` replaces the value. */
-  readonly isBlank: (value: Found) => boolean
+  readonly isBlank: (value: MaybeJson) => boolean
 }
 
 const plain = (help: string, transform: Transform): Filter => ({ parameters: [], help, bind: () => transform })
@@ -39,12 +39,12 @@ const taking = (parameters: readonly Parameter[], help: string, bind: Filter['bi
   bind,
 })
 
-function lengthOf(value: Found): number {
+function lengthOf(value: MaybeJson): number {
   if (typeof value === 'string') return countPoints(value)
   return isList(value) ? value.length : isObject(value) ? Object.keys(value).length : 0
 }
 
-function endOf(value: Found, index: 0 | -1): Json {
+function endOf(value: MaybeJson, index: 0 | -1): Json {
   if (isList(value)) return value.at(index) ?? null
   if (typeof value !== 'string' || value === '') return null
   return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
@@ -109,7 +109,8 @@ export const nativeFilters: Filters = new Map([
       'The items whose path equals the value, or is not empty.',
       ([written, wanted]) => {
         const path = pathOf(written)
-        const keeps = (found: Found): boolean => (wanted === undefined ? !isEmpty(found) : equalAsText(found, wanted))
+        const keeps = (found: MaybeJson): boolean =>
+          wanted === undefined ? !isEmpty(found) : equalAsText(found, wanted)
         return (value) => (isList(value) ? value.filter((item) => keeps(follow(item, path))) : null)
       },
     ),
@@ -137,7 +138,7 @@ function userFilter(name: string, apply: UserFilter, expose: (value: Json) => Js
   return {
     help: 'A filter of your own.',
     bind: (args) => (value) => {
-      const result = admit(
+      const result = copyJson(
         call(expose(value ?? null), args),
         `The result of the filter ${quote(name)}`,
         'TYPE_MISMATCH',

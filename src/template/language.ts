@@ -1,5 +1,5 @@
-import { type Found, quote } from '../value/json.js'
-import { print } from '../value/seal.js'
+import { type MaybeJson, quote } from '../value/json.js'
+import { print } from '../value/measure.js'
 import { suggest } from '../value/suggest.js'
 import { type Filters, nativeFilters, type Parameter } from './filters.js'
 import { parseTemplate } from './parse.js'
@@ -11,7 +11,7 @@ export interface Language {
   /** The reference whose value keeps its type when these parts are resolved, if there is one. */
   readonly lone: (parts: readonly Part[]) => Reference | undefined
   /** It must give a text as it is. */
-  readonly print: (value: Found) => string
+  readonly print: (value: MaybeJson) => string
   readonly filters: Filters
 }
 

@@ -2,8 +2,8 @@
 // decoder, the messages and an editor's help. They check values that were admitted, and never change them.
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
-import type { Place } from './finding.js'
-import { describe, isList, isObject, type Json, type JsonObject, own, quote, quoteAll } from './json.js'
+import type { DocumentPath } from './finding.js'
+import { describe, isList, isObject, type Json, type JsonObject, getOwn, quote, quoteAll } from './json.js'
 import { suggest } from './suggest.js'
 
 export type Codec<A> = t.Type<A> & { readonly schema: JsonObject }
@@ -115,9 +115,9 @@ export function shape<R extends Members, O extends Members>(required: R, optiona
   const type = codec<Fitting<R, O>>('an object', schema, (value, context) => {
     if (!isObject(value)) return expected('an object', value, context)
     const about = (key: string, message: string): t.Errors =>
-      wrong(value, t.appendContext(context, key, t.unknown, own(value, key)), message)
+      wrong(value, t.appendContext(context, key, t.unknown, getOwn(value, key)), message)
     const present = Object.keys(value).flatMap((key) => {
-      const member = own(members, key)
+      const member = getOwn(members, key)
       if (member) return errorsAt(key, member, value[key], context)
       return about(key, `Unknown key ${quote(key)}.${suggest(key, Object.keys(members))}`)
     })
@@ -132,15 +132,15 @@ export const help = <A>(type: Codec<A>, description: string): Codec<A> =>
   codec(type.name, { ...type.schema, description }, (value, context) => errorsOf(type, value, context))
 
 /** One way in which a value does not fit a codec. */
-export interface Misfit {
-  readonly path: Place
+export interface DecodeError {
+  readonly path: DocumentPath
   readonly message: string
 }
 
-const misfit = ({ context, message, value }: t.ValidationError): Misfit => ({
+const misfit = ({ context, message, value }: t.ValidationError): DecodeError => ({
   path: context.slice(1).map(({ key }, level) => (isList(context[level]?.actual) ? Number(key) : key)),
   message: message ?? `Expected ${context.at(-1)?.type.name}, found ${describe(value)}.`,
 })
 
-export const decode = <A>(type: t.Decoder<unknown, A>, value: unknown): E.Either<readonly Misfit[], A> =>
+export const decode = <A>(type: t.Decoder<unknown, A>, value: unknown): E.Either<readonly DecodeError[], A> =>
   E.mapLeft((errors: t.Errors) => errors.map(misfit))(type.decode(value))

@@ -1,7 +1,7 @@
-import { type Found, isList, isObject, type Json } from './json.js'
+import { type MaybeJson, isList, isObject, type Json } from './json.js'
 
-const equalBy = (sameLeaf: (a: Json, b: Json) => boolean): ((a: Found, b: Found) => boolean) =>
-  function same(a: Found = null, b: Found = null): boolean {
+const equalBy = (sameLeaf: (a: Json, b: Json) => boolean): ((a: MaybeJson, b: MaybeJson) => boolean) =>
+  function same(a: MaybeJson = null, b: MaybeJson = null): boolean {
     if (a === b) return true
     if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => same(item, b[index]))
     if (!isObject(a)) return sameLeaf(a, b)
@@ -19,10 +19,10 @@ export const equal = equalBy(() => false)
 export const equalAsText = equalBy((a, b) => asText(a) === asText(b))
 
 /** Missing, null, `""`, `[]` or `{}`. */
-export function isBlank(value: Found): boolean {
+export function isBlank(value: MaybeJson): boolean {
   if (value === undefined || value === null || value === '') return true
   return isList(value) ? value.length === 0 : isObject(value) && Object.keys(value).length === 0
 }
 
 /** Blank, `false` or 0. */
-export const isEmpty = (value: Found): boolean => value === false || value === 0 || isBlank(value)
+export const isEmpty = (value: MaybeJson): boolean => value === false || value === 0 || isBlank(value)

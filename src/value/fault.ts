@@ -41,7 +41,7 @@ export function faultOf(thrown: unknown, code: string): Fault {
 }
 
 /** Runs code that may throw. An exception that names no fault of its own gets `code`. */
-export function attempt<A>(code: string, work: () => E.Either<Fault, A>): E.Either<Fault, A> {
+export function catchFault<A>(code: string, work: () => E.Either<Fault, A>): E.Either<Fault, A> {
   try {
     return work()
   } catch (thrown) {

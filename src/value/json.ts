@@ -6,7 +6,7 @@ export interface JsonObject {
 }
 
 /** What a path finds: a value, or `undefined` where there is none. */
-export type Found = Json | undefined
+export type MaybeJson = Json | undefined
 
 export const isList = (value: unknown): value is JsonList => Array.isArray(value)
 
@@ -14,11 +14,11 @@ export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** An object's own member, so that `constructor` and its like are ordinary names. */
-export const own = <A>(object: Readonly<Record<string, A>>, key: string): A | undefined =>
+export const getOwn = <A>(object: Readonly<Record<string, A>>, key: string): A | undefined =>
   Object.hasOwn(object, key) ? object[key] : undefined
 
 /** Sets a member of an object under construction. Plain assignment would take `__proto__` as the prototype. */
-export function put<A>(object: Record<string, A>, key: string, value: A): void {
+export function setOwn<A>(object: Record<string, A>, key: string, value: A): void {
   if (key !== '__proto__') object[key] = value
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }

@@ -1,4 +1,4 @@
-import { type Found, isList, isObject, type JsonObject, own } from './json.js'
+import { type MaybeJson, isList, isObject, type JsonObject, getOwn } from './json.js'
 
 /** One step of a path: the member that it takes of an object and, if it has one, the item that it takes of a list. */
 export interface Segment {
@@ -12,24 +12,24 @@ const INDEX = /^(?:0|-?[1-9]\d*)$/
 export const segment = (key: string): Segment => (INDEX.test(key) ? { key, index: Number(key) } : { key })
 
 /** The value at a path. Only a value's own members exist. */
-export function follow(root: Found, path: readonly Segment[]): Found {
+export function follow(root: MaybeJson, path: readonly Segment[]): MaybeJson {
   let value = root
   for (const { key, index } of path) {
     if (isList(value)) value = index === undefined ? undefined : value.at(index)
-    else if (isObject(value)) value = own(value, key)
+    else if (isObject(value)) value = getOwn(value, key)
     else return undefined
   }
   return value
 }
 
-const step = (value: Found, key: string): Found =>
+const step = (value: MaybeJson, key: string): MaybeJson =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
 /** A name that no object or list inherits needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean => index === undefined && !(key in Array.prototype)
 
 /** As `follow`, but quicker. */
-export function compilePath(path: readonly Segment[]): (root: JsonObject) => Found {
+export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {
   if (path.length > 4 || !path.every(isPlain)) return (root) => follow(root, path)
   const [a, b, c, d] = [path[0]?.key, path[1]?.key, path[2]?.key, path[3]?.key]
   if (a === undefined) return (root) => root

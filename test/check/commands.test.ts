@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toMermaid } from '../../src/api/graph.js'
+import { toMermaid } from '../../src/api/mermaid.js'
 import { stepfold } from '../cli/stepfold.js'
 import { doc, llm, loaded, set } from '../workflows.js'
 

@@ -1,6 +1,6 @@
 // Small graphs of any shape, in which a few fields are written and read by many nodes.
 import fc from 'fast-check'
-import { examine } from '../../src/api/load.js'
+import { loadWithFindings } from '../../src/api/load.js'
 
 const vertex = fc.record({
   kind: fc.constantFrom('set', 'set', 'set', 'choice', 'choice', 'loop', 'risky'),
@@ -49,4 +49,4 @@ export const documents = ({ cycles = ['none', 'loops', 'any'], reading = false }
     )
     .map(([vertices, options]) => documentOf(vertices, options))
 
-export const graphOf = (document) => examine(document, {}).graph
+export const graphOf = (document) => loadWithFindings(document, {}).graph

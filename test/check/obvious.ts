@@ -1,6 +1,6 @@
 // The analyses as their definitions read, with no care for speed. The real ones are compared with these.
-import { meetingOf } from '../../src/machine/meeting.js'
-import { targetsOf } from '../../src/machine/graph.js'
+import { meetingOf } from '../../src/graph/join-schedule.js'
+import { allTargets } from '../../src/graph/wiring.js'
 
 /** Each way on from a node: its targets and the keys that are written on taking it. */
 function waysOf({ id, next, labels, onError, facts }) {
@@ -16,7 +16,7 @@ function closure(from, next) {
   return found
 }
 
-const reachedFrom = (graph, ids) => closure(ids, (id) => targetsOf(graph.nodes.get(id)))
+const reachedFrom = (graph, ids) => closure(ids, (id) => allTargets(graph.nodes.get(id)))
 
 export const unreachable = (graph) => [...graph.nodes.keys()].filter((id) => !reachedFrom(graph, graph.start).has(id))
 
@@ -60,7 +60,7 @@ export function conflictsOfPairs(graph) {
   const holds = (a, b) => meeting.holds(numberOf(a), numberOf(b))
   const places = (id, other) =>
     !holds(other, id) || (holds(id, other) && numberOf(id) < numberOf(other))
-      ? [id, ...targetsOf(graph.nodes.get(id))]
+      ? [id, ...allTargets(graph.nodes.get(id))]
       : [id]
   const pairs = (left, right) => left.flatMap((a) => right.filter((b) => a !== b).map((b) => `${a} ${b}`))
   const live = [...reachedFrom(graph, graph.start)].flatMap((id) => waysOf(graph.nodes.get(id)))
@@ -88,7 +88,7 @@ export function verdictsOnReads(graph) {
     const supplies = ({ targets, keys }) => keys.includes(key) && reachedFrom(graph, targets).has(id)
     if (![...live].some((writer) => waysOf(graph.nodes.get(writer)).some(supplies))) return [{ id, verdict: 'never' }]
     // A node that can reach the reader holds it, and so has written before it, whichever way it then takes.
-    const precedes = ({ source, keys }) => supplies({ keys, targets: targetsOf(graph.nodes.get(source)) })
+    const precedes = ({ source, keys }) => supplies({ keys, targets: allTargets(graph.nodes.get(source)) })
     const visits = stepsOf(graph, (way) => (precedes(way) ? [key] : [])).filter(({ go }) => go.includes(id))
     return [{ id, verdict: visits.every(({ kept }) => kept.length > 0) ? 'surely' : 'maybe' }]
   })
@@ -104,7 +104,7 @@ export function leavingFanOuts(graph) {
       const node = graph.nodes.get(id)
       return (
         node.executor.asks &&
-        targetsOf(node).length === 0 &&
+        allTargets(node).length === 0 &&
         graph.flow.predecessors[graph.flow.numberOf(id)].length === 1
       )
     }
@@ -114,7 +114,7 @@ export function leavingFanOuts(graph) {
         ? [...loop.labels].flatMap(([label, targets]) =>
             targets.flatMap((target) => (label !== 'continue' ? place(target) : body.has(target) ? 'ROUND' : 'OUT')),
           )
-        : targetsOf(graph.nodes.get(id)).flatMap(place)
+        : allTargets(graph.nodes.get(id)).flatMap(place)
     const paths = (path) =>
       body.has(path.at(-1))
         ? onward(path.at(-1)).flatMap((id) => (path.includes(id) ? [] : paths([...path, id])))

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { asksForHelp, defineCommand, readArguments } from '../../src/cli/command.js'
-import { inert, sayJson } from '../../src/cli/terminal.js'
+import { escapeControls, sayJson } from '../../src/cli/output/terminal.js'
 import { doc, human } from '../workflows.js'
 import { stepfold } from './stepfold.js'
 
@@ -108,7 +108,7 @@ test.each([
 
 test('JSON keeps its meaning when it is made inert', () => {
   const text = '\x7f\x9b\u202e\n'
-  expect(inert(JSON.stringify(text))).toBe('"\\u007f\\u009b\\u202e\\n"')
+  expect(escapeControls(JSON.stringify(text))).toBe('"\\u007f\\u009b\\u202e\\n"')
 })
 
 describe('a text that starts with a dash', () => {

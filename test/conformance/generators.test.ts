@@ -2,13 +2,13 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { compileTemplate, isRight, load, orThrow, simulate } from '../../src/api/index.js'
-import { answerCase } from '../../src/conformance/answer.js'
+import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { plan } from '../../src/conformance/generators/plans.js'
 import { rule } from '../../src/conformance/generators/rules.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { state, value } from '../../src/conformance/generators/values.js'
 import { loads, scenario, scenariosOf } from '../../src/conformance/generators/workflows.js'
-import { enclosedBy } from '../../src/machine/flow.js'
+import { enclosedBy } from '../../src/graph/control-flow.js'
 
 const sample = (arbitrary, numRuns = 300) => fc.sample(arbitrary, { numRuns })
 const share = (items, holds) => items.filter(holds).length / items.length

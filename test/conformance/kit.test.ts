@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { afterAll, describe, expect, test, vi } from 'vitest'
-import { withRuntime } from '../../src/cli/kit/adapter.js'
-import { readCases } from '../../src/cli/kit/cases.js'
-import { explain } from '../../src/cli/kit/diff.js'
-import { textReport } from '../../src/cli/kit/report.js'
-import { runCases, succeeded, tally } from '../../src/cli/kit/results.js'
+import { withRuntime } from '../../src/cli/conformance/adapter.js'
+import { readCases } from '../../src/cli/conformance/cases.js'
+import { explain } from '../../src/cli/conformance/diff.js'
+import { textReport } from '../../src/cli/conformance/report.js'
+import { runCases, succeeded, tally } from '../../src/cli/conformance/results.js'
 
 const command = (path) => `"${process.execPath}" "${fileURLToPath(new URL(path, import.meta.url))}"`
 const UNRULY = command('unruly-adapter.js')

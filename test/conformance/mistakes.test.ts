@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readCases, SHIPPED_SUITE } from '../../src/cli/kit/cases.js'
+import { readCases, SHIPPED_SUITE } from '../../src/cli/conformance/cases.js'
 import { readCase } from '../../src/conformance/case.js'
 import { answerCase, differences, fuzz } from '../../src/conformance/index.js'
 import { mistaken, REWRITES } from './mistakes.js'

@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { notesOn } from '../../src/cli/reach.js'
+import { notesOn } from '../../src/cli/input/live-flags.js'
 import { doc, human } from '../workflows.js'
 import { mapOf, scratch, tool } from './stores.js'
 

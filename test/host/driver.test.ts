@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, expect, test, vi } from 'vitest'
 import { load, orThrow, start } from '../../src/api/index.js'
-import { alarm } from '../../src/host/alarm.js'
+import { alarm } from '../../src/host/driver/timer.js'
 import { drive, HandlerError, memoryCache, readRun, resumeRun, startRun } from '../../src/host/index.js'
 import { doc } from '../workflows.js'
 import { mapOf, memoryStore, never, tool, upTo } from './stores.js'

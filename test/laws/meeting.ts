@@ -2,8 +2,8 @@ import { deepStrictEqual as same, ok } from 'node:assert'
 import fc from 'fast-check'
 import { load, orThrow, simulate } from '../../src/api/index.js'
 import { scenarioOf } from '../../src/conformance/generators/workflows.js'
-import { flowOf } from '../../src/machine/flow.js'
-import { meetingSchedule } from '../../src/machine/meeting.js'
+import { buildFlow } from '../../src/graph/control-flow.js'
+import { joinSchedule } from '../../src/graph/join-schedule.js'
 import { subsetsBelow } from './graphs.js'
 import { acyclicGraph, choices, graph, skeleton, smallAcyclicGraphs, smallGraphs } from './inputs.js'
 import { about, always, law } from './law.js'
@@ -21,7 +21,7 @@ const wiringOf = ({ next, round }, index) => ({
 })
 
 function matchesDefinitions(drawn, reachedSets) {
-  const flow = flowOf(drawn.nodes.map(wiringOf), ids(drawn.start))
+  const flow = buildFlow(drawn.nodes.map(wiringOf), ids(drawn.start))
   const { live, dominates, immediate, bodies, active } = definitions(drawn)
   same(
     flow.immediate,
@@ -29,21 +29,20 @@ function matchesDefinitions(drawn, reachedSets) {
   )
   for (const upper of live) for (const lower of live) ok(flow.dominates(upper, lower) === dominates(upper, lower))
   for (const [loop, body] of bodies) same(sorted(flow.bodies.get(loop)), sorted(body))
-  const schedule = meetingSchedule(flow)
+  const schedule = joinSchedule(flow)
   for (const some of reachedSets) {
     const reached = some.filter((node) => live.has(node))
-    if (reached.length > 1)
-      same(schedule(ids(reached)).right.go.join(), active(reached).join(), `with ${reached} reached`)
+    if (reached.length > 1) same(schedule(ids(reached)).go.join(), active(reached).join(), `with ${reached} reached`)
   }
 }
 
 /** `takes` says whether a branch follows an edge. */
 function runsEachOnce({ start, nodes }, takes) {
-  const schedule = meetingSchedule(flowOf(nodes.map(wiringOf), ids(start)))
+  const schedule = joinSchedule(buildFlow(nodes.map(wiringOf), ids(start)))
   const taken = (node) => nodes[node].next.filter((target) => takes(Number(node), target))
   const ran = []
   for (let reached = ids(start); reached.length > 0;) {
-    const { go, held } = schedule(reached).right
+    const { go, held } = schedule(reached)
     ok(go.length > 0)
     ran.push(...go.map(Number))
     reached = [...new Set([...held, ...ids(go.flatMap(taken))])]
@@ -107,11 +106,11 @@ law(
   [graph, choices],
   (drawn, masks) => {
     const { immediate, comesRound } = definitions(drawn)
-    const schedule = meetingSchedule(flowOf(drawn.nodes.map(wiringOf), ids(drawn.start)))
+    const schedule = joinSchedule(buildFlow(drawn.nodes.map(wiringOf), ids(drawn.start)))
     const spent = new Set()
     let reached = ids(drawn.start)
     for (const mask of [...masks, ...masks]) {
-      const { go, held } = schedule(reached).right
+      const { go, held } = schedule(reached)
       const active = go.map(Number)
       for (const node of active) ok(spent.size < spent.add(node).size || comesRound(node), `${node} runs twice`)
       for (const node of spent) if (active.includes(immediate[node])) spent.delete(node)

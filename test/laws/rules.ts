@@ -1,6 +1,6 @@
 import { deepStrictEqual as same } from 'node:assert'
 import { holds } from '../../src/condition/rule.js'
-import { answerCase } from '../../src/conformance/answer.js'
+import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { alike, boundaries, flag, flags, operators, ordered, rule, state, value } from './inputs.js'
 import { about, always, counterexample, law } from './law.js'
 import { parse } from './obvious/templates.js'

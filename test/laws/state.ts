@@ -1,9 +1,9 @@
 import { deepStrictEqual as same } from 'node:assert'
-import { answerCase } from '../../src/conformance/answer.js'
+import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { commit } from '../../src/state/commit.js'
 import { openStore, publish } from '../../src/state/store.js'
 import { equal } from '../../src/value/equality.js'
-import { seal } from '../../src/value/seal.js'
+import { freezeAndMeasure } from '../../src/value/measure.js'
 import { fieldTexts } from './drive.js'
 import { bound, boundaries, history, integer, list, object, reducers, typedReducer, types, value } from './inputs.js'
 import { about, always, counterexample, law } from './law.js'
@@ -171,7 +171,7 @@ law(
       if (step.shown) shown.push([publish(store), state])
     }
     for (const [snapshot, then] of shown)
-      same([fieldTexts(snapshot), seal(snapshot).size], [fieldTexts(then), obvious.sizeOf(then)])
+      same([fieldTexts(snapshot), freezeAndMeasure(snapshot).size], [fieldTexts(then), obvious.sizeOf(then)])
   },
   3,
 )

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { begin, orThrow, reopen, replay, resume, start } from '../../src/api/index.js'
-import { askersOf } from '../../src/machine/answers.js'
-import { ask } from '../../src/machine/executor.js'
+import { findAskers } from '../../src/machine/answers.js'
+import { ask } from '../../src/machine/model/executor.js'
 import { codeOf, nested, started } from '../workflows.js'
 import { asker, failing, idle, idsOf, parent, programOf } from './programs.js'
 
@@ -64,8 +64,8 @@ test('who waits can be found for all requests, or for some', () => {
   const program = programOf({ p: parent({ a: asker() }, [0, 1]) })
   const run = started(program)
   const [first, second] = idsOf(run)
-  expect([...askersOf(program, run).keys()]).toEqual([first, second])
-  expect([...askersOf(program, run, new Set([second])).keys()]).toEqual([second])
+  expect([...findAskers(program, run).keys()]).toEqual([first, second])
+  expect([...findAskers(program, run, new Set([second])).keys()]).toEqual([second])
 })
 
 describe('a call is refused, and told why, when given', () => {

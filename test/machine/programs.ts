@@ -1,7 +1,7 @@
 // Programs made straight from executors, to test the machine without a dialect's nodes in between.
 import * as E from 'fp-ts/lib/Either.js'
-import { ask, done, spawn } from '../../src/machine/executor.js'
-import { DEFAULT_LIMITS } from '../../src/machine/graph.js'
+import { ask, done, spawn } from '../../src/machine/model/executor.js'
+import { DEFAULT_LIMITS } from '../../src/machine/model/graph.js'
 import { fail } from '../../src/value/fault.js'
 
 /** `nodes` maps each id to its executor, with any wiring. The first starts, and all that are reached run. */

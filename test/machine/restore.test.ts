@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { begin, orThrow, resume } from '../../src/api/index.js'
-import { done } from '../../src/machine/executor.js'
-import { readRun, restore } from '../../src/machine/restore.js'
+import { done } from '../../src/machine/model/executor.js'
+import { readRun, restore } from '../../src/machine/saved/decode-run.js'
 import { codeOf, nested, saved, started } from '../workflows.js'
 import { asker, catching, failing, idle, parent, programOf } from './programs.js'
 

@@ -3,8 +3,8 @@ import { analyse } from '../../src/playground/model/analysis.js'
 import { draftOf, fileNameOf, nameOfPasted, savedText } from '../../src/playground/model/draft.js'
 import { layOut } from '../../src/playground/model/layout.js'
 import { around } from '../../src/playground/model/outline.js'
-import { draftsIn, keepDraft } from '../../src/playground/model/shelf.js'
-import { drawingOf } from '../../src/playground/model/sketch.js'
+import { draftsIn, keepDraft } from '../../src/playground/model/draft-storage.js'
+import { drawingOf } from '../../src/playground/model/layout-input.js'
 
 const file = (document) => ({ name: 'a.json', text: JSON.stringify(document) })
 const analysed = (document, children = {}) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { offersAt } from '../../src/playground/editor/offers.js'
+import { offersAt } from '../../src/playground/editor/suggestions.js'
 import { problemsIn, scopeOf } from '../../src/playground/editor/scope.js'
 
 const fields = ['lead', 'a-b', 'no way', { name: 'answer', local: true }, { name: '__steps', hidden: true }]

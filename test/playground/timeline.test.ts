@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { load, orThrow, simulate } from '../../src/api/index.js'
-import { answerCase } from '../../src/conformance/answer.js'
+import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { caseOf } from '../../src/playground/model/case.js'
 import { changesBetween } from '../../src/playground/model/changes.js'
 import { parse } from '../../src/playground/model/draft.js'
-import { marksOf } from '../../src/playground/model/marks.js'
+import { marksOf } from '../../src/playground/model/highlights.js'
 import { outlineOf } from '../../src/playground/model/outline.js'
 import * as T from '../../src/playground/model/timeline.js'
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { compileText, compileTree, parseTree } from '../../src/template/compile.js'
-import { generateText } from '../../src/template/generate.js'
+import { generateText } from '../../src/template/codegen.js'
 import { nativeLanguage as language } from '../../src/template/language.js'
 import { parseTemplate } from '../../src/template/parse.js'
 

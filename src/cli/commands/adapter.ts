@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { answerCase } from '../../conformance/answer.js'
+import { answerCase } from '../../conformance/evaluate-case.js'
 import { messageOf } from '../../value/fault.js'
 import { isObject } from '../../value/json.js'
 import { defineCommand, EXIT } from '../command.js'
-import { linesOf } from '../lines.js'
-import { inert } from '../terminal.js'
+import { linesOf } from '../input/lines.js'
+import { escapeControls } from '../output/terminal.js'
 
 /** Every line gets one, so that answers stay in step with cases. */
 function answerLine(line: string, number: number): string {
@@ -30,7 +30,7 @@ export default defineCommand({
     for await (const line of linesOf(process.stdin)) {
       number++
       const text = line.trim()
-      if (text !== '' && !process.stdout.write(`${inert(answerLine(text, number))}\n`))
+      if (text !== '' && !process.stdout.write(`${escapeControls(answerLine(text, number))}\n`))
         await once(process.stdout, 'drain')
     }
     return EXIT.done

@@ -4,9 +4,9 @@ import { type LocatedFinding, locateFinding } from '../../source/locate.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { isError } from '../../value/finding.js'
 import { defineCommand, EXIT, JSON_FLAG } from '../command.js'
-import { showFinding } from '../findings.js'
-import { complain, counted, say, sayJson } from '../terminal.js'
-import { readWorkflow, WORKFLOW_FLAGS } from '../workflow.js'
+import { showFinding } from '../output/findings.js'
+import { printError, counted, say, sayJson } from '../output/terminal.js'
+import { readWorkflow, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 function verdict(file: string, findings: readonly LocatedFinding[]): string {
   const errors = findings.filter(isError).length
@@ -26,7 +26,7 @@ export default defineCommand({
         // One bad file does not hide the findings of the others.
         if (!(thrown instanceof Unreadable) || thrown.code === 'USAGE' || files.length === 1 || flags.json) throw thrown
         unreadable = true
-        complain(`stepfold: ${thrown.code}: ${thrown.message}`)
+        printError(`stepfold: ${thrown.code}: ${thrown.message}`)
       })
       if (!workflow) continue
       const findings = check(workflow.main.value, workflow.options).map((finding) => locateFinding(workflow, finding))

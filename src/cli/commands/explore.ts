@@ -5,12 +5,12 @@ import { locateFinding } from '../../source/locate.js'
 import { type Finding, isError } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
-import { showFinding } from '../findings.js'
-import { INPUT_FLAGS, readInput } from '../input.js'
-import { sayExploration } from '../routes.js'
-import { complain, counted, named, say, sayJson } from '../terminal.js'
-import { casesToKeep, saveCases } from '../witnesses.js'
-import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../workflow.js'
+import { showFinding } from '../output/findings.js'
+import { INPUT_FLAGS, readInput } from '../input/run-input.js'
+import { sayExploration } from '../output/routes.js'
+import { printError, counted, named, say, sayJson } from '../output/terminal.js'
+import { casesToKeep, saveCases } from '../output/save-routes.js'
+import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 function readCount(flag: string, written: string | undefined): number | undefined {
   if (written === undefined) return undefined
@@ -25,7 +25,7 @@ function reportUnloadable(workflow: Workflow, findings: readonly Finding[], json
   const error = 'WORKFLOW_INVALID'
   const summary = `Nothing was explored: the workflow has ${counted(errors.length, 'error')}.`
   if (json) sayJson({ routes: [], unreached: [], faults: [error], complete: false, error, findings: located })
-  else complain([...errors.map(showFinding), summary].join('\n\n'))
+  else printError([...errors.map(showFinding), summary].join('\n\n'))
   return EXIT.failed
 }
 
@@ -53,7 +53,7 @@ export default defineCommand({
     const { fault, routes } = exploration
     if (fault) {
       if (json) sayJson({ ...exploration, error: fault.code })
-      else complain(`Refused: ${named(fault.code)}: ${fault.message}`)
+      else printError(`Refused: ${named(fault.code)}: ${fault.message}`)
       return EXIT.failed
     }
     if (cases !== undefined) await saveCases(cases, kept, workflow, program.right, routes)
@@ -65,7 +65,7 @@ export default defineCommand({
     if (!json) say(`Saved ${counted(routes.length, 'case')} in ${cases}${others}.`)
     const { predicates, filters, nodes } = workflow.options
     if (predicates ?? filters ?? nodes)
-      complain('Note: a case holds no code. Those that need what --config gives will not load without it.')
+      printError('Note: a case holds no code. Those that need what --config gives will not load without it.')
     return EXIT.done
   },
 })

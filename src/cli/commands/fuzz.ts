@@ -2,10 +2,10 @@ import { randomInt } from 'node:crypto'
 import { fuzz, FUZZED_OPS, type FuzzResult } from '../../conformance/fuzz.js'
 import { quote } from '../../value/json.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
-import { ADAPTER_FLAGS, withRuntime } from '../kit/adapter.js'
-import { explain } from '../kit/diff.js'
-import { save } from '../save.js'
-import { counted, indented, say, sayJson } from '../terminal.js'
+import { ADAPTER_FLAGS, withRuntime } from '../conformance/adapter.js'
+import { explain } from '../conformance/diff.js'
+import { save } from '../output/save.js'
+import { counted, indented, say, sayJson } from '../output/terminal.js'
 
 function readWhole(flag: string, written: string | undefined, least: number): number | undefined {
   if (written === undefined) return undefined

@@ -1,12 +1,13 @@
 import { once } from 'node:events'
 import type { AddressInfo } from 'node:net'
 import { basename } from 'node:path'
+import { packageFile } from '../../host/package-files.js'
 import { type Json, quote } from '../../value/json.js'
 import { defineCommand, EXIT, misuse } from '../command.js'
-import { readText } from '../files.js'
+import { readText } from '../input/files.js'
 import { LOOPBACK, readPage, serve } from '../server.js'
-import { say } from '../terminal.js'
-import { childFiles, DIALECT_FLAG, readDialect, WORKFLOW_FLAGS } from '../workflow.js'
+import { say } from '../output/terminal.js'
+import { childFiles, DIALECT_FLAG, readDialect, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 // Fixed, because a browser keeps each port's edits apart.
 const DEFAULT_PORT = '4747'
@@ -42,7 +43,7 @@ export default defineCommand({
     const first = await read()
     // The standard input can be read only once.
     const given = [file, ...children.values()].includes('-') ? (): Promise<Json> => Promise.resolve(first) : read
-    const files = await readPage(new URL('../../playground/static/', import.meta.url))
+    const files = await readPage(packageFile('dist/playground/static/'))
     const server = await serve({ files, given }, Number(port))
     say(`The playground is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/\nPress Ctrl+C to stop.`)
     await once(server, 'close')

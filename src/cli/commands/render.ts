@@ -1,10 +1,10 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { compileTemplate, render } from '../../api/template.js'
-import { admitState } from '../../machine/operations.js'
+import { copyState } from '../../machine/operations.js'
 import { defineCommand, EXIT, JSON_FLAG } from '../command.js'
-import { INPUT_FLAGS, readInput } from '../input.js'
-import { complain, inert, sayJson } from '../terminal.js'
-import { CONFIG_FLAG, DIALECT_FLAG, readConfig, readDialect } from '../workflow.js'
+import { INPUT_FLAGS, readInput } from '../input/run-input.js'
+import { printError, escapeControls, sayJson } from '../output/terminal.js'
+import { CONFIG_FLAG, DIALECT_FLAG, readConfig, readDialect } from '../input/workflow.js'
 
 export default defineCommand({
   operands: 'TEMPLATE',
@@ -12,13 +12,13 @@ export default defineCommand({
   async run([source = ''], flags) {
     const { dialect, filters } = await readConfig(flags.config)
     const template = compileTemplate(source, { dialect: readDialect(flags.dialect) ?? dialect, filters })
-    const state = admitState(await readInput(flags), 'The input')
+    const state = copyState(await readInput(flags), 'The input')
     const text = E.flatMap(template, (compiled) => E.flatMap(state, (fields) => render(compiled, fields)))
     if (flags.json)
       sayJson(E.isLeft(text) ? { error: text.left.code, message: text.left.message } : { value: text.right })
-    else if (E.isLeft(text)) complain(`${text.left.code}: ${text.left.message}`)
+    else if (E.isLeft(text)) printError(`${text.left.code}: ${text.left.message}`)
     // A file or a pipe gets the text exactly.
-    else process.stdout.write(`${process.stdout.isTTY ? inert(text.right) : text.right}\n`)
+    else process.stdout.write(`${process.stdout.isTTY ? escapeControls(text.right) : text.right}\n`)
     return E.isLeft(text) ? EXIT.failed : EXIT.done
   },
 })

@@ -1,20 +1,20 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { fileStore } from '../../host/file.js'
+import { fileStore } from '../../host/stores/file-store.js'
 import { takeUp } from '../../host/session.js'
-import { type Asker, askersOf } from '../../machine/answers.js'
-import type { Answer } from '../../machine/executor.js'
-import type { Program } from '../../machine/graph.js'
-import type { Run } from '../../machine/run.js'
+import { type Asker, findAskers } from '../../machine/answers.js'
+import type { Answer } from '../../machine/model/executor.js'
+import type { Program } from '../../machine/model/graph.js'
+import type { Run } from '../../machine/model/run.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { quote, quoteAll } from '../../value/json.js'
 import { defineCommand, JSON_FLAG, misuse } from '../command.js'
-import { driving } from '../driving.js'
-import { ANSWERS_FLAG, readAnswers } from '../input.js'
-import { acceptTyped } from '../person.js'
-import { DRIVE_FLAGS, notesOn } from '../reach.js'
-import { complain } from '../terminal.js'
-import { withUserCode } from '../usercode.js'
-import { readConfig } from '../workflow.js'
+import { driving } from '../run-with-host.js'
+import { ANSWERS_FLAG, readAnswers } from '../input/run-input.js'
+import { acceptTyped } from '../input/prompt.js'
+import { DRIVE_FLAGS, notesOn } from '../input/live-flags.js'
+import { printError } from '../output/terminal.js'
+import { withUserCode } from '../input/user-code.js'
+import { readConfig } from '../input/workflow.js'
 
 const MOST_NAMED = 10
 
@@ -38,7 +38,7 @@ function readPair(pair: string, run: Run, askers: ReadonlyMap<string, Asker>): r
 }
 
 function typedAnswers(pairs: readonly string[], program: Program, run: Run): Map<string, Answer> {
-  const askers = askersOf(program, run)
+  const askers = findAskers(program, run)
   const answers = new Map<string, Answer>()
   for (const pair of pairs) {
     const [asker, text] = readPair(pair, run, askers)
@@ -65,7 +65,7 @@ export default defineCommand({
       const { answer: pairs = [], reopen } = flags
       for (const pair of pairs) if (!pair.includes('=')) misuse(`--answer takes ID=TEXT; found ${quote(pair)}.`)
       const config = await readConfig(flags.config)
-      if (!flags.json) notesOn(config, flags).forEach(complain)
+      if (!flags.json) notesOn(config, flags).forEach(printError)
       const script = await readAnswers(flags.answers)
       const given = (program: Program, run: Run): Map<string, Answer> => typedAnswers(pairs, program, run)
       return driving({ flags, config, journal, script }, (options, extras) =>

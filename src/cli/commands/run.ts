@@ -3,28 +3,28 @@ import { recognise } from '../../api/dialects.js'
 import { load } from '../../api/load.js'
 import { unloadable } from '../../conformance/reports.js'
 import { type Rehearsal, rehearse, type Simulation } from '../../explore/simulate.js'
-import { askersOf } from '../../machine/answers.js'
-import type { Program } from '../../machine/graph.js'
+import { findAskers } from '../../machine/answers.js'
+import type { Program } from '../../machine/model/graph.js'
 import { locateFinding } from '../../source/locate.js'
 import { type Finding, isError } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
 import { defineCommand, EXIT, type Given, JSON_FLAG } from '../command.js'
-import { showFinding } from '../findings.js'
-import { ANSWERS_FLAG, INPUT_FLAGS, readAnswers, readInput } from '../input.js'
-import { reportOutcome } from '../outcome.js'
-import { askPerson, isInteractive } from '../person.js'
-import { DRIVE_FLAGS, notesOn, touchesOutside } from '../reach.js'
-import { complain, counted } from '../terminal.js'
-import { tracer } from '../trace.js'
-import { type Report, withUserCode } from '../usercode.js'
-import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../workflow.js'
+import { showFinding } from '../output/findings.js'
+import { ANSWERS_FLAG, INPUT_FLAGS, readAnswers, readInput } from '../input/run-input.js'
+import { reportOutcome } from '../output/outcome.js'
+import { askPerson, isInteractive } from '../input/prompt.js'
+import { DRIVE_FLAGS, notesOn, touchesOutside } from '../input/live-flags.js'
+import { printError, counted } from '../output/terminal.js'
+import { tracer } from '../output/trace.js'
+import { type Report, withUserCode } from '../input/user-code.js'
+import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 function reportUnloadable(workflow: Workflow, findings: readonly Finding[], json: boolean | undefined): number {
   const located = findings.map((finding) => locateFinding(workflow, finding))
   const dialect = workflow.options.dialect ?? E.getOrElse(() => '')(recognise(workflow.main.value as Json))
   if (json) return reportOutcome(unloadable(findings, dialect === 'native'), true, { findings: located })
   const errors = located.filter(isError)
-  complain(
+  printError(
     `${errors.map(showFinding).join('\n\n')}\n\nNothing was run: the workflow has ${counted(errors.length, 'error')}.`,
   )
   return EXIT.failed
@@ -35,7 +35,7 @@ async function converse(program: Program, rehearsal: Rehearsal, interactive: boo
   let next = rehearsal.next()
   while (!next.done) {
     const asker = interactive
-      ? [...askersOf(program, next.value).values()].find(({ request }) => request.kind === 'human')
+      ? [...findAskers(program, next.value).values()].find(({ request }) => request.kind === 'human')
       : undefined
     const answer = asker && (await askPerson(program, asker))
     next = rehearsal.next(asker && answer && new Map([[asker.request.id, answer]]))
@@ -55,12 +55,12 @@ const FLAGS = {
 async function run(file: string, flags: Given<typeof FLAGS>): Promise<Report> {
   const { json, journal } = flags
   const workflow = await readWorkflow(file, flags)
-  if (!json) notesOn(workflow.options, flags).forEach(complain)
+  if (!json) notesOn(workflow.options, flags).forEach(printError)
   const input = await readInput(flags)
   const script = await readAnswers(flags.answers)
   const unloaded = (findings: readonly Finding[]) => () => reportUnloadable(workflow, findings, json)
   if (touchesOutside(workflow.options, flags) || journal !== undefined) {
-    const { runDriven } = await import('../driving.js')
+    const { runDriven } = await import('../run-with-host.js')
     return E.getOrElse(unloaded)(await runDriven(workflow, input, { flags, journal, script, config: workflow.options }))
   }
   const program = load(workflow.main.value, workflow.options)

@@ -1,12 +1,12 @@
 import { quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
-import { ADAPTER_FLAGS, withRuntime } from '../kit/adapter.js'
-import { type FiledCase, readCases, SHIPPED_SUITE } from '../kit/cases.js'
-import { jsonReport, junitReport, textReport } from '../kit/report.js'
-import { groupOf, runCases, succeeded, tally } from '../kit/results.js'
-import { save } from '../save.js'
-import { say, sayJson } from '../terminal.js'
+import { ADAPTER_FLAGS, withRuntime } from '../conformance/adapter.js'
+import { type FiledCase, readCases, SHIPPED_SUITE } from '../conformance/cases.js'
+import { jsonReport, junitReport, textReport } from '../conformance/report.js'
+import { groupOf, runCases, succeeded, tally } from '../conformance/results.js'
+import { save } from '../output/save.js'
+import { say, sayJson } from '../output/terminal.js'
 
 /** The cases that have one of the wanted names. A name that no case has is a slip, not an empty run. */
 function having(

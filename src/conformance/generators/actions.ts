@@ -1,8 +1,8 @@
 // What the nodes of a generated workflow do, apart from how they are wired. All of them work on the same few fields.
 import fc from 'fast-check'
-import type { Answer } from '../../machine/executor.js'
+import type { Answer } from '../../machine/model/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
-import { seldom, weighted } from './odds.js'
+import { seldom, weighted } from './weighted.js'
 import { nested, scalar } from './values.js'
 
 /** The fields of every generated workflow. Each node may also have one of its own. */

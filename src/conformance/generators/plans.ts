@@ -2,7 +2,7 @@
 import fc from 'fast-check'
 import type { JsonObject } from '../../value/json.js'
 import { type Action, action, chooser, ending, rank, target, test, wrappers } from './actions.js'
-import { seldom, weighted } from './odds.js'
+import { seldom, weighted } from './weighted.js'
 
 /** A node, and what it runs if it is a `call` or a `map`. */
 export interface Actor extends Action {

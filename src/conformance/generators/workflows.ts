@@ -2,10 +2,10 @@
 import fc from 'fast-check'
 import * as E from 'fp-ts/lib/Either.js'
 import { load } from '../../api/load.js'
-import type { Answer } from '../../machine/executor.js'
+import type { Answer } from '../../machine/model/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import { FIELDS, isEffect, labelsOf, small, type Target, writing } from './actions.js'
-import { seldom } from './odds.js'
+import { seldom } from './weighted.js'
 import { type Actor, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
 
 /** The inputs of a `run` case. */

@@ -1,6 +1,6 @@
 // The shape of a native document.
 import type { NodeDefinition } from '../../nodes/define.js'
-import { sharedSettings, Targets } from '../../nodes/effect.js'
+import { sharedSettings, Targets } from '../../nodes/wrappers/effect.js'
 import { FIELD_TYPES, REDUCERS } from '../../state/field.js'
 import * as C from '../../value/codec.js'
 

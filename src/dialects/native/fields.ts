@@ -1,8 +1,8 @@
 // The schema of a native workflow: the declared fields, and those that need no declaration.
-import type { Snapshot } from '../../machine/executor.js'
-import { errorKey } from '../../nodes/effect.js'
-import { LOOP_COUNTS } from '../../nodes/loop.js'
-import { decisionKey } from '../../nodes/route.js'
+import type { Snapshot } from '../../machine/model/executor.js'
+import { errorKey } from '../../nodes/wrappers/effect.js'
+import { LOOP_COUNTS } from '../../nodes/types/loop.js'
+import { decisionKey } from '../../nodes/types/route.js'
 import {
   ANY_FIELD,
   type Field,
@@ -13,10 +13,10 @@ import {
   type Schema,
   TYPE_NAMES,
 } from '../../state/field.js'
-import type { Place } from '../../value/finding.js'
-import { describe, type Found, isObject, type Json, quote } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { describe, type MaybeJson, isObject, type Json, quote } from '../../value/json.js'
 import * as D from './document.js'
-import type { Draft } from './draft.js'
+import type { ParsedNode } from './parse-nodes.js'
 import type { Report } from './report.js'
 
 /** The reserved names that can be read, beside the loops' counts. */
@@ -28,7 +28,7 @@ export const providedTo = (id: string): ReadonlyMap<string, (snapshot: Snapshot)
     ['__steps', ({ step }) => step],
   ])
 
-function readField(key: string, written: Json, at: Place, report: Report): Field {
+function readField(key: string, written: Json, at: DocumentPath, report: Report): Field {
   if (isReserved(key)) report('FIELD_UNKNOWN', `${quote(key)} cannot be declared: keys starting "__" are reserved.`, at)
   if (!D.Field.is(written)) return ANY_FIELD
   const field = { ...ANY_FIELD, ...written }
@@ -51,10 +51,10 @@ function readField(key: string, written: Json, at: Place, report: Report): Field
 
 /** `given` names what a caller puts in the state unasked, such as a map's `item`. */
 export function readSchema(
-  state: Found,
-  drafts: readonly Draft[],
+  state: MaybeJson,
+  drafts: readonly ParsedNode[],
   given: readonly string[],
-  at: Place,
+  at: DocumentPath,
   report: Report,
 ): Schema {
   const fields = new Map<string, Field>()

@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { DEFAULT_LIMITS } from '../../machine/graph.js'
-import { NOTHING } from '../../machine/run.js'
+import { DEFAULT_LIMITS } from '../../machine/model/graph.js'
+import { NOTHING } from '../../machine/model/run.js'
 import { reduce } from '../../state/commit.js'
 import { ANY_FIELD, type State } from '../../state/field.js'
 import { nativeLanguage } from '../../template/language.js'

@@ -1,36 +1,37 @@
 // Lowers one node: compiles its settings, and gathers the facts that its definition declares on the way.
-import type { Executor } from '../../machine/executor.js'
-import type { Facts, ReadFact, TestFact, WriteFact } from '../../machine/facts.js'
-import { enclosedBy, type Flow } from '../../machine/flow.js'
-import type { CoreNode, Wiring } from '../../machine/graph.js'
+import type { Executor } from '../../machine/model/executor.js'
+import type { Facts, ReadFact, TestFact, WriteFact } from '../../analysis/facts.js'
+import { enclosedBy, type Flow } from '../../graph/control-flow.js'
+import type { CoreNode } from '../../machine/model/graph.js'
+import type { Wiring } from '../../graph/wiring.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import type { ChildWorkflow, NodeContext } from '../../nodes/define.js'
-import { asEffect } from '../../nodes/effect.js'
-import { foreignExecutor } from '../../nodes/foreign.js'
-import { readersOf, type Scope } from '../../nodes/readers.js'
-import { UNKNOWN } from '../../nodes/terms.js'
+import { asEffect } from '../../nodes/wrappers/effect.js'
+import { foreignExecutor } from '../../nodes/wrappers/user-node-guard.js'
+import { createReaders, type Scope } from '../../nodes/compile/compile-settings.js'
+import { UNKNOWN } from '../../nodes/compile/terms.js'
 import type { Schema } from '../../state/field.js'
 import { whyUnwritable } from '../../state/input.js'
 import type { Language } from '../../template/language.js'
 import { fail, messageOf } from '../../value/fault.js'
-import type { Place } from '../../value/finding.js'
-import { type JsonObject, own, quote } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { type JsonObject, getOwn, quote } from '../../value/json.js'
 import { follow } from '../../value/path.js'
 import { suggest } from '../../value/suggest.js'
-import type { Surroundings } from '../dialect.js'
-import type { Draft } from './draft.js'
+import type { LoadEnvironment } from '../dialect.js'
+import type { ParsedNode } from './parse-nodes.js'
 import { providedTo } from './fields.js'
 import type { Report } from './report.js'
 
 /** What the nodes of one workflow are lowered in. */
-export interface Setting {
-  readonly surroundings: Surroundings
+export interface LoweringContext {
+  readonly surroundings: LoadEnvironment
   readonly language: Language
   readonly schema: Schema
   readonly flow: Flow
   readonly child: (
     child: string | JsonObject,
-    at: Place,
+    at: DocumentPath,
     given: readonly string[],
     report: Report,
   ) => Omit<ChildWorkflow, 'readers'> | undefined
@@ -39,15 +40,15 @@ export interface Setting {
 const UNUSABLE: Executor = { run: () => fail('WORKFLOW_INVALID', 'The node could not be loaded.') }
 
 /** A finding about a setting that the node leaves out is about its default, which the reader cannot see. */
-function aboutDefault(written: JsonObject, inNode: Place): string {
+function aboutDefault(written: JsonObject, inNode: DocumentPath): string {
   const path = inNode.map((step) => ({ key: String(step), index: Number(step) }))
   return follow(written, path) === undefined ? ` It is the default ${inNode.at(-1)}: declare it, or name another.` : ''
 }
 
 function contextOf(
-  { id, type, at, written }: Draft,
+  { id, type, at, written }: ParsedNode,
   wiring: Wiring,
-  setting: Setting,
+  setting: LoweringContext,
   report: Report,
 ): { context: NodeContext; facts: () => Facts } {
   const { surroundings, language, schema, flow } = setting
@@ -55,7 +56,7 @@ function contextOf(
   const writes: WriteFact[] = []
   const tests: TestFact[] = []
   let expected: Pick<Facts, 'answer' | 'schema' | 'child' | 'fails'> = {}
-  const inDocument = (inNode: Place): Place => [...at, ...inNode]
+  const inDocument = (inNode: DocumentPath): DocumentPath => [...at, ...inNode]
   const scope: Scope = {
     language,
     schema,
@@ -66,7 +67,7 @@ function contextOf(
   }
 
   const context: NodeContext = {
-    ...readersOf({ ...scope, onRead: (read) => reads.push(read) }),
+    ...createReaders({ ...scope, onRead: (read) => reads.push(read) }),
     id,
     writes(key, inNode, term = UNKNOWN, how = {}) {
       const unwritable = whyUnwritable(schema, key)
@@ -82,11 +83,11 @@ function contextOf(
     enclosedLoops: () => enclosedBy(flow, flow.numberOf(id)).flatMap((loop) => flow.ids[loop] ?? []),
     workflow(written, inNode, given = []) {
       const child = setting.child(written, inDocument(inNode), given, report)
-      return child && { ...child, readers: readersOf({ ...scope, schema: child.schema }) }
+      return child && { ...child, readers: createReaders({ ...scope, schema: child.schema }) }
     },
     predicate(name, inNode) {
       const { predicates = {} } = surroundings
-      const predicate = own(predicates, name)
+      const predicate = getOwn(predicates, name)
       if (typeof predicate === 'function') return predicate
       const advice = suggest(name, Object.keys(predicates)) || ' Pass it in the `predicates` option.'
       return void report('NODE_INVALID', `There is no predicate ${quote(name)}.${advice}`, inDocument(inNode))
@@ -96,7 +97,7 @@ function contextOf(
   return { context, facts: () => ({ type, at, reads, writes, tests, ...expected }) }
 }
 
-function executorOf({ type, at, definition, settings }: Draft, context: NodeContext, report: Report): Executor {
+function executorOf({ type, at, definition, settings }: ParsedNode, context: NodeContext, report: Report): Executor {
   if (!definition || !settings) return UNUSABLE
   try {
     const compiled = definition.compile(settings, context)
@@ -109,7 +110,7 @@ function executorOf({ type, at, definition, settings }: Draft, context: NodeCont
   }
 }
 
-export function lowerNode(draft: Draft, wiring: Wiring, setting: Setting, report: Report): CoreNode {
+export function lowerNode(draft: ParsedNode, wiring: Wiring, setting: LoweringContext, report: Report): CoreNode {
   const { context, facts } = contextOf(draft, wiring, setting, report)
   const executor = executorOf(draft, context, report)
   return { ...wiring, name: draft.id, executor, facts: facts() }

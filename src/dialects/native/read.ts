@@ -1,15 +1,15 @@
 // Reads a native document and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
-import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
+import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import { withUserFilters } from '../../template/filters.js'
 import { nativeLanguage } from '../../template/language.js'
-import type { Finding, Place } from '../../value/finding.js'
+import type { Finding, DocumentPath } from '../../value/finding.js'
 import { describe, isObject, type Json, type JsonObject, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Reading, Surroundings } from '../dialect.js'
-import type { Setting } from './lower.js'
+import type { Reading, LoadEnvironment } from '../dialect.js'
+import type { LoweringContext } from './lower.js'
 import type { Report } from './report.js'
 import { lowerWorkflow, type Outline, readOutline } from './workflow.js'
 
@@ -20,7 +20,7 @@ interface Job {
   graph?: Graph
 }
 
-export function readNative(document: Json, surroundings: Surroundings): Reading {
+export function readNative(document: Json, surroundings: LoadEnvironment): Reading {
   const types = new Map([...BUILT_IN_NODES, ...Object.entries(surroundings.nodes ?? {})])
   const language = {
     ...nativeLanguage,
@@ -43,13 +43,13 @@ export function readNative(document: Json, surroundings: Surroundings): Reading 
         ...(workflow !== undefined && { workflow }),
       })
 
-  function enlist(child: JsonObject, at: Place, given: readonly string[], workflow: string | undefined): Job {
+  function enlist(child: JsonObject, at: DocumentPath, given: readonly string[], workflow: string | undefined): Job {
     const job = { outline: readOutline(child, at, given, types, reportIn(workflow)), workflow }
     jobs.push(job)
     return job
   }
 
-  function enlistNamed(id: string, at: Place, given: readonly string[], report: Report): Job | undefined {
+  function enlistNamed(id: string, at: DocumentPath, given: readonly string[], report: Report): Job | undefined {
     const key = JSON.stringify([id, given])
     if (named.has(key)) return named.get(key)
     const child = surroundings.workflow(id)
@@ -67,7 +67,7 @@ export function readNative(document: Json, surroundings: Surroundings): Reading 
   }
 
   const childrenOf =
-    ({ workflow }: Job): Setting['child'] =>
+    ({ workflow }: Job): LoweringContext['child'] =>
     (child, at, given, report) => {
       const job = typeof child === 'string' ? enlistNamed(child, at, given, report) : enlist(child, at, given, workflow)
       return job && { graph: () => job.graph as Graph, schema: job.outline.schema, inputs: job.outline.inputs }

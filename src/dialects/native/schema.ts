@@ -2,9 +2,9 @@
 // JSON Schema that draft 7 and 2020-12 share, as editors support the later draft only in part.
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import type { NodeDefinition } from '../../nodes/define.js'
-import { Targets } from '../../nodes/effect.js'
+import { Targets } from '../../nodes/wrappers/effect.js'
 import type { Members } from '../../value/codec.js'
-import { type JsonObject, own, pickKeys } from '../../value/json.js'
+import { type JsonObject, getOwn, pickKeys } from '../../value/json.js'
 import { Document, shapeOfNode } from './document.js'
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` })
@@ -46,7 +46,7 @@ function nextOf(definition: NodeDefinition): JsonObject {
 function nodeOf(type: string, definition: NodeDefinition): JsonObject {
   const { required, optional, schema } = shapeOfNode(definition)
   const settings = schemasOf({ ...required, ...optional })
-  const child = BUILT_IN_NODES.has(type) ? own(settings, 'workflow') : undefined
+  const child = BUILT_IN_NODES.has(type) ? getOwn(settings, 'workflow') : undefined
   return {
     ...schema,
     properties: {

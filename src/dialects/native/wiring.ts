@@ -1,16 +1,16 @@
 // The edges of a native document.
-import { at as entry, cyclicGroups } from '../../machine/components.js'
-import type { Flow } from '../../machine/flow.js'
-import type { Wiring } from '../../machine/graph.js'
-import { Targets } from '../../nodes/effect.js'
-import type { Place } from '../../value/finding.js'
-import { describe, type Found, isObject, quote, quoteAll } from '../../value/json.js'
+import { at as entry, cyclicGroups } from '../../graph/strong-components.js'
+import type { Flow } from '../../graph/control-flow.js'
+import type { Wiring } from '../../graph/wiring.js'
+import { Targets } from '../../nodes/wrappers/effect.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { describe, type MaybeJson, isObject, quote, quoteAll } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Draft } from './draft.js'
+import type { ParsedNode } from './parse-nodes.js'
 import type { Report } from './report.js'
 
 /** The nodes that an id or a list of ids names. Those that do not exist are reported and left out. */
-export function readTargets(written: Found, at: Place, ids: ReadonlySet<string>, report: Report): string[] {
+export function readTargets(written: MaybeJson, at: DocumentPath, ids: ReadonlySet<string>, report: Report): string[] {
   if (written === undefined) return []
   if (!Targets.is(written)) {
     report('EDGE_INVALID', `Expected a node id or a list of ids, found ${describe(written)}.`, at)
@@ -28,7 +28,7 @@ export function readTargets(written: Found, at: Place, ids: ReadonlySet<string>,
   return [...new Set(known)]
 }
 
-function checkLabels({ id, at, written, definition, labels: needed = [] }: Draft, report: Report): void {
+function checkLabels({ id, at, written, definition, labels: needed = [] }: ParsedNode, report: Report): void {
   const { next = {} } = written
   const allowed = new Set([...needed, ...(definition?.optionalLabels ?? [])])
   if (!isObject(next)) {
@@ -54,10 +54,11 @@ function checkLabels({ id, at, written, definition, labels: needed = [] }: Draft
       )
 }
 
-export function readWiring(draft: Draft, ids: ReadonlySet<string>, report: Report): Wiring {
+export function readWiring(draft: ParsedNode, ids: ReadonlySet<string>, report: Report): Wiring {
   const { id, at, written, definition } = draft
   const { next, on_error } = written
-  const targets = (value: Found, ...inNode: string[]): string[] => readTargets(value, [...at, ...inNode], ids, report)
+  const targets = (value: MaybeJson, ...inNode: string[]): string[] =>
+    readTargets(value, [...at, ...inNode], ids, report)
   if (draft.labels) checkLabels(draft, report)
   // Of a node whose type is unknown, any edges are taken as they are written.
   const labelled = definition ? definition.labels !== undefined : isObject(next)
@@ -78,7 +79,7 @@ export function readWiring(draft: Draft, ids: ReadonlySet<string>, report: Repor
 }
 
 /** Each cycle must pass a loop's `continue`. */
-export function checkCycles({ onward, ids }: Flow, drafts: readonly Draft[], report: Report): void {
+export function checkCycles({ onward, ids }: Flow, drafts: readonly ParsedNode[], report: Report): void {
   for (const group of cyclicGroups(onward)) {
     const { id, at } = entry(drafts, entry(group, 0))
     const names = quoteAll(group.slice(0, 8).map((node) => entry(ids, node))) + (group.length > 8 ? ', …' : '')

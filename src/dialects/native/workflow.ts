@@ -1,39 +1,39 @@
 // Reads one native document in two passes. The first gives its fields, which its callers need; the second compiles
 // its nodes, which need the fields of its children. So workflows can call one another in a circle.
 import * as E from 'fp-ts/lib/Either.js'
-import { at as entry } from '../../machine/components.js'
-import { flowOf } from '../../machine/flow.js'
-import type { Graph, Limits } from '../../machine/graph.js'
-import { meetingSchedule } from '../../machine/meeting.js'
+import { at as entry } from '../../graph/strong-components.js'
+import { buildFlow } from '../../graph/control-flow.js'
+import type { Graph, Limits } from '../../machine/model/graph.js'
+import { joinSchedule } from '../../graph/join-schedule.js'
 import type { NodeDefinition } from '../../nodes/define.js'
-import { Targets } from '../../nodes/effect.js'
+import { Targets } from '../../nodes/wrappers/effect.js'
 import type { Schema } from '../../state/field.js'
 import { layOverDefaults, whyUnwritable } from '../../state/input.js'
 import * as C from '../../value/codec.js'
-import type { Place } from '../../value/finding.js'
+import type { DocumentPath } from '../../value/finding.js'
 import { isList, type JsonObject } from '../../value/json.js'
 import * as D from './document.js'
-import { aboutNode, type Draft, readDrafts } from './draft.js'
+import { aboutNode, type ParsedNode, parseNodes } from './parse-nodes.js'
 import { readSchema } from './fields.js'
-import { lowerNode, type Setting } from './lower.js'
+import { lowerNode, type LoweringContext } from './lower.js'
 import type { Report } from './report.js'
 import { checkCycles, readTargets, readWiring } from './wiring.js'
 
 export interface Outline {
-  readonly drafts: readonly Draft[]
+  readonly drafts: readonly ParsedNode[]
   readonly start: readonly string[]
   readonly schema: Schema
   readonly inputs: readonly string[]
   readonly limits: Partial<Limits>
 }
 
-const codeOfMisfit = ([section, , setting]: Place): string =>
+const codeOfMisfit = ([section, , setting]: DocumentPath): string =>
   section === 'state' && setting === 'reducer' ? 'REDUCER_INVALID' : 'WORKFLOW_INVALID'
 
 /** Reads what can be read of a document that does not fit, so that all its faults are told at once. */
 export function readOutline(
   document: JsonObject,
-  at: Place,
+  at: DocumentPath,
   given: readonly string[],
   types: ReadonlyMap<string, NodeDefinition>,
   report: Report,
@@ -42,7 +42,7 @@ export function readOutline(
   if (E.isLeft(decoded))
     for (const { path, message } of decoded.left) report(codeOfMisfit(path), message, [...at, ...path])
   const { nodes, state, inputs, start, limits } = document
-  const drafts = readDrafts(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
+  const drafts = parseNodes(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
   const ids = drafts.map(({ id }) => id)
   const schema = readSchema(state, drafts, given, [...at, 'state'], report)
   const needed = D.Document.optional.inputs.is(inputs) ? inputs : []
@@ -65,13 +65,14 @@ export function readOutline(
 export function lowerWorkflow(
   { drafts, start, schema, inputs }: Outline,
   bounded: boolean,
-  around: Omit<Setting, 'schema' | 'flow'>,
+  around: Omit<LoweringContext, 'schema' | 'flow'>,
   report: Report,
 ): Graph {
   const ids = new Set(drafts.map(({ id }) => id))
   const wirings = drafts.map((draft) => readWiring(draft, ids, aboutNode(report, draft.id)))
-  const flow = flowOf(wirings, start)
+  const flow = buildFlow(wirings, start)
   if (!bounded) checkCycles(flow, drafts, report)
+  const schedule = joinSchedule(flow)
   const setting = { ...around, schema, flow }
   const nodes = new Map(
     drafts.map((draft, index) => [
@@ -85,7 +86,7 @@ export function lowerWorkflow(
     schema,
     inputs,
     prepare: layOverDefaults(schema, inputs),
-    schedule: meetingSchedule(flow),
+    schedule: (reached) => E.right(schedule(reached)),
     flow,
   }
 }

@@ -1,9 +1,9 @@
 // Opening a Studio file: its envelope, then its nodes and edges. Unknown members are ignored, as Studio ignores them.
 import * as C from '../../value/codec.js'
-import type { Place } from '../../value/finding.js'
+import type { DocumentPath } from '../../value/finding.js'
 import {
   describe,
-  type Found,
+  type MaybeJson,
   isList,
   isObject,
   type Json,
@@ -54,13 +54,13 @@ export interface Edge {
   /** The handle on which it leaves its source. */
   readonly handle: string
   readonly intoTools: boolean
-  readonly at: Place
+  readonly at: DocumentPath
 }
 
 export interface StudioNode {
   readonly id: string
   readonly type: NodeType
-  readonly title: Found
+  readonly title: MaybeJson
   /** Its `data`, less the nulls, which count as absent. */
   readonly settings: JsonObject
   /** The id of its saved agent or its child workflow, and the setting that gives it. */
@@ -69,7 +69,7 @@ export interface StudioNode {
   readonly exits: readonly Edge[]
   /** The bindings that offer it a tool. */
   readonly offers: readonly Edge[]
-  readonly at: Place
+  readonly at: DocumentPath
 }
 
 /** One Studio graph, as far as it could be read. */
@@ -77,21 +77,21 @@ export interface Canvas {
   /** In the file's order. */
   readonly nodes: ReadonlyMap<string, StudioNode>
   readonly edges: readonly Edge[]
-  readonly at: Place
+  readonly at: DocumentPath
 }
 
 export const isBinding = ({ intoTools, handle }: Edge): boolean => intoTools || handle === 'toolset'
 
 /** The place of a node's setting. */
-export const placeOf = ({ at }: StudioNode, ...setting: Place): Place => [...at, 'data', ...setting]
+export const placeOf = ({ at }: StudioNode, ...setting: DocumentPath): DocumentPath => [...at, 'data', ...setting]
 
 /** Reports about a node, at the node itself or at a place inside its settings. */
 export const about =
   (node: StudioNode, report: Report) =>
-  (code: string, message: string, ...setting: Place): void =>
+  (code: string, message: string, ...setting: DocumentPath): void =>
     report(code, message, setting.length === 0 ? node.at : placeOf(node, ...setting), { node: node.id })
 
-export const isAgentFile = (document: Found): boolean =>
+export const isAgentFile = (document: MaybeJson): boolean =>
   isObject(memberOf(document, 'meta')) && isObject(memberOf(document, 'definition'))
 
 export const hasStudioShape = (document: JsonObject): boolean =>
@@ -100,10 +100,11 @@ export const hasStudioShape = (document: JsonObject): boolean =>
   isAgentFile(document)
 
 /** PHP takes 0 and "0" for no id at all. */
-const idOf = (value: Found): string | undefined => (Scalar.is(value) && isTruthy(value) ? anyText(value) : undefined)
+const idOf = (value: MaybeJson): string | undefined =>
+  Scalar.is(value) && isTruthy(value) ? anyText(value) : undefined
 
 /** Installing a template turns each `_ref` that its `meta` lists into the `_id` of what it installed. */
-function linkOf(type: NodeType, settings: JsonObject, meta: Found): StudioNode['link'] {
+function linkOf(type: NodeType, settings: JsonObject, meta: MaybeJson): StudioNode['link'] {
   if (type !== 'agent' && type !== 'run_workflow') return undefined
   const kind = type === 'agent' ? type : 'workflow'
   const [ref, id, listed] = [settings[`${kind}_ref`], settings[`${kind}_id`], memberOf(meta, `${kind}s`)]
@@ -112,7 +113,7 @@ function linkOf(type: NodeType, settings: JsonObject, meta: Found): StudioNode['
   return id === undefined || id === '' ? undefined : { id, setting: `${kind}_id`, installed: false }
 }
 
-function listAt(graph: JsonObject, key: string, at: Place, report: Report): [Json, Place][] {
+function listAt(graph: JsonObject, key: string, at: DocumentPath, report: Report): [Json, DocumentPath][] {
   const items = graph[key] ?? []
   if (isList(items)) return items.map((item, index) => [item, [...at, key, index]])
   report('WORKFLOW_INVALID', `Expected a list of ${key}, found ${describe(items)}.`, [...at, key])
@@ -122,7 +123,13 @@ function listAt(graph: JsonObject, key: string, at: Place, report: Report): [Jso
 type Unwired = StudioNode & { readonly exits: Edge[]; readonly offers: Edge[] }
 
 /** `ids` gains the id of each node, even of one whose type is wrong, so that its edges are not reported too. */
-function readNode(written: Json, at: Place, meta: Found, ids: Set<string>, report: Report): Unwired | undefined {
+function readNode(
+  written: Json,
+  at: DocumentPath,
+  meta: MaybeJson,
+  ids: Set<string>,
+  report: Report,
+): Unwired | undefined {
   const [id, type, data] = [idOf(memberOf(written, 'id')), memberOf(written, 'type'), memberOf(written, 'data')]
   if (type === 'note') return undefined
   if (id === undefined) {
@@ -142,7 +149,7 @@ function readNode(written: Json, at: Place, meta: Found, ids: Set<string>, repor
   return { id, type, title: memberOf(written, 'title'), settings, link, exits: [], offers: [], at }
 }
 
-function readEdge(written: Json, at: Place, ids: ReadonlySet<string>, report: Report): Edge[] {
+function readEdge(written: Json, at: DocumentPath, ids: ReadonlySet<string>, report: Report): Edge[] {
   const [source, target] = ['source', 'target'].map((end) => {
     const id = idOf(memberOf(written, end))
     if (id !== undefined && ids.has(id)) return id

@@ -1,5 +1,5 @@
 // The absolute forms of PHP's date parser. Relative ones need a clock, and have no instant here.
-import type { Found } from '../../value/json.js'
+import type { MaybeJson } from '../../value/json.js'
 import { trim } from './values.js'
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
@@ -33,7 +33,7 @@ function daysUntil(weekday: string | undefined, date: Date): number {
 }
 
 /** Whole seconds since 1970. A day that its month lacks runs over into the next. */
-export function asInstant(value: Found): number | undefined {
+export function asInstant(value: MaybeJson): number | undefined {
   if (typeof value === 'number') return Math.trunc(value)
   if (typeof value !== 'string') return undefined
   const text = trim(value)

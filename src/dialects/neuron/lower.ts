@@ -1,10 +1,11 @@
 // From a valid canvas to the core graph.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Executor } from '../../machine/executor.js'
-import type { ReadFact } from '../../machine/facts.js'
-import type { CoreNode, Graph, Wiring } from '../../machine/graph.js'
-import { LOOP_COUNTS } from '../../nodes/loop.js'
-import { attempt } from '../../value/fault.js'
+import type { Executor } from '../../machine/model/executor.js'
+import type { ReadFact } from '../../analysis/facts.js'
+import type { CoreNode, Graph } from '../../machine/model/graph.js'
+import type { Wiring } from '../../graph/wiring.js'
+import { LOOP_COUNTS } from '../../nodes/types/loop.js'
+import { catchFault } from '../../value/fault.js'
 import type { Report } from '../native/report.js'
 import { inToolMode } from './bindings.js'
 import { type Canvas, isBinding, type NodeType, placeOf, type StudioNode } from './document.js'
@@ -12,7 +13,7 @@ import { condition, loop, switchNode } from './nodes/branch.js'
 import { runWorkflow } from './nodes/child.js'
 import { fork, join } from './nodes/fork.js'
 import { human } from './nodes/human.js'
-import type { Context, Kind, Workshop } from './nodes/kind.js'
+import type { Context, Kind, Workshop } from './nodes/define.js'
 import { agent, intentClassifier, llm } from './nodes/model.js'
 import { rag } from './nodes/rag.js'
 import { delay, setState, start, stop } from './nodes/state.js'
@@ -76,7 +77,7 @@ function wiringOf(node: StudioNode, entryOf: Workshop['entryOf']): Wiring {
 /** The faults of a prelude are those of the node that it serves. */
 const onBehalfOf = (id: string, run: Executor['run']): Executor => ({
   run(snapshot) {
-    const result = attempt('EFFECT_FAILED', () => run(snapshot))
+    const result = catchFault('EFFECT_FAILED', () => run(snapshot))
     return E.isLeft(result) ? E.left({ ...result.left, node: snapshot.prefix + id }) : result
   },
 })

@@ -1,6 +1,6 @@
 // How PHP prints a value. These functions may `abort`, so call them beneath an `attempt`.
 import { abort } from '../../value/fault.js'
-import { describe, type Found, type Json } from '../../value/json.js'
+import { describe, type MaybeJson, type Json } from '../../value/json.js'
 import { type Container, entriesOf, isContainer } from './values.js'
 
 const PRECISION = 14
@@ -27,7 +27,7 @@ export function floatText(value: number): string {
 }
 
 /** PHP's cast to text. It fails on a container; `what` names the value for that message. */
-export function plainText(value: Found, what = 'A value'): string {
+export function plainText(value: MaybeJson, what = 'A value'): string {
   if (isContainer(value))
     return abort('TYPE_MISMATCH', `${what} must be text, a number, true, false or null; found ${describe(value)}.`)
   if (typeof value === 'number') return isInteger(value) ? BigInt(value).toString() : floatText(value)
@@ -55,12 +55,12 @@ function encode(value: Json): string {
 export const jsonText = (value: Container): string => encode(value).replace(/[\u2028\u2029]/g, escapeUnit)
 
 /** Plain text, or a container's JSON text. */
-export const anyText = (value: Found): string => (isContainer(value) ? jsonText(value) : plainText(value))
+export const anyText = (value: MaybeJson): string => (isContainer(value) ? jsonText(value) : plainText(value))
 
 /** As `anyText`, but JSON text has its slashes and all that is not ASCII escaped. */
-export const toolText = (value: Found): string =>
+export const toolText = (value: MaybeJson): string =>
   isContainer(value) ? encode(value).replace(/[/\u0080-\uffff]/g, escapeUnit) : plainText(value)
 
 /** What a placeholder puts in. */
-export const print = (value: Found): string =>
+export const print = (value: MaybeJson): string =>
   typeof value === 'string' ? value : typeof value === 'boolean' ? String(value) : anyText(value)

@@ -1,19 +1,19 @@
 // Reads a Studio file and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
-import { callersIn } from '../../check/calls.js'
-import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
+import { callersIn } from '../../check/dataflow/calls.js'
+import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
 import type { Language } from '../../template/language.js'
 import { equal } from '../../value/equality.js'
 import { type Finding, isError } from '../../value/finding.js'
-import { type Found, type Json, quote } from '../../value/json.js'
+import { type MaybeJson, type Json, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Reading, Surroundings } from '../dialect.js'
+import type { Reading, LoadEnvironment } from '../dialect.js'
 import type { Report } from '../native/report.js'
 import { about, type Canvas, graphIn, isAgentFile, readCanvas } from './document.js'
 import { EMPTY_GRAPH, lower } from './lower.js'
-import type { Callee } from './nodes/kind.js'
+import type { Callee } from './nodes/define.js'
 import { anyText } from './print.js'
-import { warnOfTraps } from './traps/index.js'
+import { warnOfTraps } from './warnings/index.js'
 import { validate } from './validate.js'
 import { memberOf } from './values.js'
 
@@ -40,7 +40,7 @@ function once<A>(find: (id: string) => A): (id: string) => A {
   return (id) => (found.has(id) ? found : found.set(id, find(id))).get(id) as A
 }
 
-export function readStudio(document: Json, surroundings: Surroundings, language: Language): Reading {
+export function readStudio(document: Json, surroundings: LoadEnvironment, language: Language): Reading {
   const jobs: Job[] = [{ document, findings: [] }]
   const documentOf = once(surroundings.workflow)
 
@@ -54,7 +54,7 @@ export function readStudio(document: Json, surroundings: Surroundings, language:
     }
   })
 
-  function savedAgent(id: string): Found {
+  function savedAgent(id: string): MaybeJson {
     const file = documentOf(`agent:${id}`)
     return file && E.isRight(file) && isAgentFile(file.right) ? memberOf(file.right, 'definition') : undefined
   }

@@ -1,8 +1,8 @@
 // Studio's rules. Testing one may `abort`, where PHP would fail on turning a container into text.
 import type { Operator } from '../../condition/rule.js'
 import type { State } from '../../state/field.js'
-import type { Place } from '../../value/finding.js'
-import { type Found, isList, type Json, own } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { type MaybeJson, isList, type Json, getOwn } from '../../value/json.js'
 import { asInstant } from './instant.js'
 import { floatText, plainText } from './print.js'
 import {
@@ -53,7 +53,7 @@ export function operandOf(rule: Json): Operand {
     case 'date':
       return { value: value === null ? null : trim(plainText(value, WHAT)), date: true }
     default:
-      return (typeof value === 'string' ? (own(WORDS, trim(value)) ?? numberFrom(value)) : undefined) ?? { value }
+      return (typeof value === 'string' ? (getOwn(WORDS, trim(value)) ?? numberFrom(value)) : undefined) ?? { value }
   }
 }
 
@@ -94,7 +94,7 @@ const TESTS: Readonly<Record<Operator, Test>> = {
   not_equals: (found, operand, strict) => !equals(found, operand, strict),
 }
 
-const isOperator = (name: Found): name is Operator => typeof name === 'string' && Object.hasOwn(TESTS, name)
+const isOperator = (name: MaybeJson): name is Operator => typeof name === 'string' && Object.hasOwn(TESTS, name)
 
 /** The operator's native name. Undefined for one that Studio does not know, and takes as `not_empty`. */
 export function operatorOf(rule: Json): Operator | undefined {
@@ -116,7 +116,7 @@ export const holds = (rule: Json, state: State): boolean => holdsOf(rule, lookUp
 /** A rule, and its place among its node's settings. */
 export interface PlacedRule {
   readonly rule: Json
-  readonly at: Place
+  readonly at: DocumentPath
 }
 
 /** The rules of a `condition` node: its `rules` if it has any, else its own settings. */

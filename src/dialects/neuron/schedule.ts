@@ -1,6 +1,6 @@
 // One node runs at a time in each frame. What Studio's loop keeps between nodes is kept in the frame's notes.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Plan, Schedule } from '../../machine/graph.js'
+import type { Plan, Schedule } from '../../machine/model/graph.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, pickKeys, quote } from '../../value/json.js'
 

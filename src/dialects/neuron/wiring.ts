@@ -1,6 +1,6 @@
 // Where control goes on a canvas.
-import type { Adjacency } from '../../machine/components.js'
-import { type Found, isList } from '../../value/json.js'
+import type { Adjacency } from '../../graph/strong-components.js'
+import { type MaybeJson, isList } from '../../value/json.js'
 import type { Canvas, Edge, StudioNode } from './document.js'
 import { anyText } from './print.js'
 import { memberOf } from './values.js'
@@ -9,7 +9,7 @@ import { memberOf } from './values.js'
 export const CHOICES: Partial<Record<StudioNode['type'], string>> = { switch: 'cases', intent_classifier: 'intents' }
 
 /** A switch's cases, or a classifier's intents. */
-export function choicesOf({ type, settings }: StudioNode): { readonly id: string; readonly written: Found }[] {
+export function choicesOf({ type, settings }: StudioNode): { readonly id: string; readonly written: MaybeJson }[] {
   const choices = settings[CHOICES[type] ?? '']
   return CHOICES[type] && isList(choices)
     ? choices.map((one) => ({ id: anyText(memberOf(one, 'id')), written: one }))

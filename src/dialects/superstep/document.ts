@@ -1,7 +1,7 @@
 // The shape of a Superstep document, saved or exported.
 import * as C from '../../value/codec.js'
-import { canonical, describe, type Found, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
-import { type Members, membersOf } from './members.js'
+import { canonical, describe, type MaybeJson, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
+import { type Members, membersOf } from './lenient-decode.js'
 import type { Origin, Report } from './report.js'
 
 export interface Declared extends Origin {
@@ -30,11 +30,11 @@ export interface Workflow extends Origin {
   readonly edges: readonly Edge[]
 }
 
-const FORMATS: readonly Found[] = ['superstep/template', 'langgraph-studio/template']
+const FORMATS: readonly MaybeJson[] = ['superstep/template', 'langgraph-studio/template']
 
 const isExport = (document: JsonObject): boolean => FORMATS.includes(document['format'])
 
-const OWN_TYPES: readonly Found[] = ['end', 'foreach', 'retriever', 'subgraph', 'decision', 'email', 'dataset']
+const OWN_TYPES: readonly MaybeJson[] = ['end', 'foreach', 'retriever', 'subgraph', 'decision', 'email', 'dataset']
 const OWN_SETTINGS = ['output_field', 'field', 'input_fields']
 
 const isOwnNode = ({ type, data }: JsonObject): boolean =>

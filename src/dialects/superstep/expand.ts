@@ -2,9 +2,9 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as C from '../../value/codec.js'
 import { quote } from '../../value/json.js'
-import { seal } from '../../value/seal.js'
+import { freezeAndMeasure } from '../../value/measure.js'
 import { suggest } from '../../value/suggest.js'
-import type { Surroundings } from '../dialect.js'
+import type { LoadEnvironment } from '../dialect.js'
 import { type Declared, type Draft, type Edge, readWorkflow, type Workflow } from './document.js'
 import { type Report, WARNING } from './report.js'
 
@@ -26,7 +26,7 @@ interface Child extends Workflow {
 }
 
 /** Reads each child once, however often it is used. */
-function childrenIn(surroundings: Surroundings, report: Report): (id: string, caller: Draft) => Child | undefined {
+function childrenIn(surroundings: LoadEnvironment, report: Report): (id: string, caller: Draft) => Child | undefined {
   const children = new Map<string, Child | undefined>()
   return (id, caller) => {
     if (children.has(id)) return children.get(id)
@@ -47,7 +47,9 @@ function childrenIn(surroundings: Surroundings, report: Report): (id: string, ca
     if (!['start', 'end'].every((needed) => nodes.some(({ type }) => type === needed)))
       return void report('WORKFLOW_INVALID', `The workflow ${quote(id)} needs a Start and an End.`, caller, SETTING)
     const parts = nodes.length + child.edges.length + child.fields.length
-    return children.set(id, { ...child, nodes, weight: parts + seal(document.right).size / CHARACTERS_A_NODE }).get(id)
+    return children
+      .set(id, { ...child, nodes, weight: parts + freezeAndMeasure(document.right).size / CHARACTERS_A_NODE })
+      .get(id)
   }
 }
 
@@ -73,7 +75,7 @@ function inlined(caller: Draft, child: Workflow): { nodes: Draft[]; edges: Edge[
 }
 
 /** The workflow with all its subgraphs inlined. Undefined if that would be too large. */
-export function expand(main: Workflow, surroundings: Surroundings, report: Report): Workflow | undefined {
+export function expand(main: Workflow, surroundings: LoadEnvironment, report: Report): Workflow | undefined {
   const childOf = childrenIn(surroundings, report)
   const fields = [...main.fields]
   const known = new Map(fields.map((field) => [field.name, field]))

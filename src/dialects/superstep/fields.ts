@@ -14,7 +14,7 @@ import {
   TYPE_NAMES,
 } from '../../state/field.js'
 import { fail, type Fault } from '../../value/fault.js'
-import { describe, type Found, isList, isObject, type Json, own, put, quote } from '../../value/json.js'
+import { describe, type MaybeJson, isList, isObject, type Json, getOwn, setOwn, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { Declared } from './document.js'
 import type { Report } from './report.js'
@@ -48,7 +48,7 @@ export function readFields(declared: readonly Declared[], report: Report): Field
 }
 
 /** Makes either side of a reducer into what the reducer works on. */
-export function coerce(reducer: Reducer, value: Found = null): Json {
+export function coerce(reducer: Reducer, value: MaybeJson = null): Json {
   switch (reducer) {
     case 'replace':
       return value
@@ -61,7 +61,7 @@ export function coerce(reducer: Reducer, value: Found = null): Json {
   }
 }
 
-export const reduce = (type: string, named: string, current: Found, write: Json): E.Either<Fault, Json> =>
+export const reduce = (type: string, named: string, current: MaybeJson, write: Json): E.Either<Fault, Json> =>
   E.flatMap(fieldFrom(type, named), ({ reducer }) =>
     reduceField({ type: 'any', reducer }, coerce(reducer, current), coerce(reducer, write)),
   )
@@ -89,10 +89,10 @@ export function view(fields: Fields, names: Iterable<string>, state: State): Sta
   const seen: Record<string, Json> = {}
   for (const name of names) {
     const field = fields.get(name)
-    const stored = own(state, name)
+    const stored = getOwn(state, name)
     if (!field || (stored === undefined && field.reducer === 'replace')) continue
     const value = coerce(field.reducer, stored)
-    put(seen, name, isFloat(field) ? float(Number(value)) : value)
+    setOwn(seen, name, isFloat(field) ? float(Number(value)) : value)
   }
   return seen
 }

@@ -1,8 +1,8 @@
 // Superstep (formerly langgraph-studio). docs/superstep.md says what is followed, and where it is not.
-import { DEFAULT_LIMITS, type Graph } from '../../machine/graph.js'
+import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
 import { type Finding, isError } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
-import type { Dialect, Reading, Surroundings } from '../dialect.js'
+import type { Dialect, Reading, LoadEnvironment } from '../dialect.js'
 import { readWorkflow, recognises } from './document.js'
 import { expand } from './expand.js'
 import { checkInput, readFields, reduce } from './fields.js'
@@ -11,16 +11,16 @@ import { layoutOf } from './layout.js'
 import { stepLimit } from './limit.js'
 import { lowerNode } from './lower.js'
 import { matcher } from './match.js'
-import { withTwins } from './pause.js'
+import { withTwins } from './replay-before-pause.js'
 import { reportTo } from './report.js'
 import { scheduleOf } from './schedule.js'
-import { warnOfTraps } from './traps.js'
+import { warnOfTraps } from './warnings.js'
 import { validate } from './validate.js'
 
 /** What Superstep registers as it is shipped. */
 const STOCK_FUNCTIONS = ['lookup_order']
 
-function read(document: Json, surroundings: Surroundings): Reading {
+function read(document: Json, surroundings: LoadEnvironment): Reading {
   const findings: Finding[] = []
   const report = reportTo(findings)
   const main = readWorkflow(document, undefined, report)

@@ -1,6 +1,6 @@
 // The expanded workflow as a graph.
-import type { Adjacency } from '../../machine/components.js'
-import type { Wiring } from '../../machine/graph.js'
+import type { Adjacency } from '../../graph/strong-components.js'
+import type { Wiring } from '../../graph/wiring.js'
 import { quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { Draft, Edge, Workflow } from './document.js'

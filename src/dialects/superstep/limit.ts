@@ -1,7 +1,7 @@
 // The step limit, which each For each raises for the whole graph.
-import { at, reachable } from '../../machine/components.js'
+import { at, reachable } from '../../graph/strong-components.js'
 import type { Layout, Vertex } from './layout.js'
-import { maxItemsOf } from './routers.js'
+import { maxItemsOf } from './nodes/routers.js'
 
 const BASE = 25
 const MOST_RAISE = 100_000

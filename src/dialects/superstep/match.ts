@@ -1,7 +1,7 @@
 // How a Condition picks a label for a value.
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../../value/fault.js'
-import { type Found, quote, quoteAll } from '../../value/json.js'
+import { type MaybeJson, quote, quoteAll } from '../../value/json.js'
 import { countPoints, trim, trimBy } from '../../value/text.js'
 import { print, repr } from './values.js'
 
@@ -32,7 +32,10 @@ function holdsWord(text: string, word: string): boolean {
 }
 
 /** Picks among the labels, which are in the order of their edges. */
-export function matcher(labels: readonly string[], fallback = 'default'): (value: Found) => E.Either<Fault, string> {
+export function matcher(
+  labels: readonly string[],
+  fallback = 'default',
+): (value: MaybeJson) => E.Either<Fault, string> {
   const words = labels
     .map((label) => ({ label, word: norm(label) }))
     .filter(({ word }) => word !== '')

@@ -1,8 +1,8 @@
-import type { Finding, Place, Span } from '../../value/finding.js'
+import type { Finding, DocumentPath, Span } from '../../value/finding.js'
 
 /** Where something was written. Subgraphs are inlined, so the parts of one graph come from several documents. */
 export interface Origin {
-  readonly at: Place
+  readonly at: DocumentPath
   /** The id in `workflows` of its document. Absent for the main one. */
   readonly workflow?: string
   /** The node that it belongs to. */
@@ -11,7 +11,7 @@ export interface Origin {
 
 export interface Detail {
   /** The place inside the origin. */
-  readonly key?: Place
+  readonly key?: DocumentPath
   readonly span?: Span
   readonly severity?: Finding['severity']
 }

@@ -1,10 +1,10 @@
 // Which nodes make up each superstep. All that this needs to remember is one note of the frame.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Schedule } from '../../machine/graph.js'
+import type { Schedule } from '../../machine/model/graph.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, quote } from '../../value/json.js'
 import type { Layout, Vertex } from './layout.js'
-import { positionIn } from './routers.js'
+import { positionIn } from './nodes/routers.js'
 import { byCodePoints } from './values.js'
 
 const Ids = C.list(C.text)

@@ -1,5 +1,5 @@
 // Superstep is Python, so values print as Python prints them.
-import { type Found, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
 
 const FLOAT = Symbol('float')
 
@@ -33,8 +33,8 @@ const floatText = (value: number): string =>
   !Number.isInteger(value) ? numberText(value) : Math.abs(value) < 1e16 ? `${value}.0` : value.toExponential()
 
 /** Lists, objects and numbers are written alike in both of Python's notations. */
-const notation = (leaf: (value: string | boolean | null) => string): ((value: Found) => string) =>
-  function write(value: Found = null): string {
+const notation = (leaf: (value: string | boolean | null) => string): ((value: MaybeJson) => string) =>
+  function write(value: MaybeJson = null): string {
     if (typeof value === 'number') return numberText(value)
     if (isList(value)) return `[${value.map(write).join(', ')}]`
     if (!isObject(value)) return leaf(value)
@@ -48,7 +48,7 @@ const notation = (leaf: (value: string | boolean | null) => string): ((value: Fo
 export const jsonText = notation((value) => JSON.stringify(value))
 
 /** Null and missing are nothing, text is itself, all else is JSON text. */
-export const print = (value: Found): string =>
+export const print = (value: MaybeJson): string =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : jsonText(value)
 
 const ESCAPES = new Map(Object.entries({ '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t', ' ': ' ' }))

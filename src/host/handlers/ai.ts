@@ -1,9 +1,9 @@
 // `stepfold/ai`: models, through the AI SDK.
-import type { Request } from '../../machine/executor.js'
+import type { Request } from '../../machine/model/executor.js'
 import type { AgentPayload, DecidePayload, DecisionPayload, LlmPayload } from '../../nodes/payloads.js'
-import { validatorOf } from '../../nodes/schema.js'
+import { validatorOf } from '../../nodes/compile/answer-schema.js'
 import * as C from '../../value/codec.js'
-import { isObject, type Json, own } from '../../value/json.js'
+import { isObject, type Json, getOwn } from '../../value/json.js'
 import { type Handler, type HandlerContext, HandlerError } from '../handler.js'
 import { asPrompt } from './ai/decision.js'
 import { Endpoint, secretsOfEndpoint } from './ai/endpoint.js'
@@ -93,7 +93,7 @@ export function aiHandlers(settings: AiSettings): AiHandlers {
     decision: guarded(secrets, async (request, context) => {
       // The node names a model of Superstep's own service, which means nothing here unless `models` says so.
       const { model = '' } = request.payload
-      const payload = { ...asPrompt(request.payload), model: own(settings.models ?? {}, model) ? model : undefined }
+      const payload = { ...asPrompt(request.payload), model: getOwn(settings.models ?? {}, model) ? model : undefined }
       const { text } = await generate(settings, { ...request, payload }, context, false)
       const answers = valueOf(text, payload.schema) ?? text
       // Superstep trusts its service, so the node would store a label or a number that is out of range.

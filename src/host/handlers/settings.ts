@@ -2,8 +2,8 @@
 import * as E from 'fp-ts/lib/Either.js'
 import * as C from '../../value/codec.js'
 import { messageOf } from '../../value/fault.js'
-import { showPlace } from '../../value/finding.js'
-import { isObject, type JsonObject, own, quote } from '../../value/json.js'
+import { showPath } from '../../value/finding.js'
+import { isObject, type JsonObject, getOwn, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import { final } from './failure.js'
 
@@ -15,7 +15,7 @@ export const WebUrl = C.leaf<string>(
 
 /** What the user set up under a name that a workflow gave. `setUp` says how to add one. */
 export function named<A>(what: string, name: string, known: Readonly<Record<string, A>>, setUp: string): A {
-  const found = own(known, name)
+  const found = getOwn(known, name)
   if (found !== undefined) return found
   throw final('NOT_CONFIGURED', `There is no ${what} ${quote(name)}.${suggest(name, Object.keys(known))} ${setUp}`)
 }
@@ -25,7 +25,7 @@ export function decoded<A>(codec: C.Codec<A>, value: unknown, place: string): A 
   if (E.isRight(result)) return result.right
   throw final(
     'REQUEST_INVALID',
-    result.left.map(({ path, message }) => `${showPlace([...place.split('.'), ...path])}: ${message}`).join(' '),
+    result.left.map(({ path, message }) => `${showPath([...place.split('.'), ...path])}: ${message}`).join(' '),
   )
 }
 

@@ -3,9 +3,9 @@ import type { Client } from '@temporalio/client'
 import * as E from 'fp-ts/lib/Either.js'
 import type { LoadOptions } from '../../api/load.js'
 import { orThrow } from '../../api/result.js'
-import { admitAnswer } from '../../machine/answers.js'
+import { decodeAnswer } from '../../machine/answers.js'
 import { type Answers, begin } from '../../machine/operations.js'
-import type { Run } from '../../machine/run.js'
+import type { Run } from '../../machine/model/run.js'
 import { quote } from '../../value/json.js'
 import { define, snapshot } from '../definition.js'
 import { checkOptions } from '../options.js'
@@ -68,7 +68,7 @@ export function temporalRun(client: Client, workflowId: string): TemporalRun {
     read: () => handle.query<Run>(RUN_QUERY),
     async answer(answers) {
       // Temporal's own encoding would turn what is not JSON into something else, in silence.
-      for (const [id, answer] of Object.entries(answers)) orThrow(admitAnswer(answer, `The answer to ${quote(id)}`))
+      for (const [id, answer] of Object.entries(answers)) orThrow(decodeAnswer(answer, `The answer to ${quote(id)}`))
       checkSize(answers, 'The answer')
       await handle.executeUpdate<void, [Answers]>(ANSWER_UPDATE, { args: [answers] }).catch(rethrow)
     },

@@ -1,6 +1,6 @@
 // What the client, the workflow and the worker agree on. Histories hold these names and shapes, so they never change.
-import type { Answer, Request } from '../../machine/executor.js'
-import type { Run } from '../../machine/run.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
+import type { Run } from '../../machine/model/run.js'
 import type { Fault } from '../../value/fault.js'
 import type { Definition } from '../definition.js'
 

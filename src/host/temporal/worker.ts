@@ -1,12 +1,13 @@
 import { fileURLToPath } from 'node:url'
 import type { Worker, WorkerOptions } from '@temporalio/worker'
+import { packageFile } from '../package-files.js'
 import { quote } from '../../value/json.js'
-import { memoryCache, withShortKey } from '../cache.js'
+import { memoryCache, withShortKey } from '../driver/cache.js'
 import type { Handlers } from '../handler.js'
 import { checkOptions } from '../options.js'
-import { importPeer } from '../peer.js'
-import { handlerFor, perform } from '../perform.js'
-import { unusable } from '../taken.js'
+import { importPeer } from '../optional-import.js'
+import { handlerFor, perform } from '../driver/call-handler.js'
+import { unusable } from '../driver/accept-answer.js'
 import { type Activities, bytesOf, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, oversize } from './protocol.js'
 
 /** Temporal's own options, and the handlers. `taskQueue` defaults to `stepfold`. */
@@ -47,7 +48,7 @@ export async function createWorker({ handlers = {}, ...options }: TemporalWorker
     taskQueue: options.taskQueue ?? DEFAULT_TASK_QUEUE,
     workflowsPath:
       options.workflowsPath ??
-      (options.workflowBundle ? undefined : fileURLToPath(new URL('standard.js', import.meta.url))),
+      (options.workflowBundle ? undefined : fileURLToPath(packageFile('dist/host/temporal/default-workflow.js'))),
     activities: { ...options.activities, stepfoldRequest },
   })
 }

@@ -2,7 +2,7 @@
 import { autocompletion, type Completion, type CompletionSource, pickedCompletion } from '@codemirror/autocomplete'
 import { EditorState, type Extension, Prec } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
-import { type Offer, offersAt } from './offers.js'
+import { type Offer, offersAt } from './suggestions.js'
 import { partsField, scopeFacet } from './parts.js'
 
 /** Closes the reference if that is still to do, and leaves the cursor inside it, ready for a filter. */

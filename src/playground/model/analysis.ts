@@ -1,8 +1,8 @@
 // All that the core can say of a draft without running it.
 import * as E from 'fp-ts/lib/Either.js'
 import { type DialectName, recognise } from '../../api/dialects.js'
-import { examine, type LoadOptions } from '../../api/load.js'
-import type { Program } from '../../machine/graph.js'
+import { loadWithFindings, type LoadOptions } from '../../api/load.js'
+import type { Program } from '../../machine/model/graph.js'
 import { rangeOf } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
 import { Unreadable } from '../../source/unreadable.js'
@@ -74,7 +74,7 @@ export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'diale
     dialect: dialect as DialectName | undefined,
     workflows: Object.fromEntries([...children].map(([id, { value }]) => [id, value])),
   }
-  const { findings, graph: lowered, program } = examine(source.value, options)
+  const { findings, graph: lowered, program } = loadWithFindings(source.value, options)
   const isStudio = dialect?.startsWith('neuron') && !findings.some(({ code }) => code === 'LIMIT_EXCEEDED')
   const graph = lowered ?? (isStudio ? canvasGraph(source.value as Json) : undefined)
   const outline = graph && outlineOf(graph)

@@ -1,8 +1,8 @@
 // The Studio dialect lowers only a valid document. For one with errors, its canvas is enough to draw.
 import { readCanvas, type StudioNode } from '../../dialects/neuron/document.js'
 import { EMPTY_GRAPH } from '../../dialects/neuron/lower.js'
-import { done } from '../../machine/executor.js'
-import type { CoreNode, Graph } from '../../machine/graph.js'
+import { done } from '../../machine/model/executor.js'
+import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import type { Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 

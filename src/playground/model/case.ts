@@ -1,7 +1,7 @@
 // A run as a conformance case, which `stepfold test` runs.
 import { recordCase } from '../../conformance/reports.js'
 import { rehearse } from '../../explore/simulate.js'
-import type { Answer } from '../../machine/executor.js'
+import type { Answer } from '../../machine/model/executor.js'
 import { equal } from '../../value/equality.js'
 import { addTo } from '../../value/lists.js'
 import { type AnswerScript, answersById, type Timeline } from './timeline.js'

@@ -1,10 +1,10 @@
 // The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
 import * as E from 'fp-ts/lib/Either.js'
-import { childOf } from '../../check/calls.js'
-import type { Facts } from '../../machine/facts.js'
-import type { CoreNode, Graph } from '../../machine/graph.js'
-import { attempt } from '../../value/fault.js'
-import type { Finding, Place } from '../../value/finding.js'
+import { childOf } from '../../check/dataflow/calls.js'
+import type { Facts } from '../../analysis/facts.js'
+import type { CoreNode, Graph } from '../../machine/model/graph.js'
+import { catchFault } from '../../value/fault.js'
+import type { Finding, DocumentPath } from '../../value/finding.js'
 
 export interface DrawnNode {
   readonly name: string
@@ -74,7 +74,7 @@ const entriesOf = (graph: Graph, label: string, prefix: string): Exit[] =>
 
 /** The workflow that a node calls. In a document with errors there may be none to be had. */
 function calledBy(node: CoreNode): Graph | undefined {
-  const graph = attempt('', () => E.right(childOf(node)))
+  const graph = catchFault('', () => E.right(childOf(node)))
   return E.isRight(graph) ? graph.right : undefined
 }
 
@@ -100,7 +100,7 @@ export function outlineOf(root: Graph): Outline {
   return { graph: root, nodes, edges, start: entriesOf(root, '', '').map(({ to }) => to) }
 }
 
-export const isWithin = (inner: Place, outer: Place): boolean =>
+export const isWithin = (inner: DocumentPath, outer: DocumentPath): boolean =>
   outer.length <= inner.length && outer.every((step, index) => step === inner[index])
 
 /** The innermost node whose settings hold a finding's place. */

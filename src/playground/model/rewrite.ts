@@ -2,18 +2,18 @@
 import { valueAt } from '../../source/locate.js'
 import { type Extent, isYaml, type Source } from '../../source/source.js'
 import { equal } from '../../value/equality.js'
-import type { Place } from '../../value/finding.js'
-import { type Found, isList, isObject, type Json } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import { parse } from './draft.js'
-import { inline, spellings } from './spelling.js'
+import { inline, spellings } from './serialise-value.js'
 
 export type Edit =
   /** Replaces a value, or adds a member or a last item. */
-  | { readonly op: 'set'; readonly at: Place; readonly value: Json }
-  | { readonly op: 'remove'; readonly at: Place }
-  | { readonly op: 'rename'; readonly at: Place; readonly key: string }
+  | { readonly op: 'set'; readonly at: DocumentPath; readonly value: Json }
+  | { readonly op: 'remove'; readonly at: DocumentPath }
+  | { readonly op: 'rename'; readonly at: DocumentPath; readonly key: string }
 
-const stepsOf = (value: Found): (string | number)[] =>
+const stepsOf = (value: MaybeJson): (string | number)[] =>
   isList(value) ? value.map((_, index) => index) : isObject(value) ? Object.keys(value) : []
 
 const splice = (text: string, from: number, to: number, insert: string): string =>
@@ -27,7 +27,7 @@ const startOf = ({ key, start }: Extent): number => key ?? start
 const endOf = (text: string, { start, end }: Extent): number => start + text.slice(start, end).trimEnd().length
 
 /** An object or a list, and where its members are, in the order of the text. */
-function containerAt(source: Source, at: Place): { extent: Extent; members: Extent[]; bracketed: boolean } {
+function containerAt(source: Source, at: DocumentPath): { extent: Extent; members: Extent[]; bracketed: boolean } {
   const extent = source.locate(at)
   const members = stepsOf(valueAt(source, at)).map((step) => source.locate([...at, step]))
   return {
@@ -37,7 +37,7 @@ function containerAt(source: Source, at: Place): { extent: Extent; members: Exte
   }
 }
 
-function replacing({ text, name, locate }: Source, at: Place, value: Json): string[] {
+function replacing({ text, name, locate }: Source, at: DocumentPath, value: Json): string[] {
   const extent = locate(at)
   const [end, key] = [endOf(text, extent), startOf(extent)]
   const indent = key - lineStart(text, key) - (extent.key === undefined ? 2 : 0)
@@ -47,7 +47,7 @@ function replacing({ text, name, locate }: Source, at: Place, value: Json): stri
   )
 }
 
-function adding(source: Source, at: Place, value: Json): string[] {
+function adding(source: Source, at: DocumentPath, value: Json): string[] {
   const { text } = source
   const [step, yaml] = [at.at(-1), isYaml(source.name)]
   const { extent, members, bracketed } = containerAt(source, at.slice(0, -1))
@@ -62,7 +62,7 @@ function adding(source: Source, at: Place, value: Json): string[] {
   return [splice(text, lineEnd(text, end), lineEnd(text, end), line)]
 }
 
-function removing(source: Source, at: Place): string[] {
+function removing(source: Source, at: DocumentPath): string[] {
   const { text } = source
   const { extent, members, bracketed } = containerAt(source, at.slice(0, -1))
   const gone = source.locate(at)
@@ -78,14 +78,14 @@ function removing(source: Source, at: Place): string[] {
   return [splice(text, from, lineEnd(text, endOf(text, gone)) + 1, ''), tight]
 }
 
-function renaming({ text, name, locate }: Source, at: Place, key: string): string[] {
+function renaming({ text, name, locate }: Source, at: DocumentPath, key: string): string[] {
   const { key: from = 0, start } = locate(at)
   const [old = ''] = /^("(\\.|[^"\\])*"|'(''|[^'])*'|.*?(?=\s*:(\s|$)))/.exec(text.slice(from, start)) ?? []
   return [splice(text, from, from + old.length, inline(key, isYaml(name)))]
 }
 
 /** What the container of the edited place must hold afterwards. */
-function expected(container: Found, edit: Edit): Json {
+function expected(container: MaybeJson, edit: Edit): Json {
   const step = edit.at.at(-1)
   if (isList(container)) return container.toSpliced(Number(step), 1, ...(edit.op === 'set' ? [edit.value] : []))
   const members = Object.entries(isObject(container) ? container : {})

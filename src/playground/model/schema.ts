@@ -1,17 +1,17 @@
 // The state's fields as a document declares them, and the edits that change them.
-import type { Graph } from '../../machine/graph.js'
+import type { Graph } from '../../machine/model/graph.js'
 import { valueAt } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
 import { FIELD_TYPES, isReserved } from '../../state/field.js'
-import type { Place } from '../../value/finding.js'
-import { type Found, isList, isObject, type Json } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import type { Edit } from './rewrite.js'
 
 export interface Row {
   readonly name: string
   readonly type: string
   readonly reducer: string
-  readonly at: Place
+  readonly at: DocumentPath
 }
 
 /** The declarations of one dialect's document. */
@@ -22,12 +22,12 @@ export interface Declarations {
   readonly rename: (row: Row, name: string) => Edit
 }
 
-function textIn(field: Found, key: string, fallback: string): string {
+function textIn(field: MaybeJson, key: string, fallback: string): string {
   const value = isObject(field) ? field[key] : undefined
   return typeof value === 'string' ? value : fallback
 }
 
-const rowOf = (name: string, field: Json, at: Place, type: string): Row => ({
+const rowOf = (name: string, field: Json, at: DocumentPath, type: string): Row => ({
   name,
   type: textIn(field, 'type', type),
   reducer: textIn(field, 'reducer', 'replace'),

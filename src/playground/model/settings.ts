@@ -1,16 +1,16 @@
 // A node's settings as the rows of a form, and what its templates may refer to.
 import { providedTo } from '../../dialects/native/fields.js'
-import type { Graph } from '../../machine/graph.js'
+import type { Graph } from '../../machine/model/graph.js'
 import { isReserved, type State } from '../../state/field.js'
-import type { Place } from '../../value/finding.js'
-import { type Found, isList, isObject, type Json } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import type { EditorField, EditorOptions } from '../editor/scope.js'
 import type { DrawnNode } from './outline.js'
 import { namedFields } from './schema.js'
 
 export type Setting = {
   /** The place inside the node. */
-  readonly at: Place
+  readonly at: DocumentPath
   readonly label: string
 } & (
   | { readonly kind: 'template'; readonly value: string }
@@ -27,7 +27,7 @@ const TEMPLATED = new Set(
 const NEVER_TEMPLATED = new Set(['schema', 'workflow', 'next', 'on_error'])
 const UNSHOWN = new Set(['id', 'type', 'position'])
 
-function rowsOf(value: Json, at: Place, label: string, templated: boolean): Setting[] {
+function rowsOf(value: Json, at: DocumentPath, label: string, templated: boolean): Setting[] {
   const referring = templated || JSON.stringify(value).includes('{{')
   if (typeof value === 'string' && referring) return [{ at, label, kind: 'template', value }]
   if (typeof value !== 'object') return [{ at, label, kind: 'scalar', value }]
@@ -37,7 +37,7 @@ function rowsOf(value: Json, at: Place, label: string, templated: boolean): Sett
 }
 
 /** The other dialects keep a node's settings in `data`. */
-export function settingsOf(node: Found, at: Place = []): Setting[] {
+export function settingsOf(node: MaybeJson, at: DocumentPath = []): Setting[] {
   return Object.entries(isObject(node) ? node : {}).flatMap(([key, value]): Setting[] => {
     if (at.length === 0 && UNSHOWN.has(key)) return []
     if (at.length === 0 && key === 'data') return settingsOf(value, [key])
@@ -56,7 +56,7 @@ function fieldsOf(graph: Graph, state: State): EditorField[] {
   return [...declared, ...[...others].filter((name) => !fields.has(name)).map((name) => ({ name }))]
 }
 
-function localsOf({ facts }: DrawnNode, [setting]: Place): EditorField[] {
+function localsOf({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[] {
   const local = (name: string, help: string): EditorField => ({ name, help, local: true })
   const answering = setting === 'set' && facts.type !== 'set_state'
   return [
@@ -68,7 +68,7 @@ function localsOf({ facts }: DrawnNode, [setting]: Place): EditorField[] {
 /** Rare names are allowed but not offered, as they would crowd the list: reserved keys, and unused `error_` fields. */
 export function namesFor(
   node: DrawnNode,
-  at: Place,
+  at: DocumentPath,
   dialect: string | undefined,
   state: State = {},
 ): Pick<EditorOptions, 'fields' | 'open'> {

@@ -3,13 +3,13 @@ import * as E from 'fp-ts/lib/Either.js'
 import { instantHost } from '../../explore/script.js'
 import { dealerOf } from '../../explore/simulate.js'
 import { advance } from '../../machine/advance.js'
-import { acceptAnswers, askersOf } from '../../machine/answers.js'
-import type { RunEvent } from '../../machine/event.js'
-import type { Answer, Request } from '../../machine/executor.js'
-import type { Program } from '../../machine/graph.js'
+import { acceptAnswers, findAskers } from '../../machine/answers.js'
+import type { RunEvent } from '../../machine/model/event.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
+import type { Program } from '../../machine/model/graph.js'
 import { type Answers, begin, step, type Stepped } from '../../machine/operations.js'
-import type { Run } from '../../machine/run.js'
-import { isOutward } from '../../nodes/outward.js'
+import type { Run } from '../../machine/model/run.js'
+import { isExternal } from '../../nodes/is-external.js'
 import type { State } from '../../state/field.js'
 import type { Fault } from '../../value/fault.js'
 import { addTo } from '../../value/lists.js'
@@ -65,7 +65,7 @@ export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Time
 }
 
 /** Timers and the cache, which need no one to answer them. */
-export const isInstant = ({ kind }: Request): boolean => !isOutward(kind)
+export const isInstant = ({ kind }: Request): boolean => !isExternal(kind)
 
 /** The cache holds only what was put in it before the cursor. */
 function instantAnswers(timeline: Timeline): [string, Answer][] {
@@ -84,7 +84,7 @@ export type Responder = (timeline: Timeline) => [string, Answer][]
 export function responderOf(program: Program, script: AnswerScript): Responder {
   const { deal } = dealerOf(program, script)
   return ({ now }) =>
-    [...askersOf(program, now.run)].flatMap(([id, asker]): [string, Answer][] => {
+    [...findAskers(program, now.run)].flatMap(([id, asker]): [string, Answer][] => {
       const entry = deal(asker)
       return entry ? [[id, entry]] : []
     })

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
-import type { RunEvent } from '../../machine/event.js'
-import type { Request } from '../../machine/executor.js'
+import type { RunEvent } from '../../machine/model/event.js'
+import type { Request } from '../../machine/model/executor.js'
 import { brief } from '../../source/brief.js'
 import { isReserved } from '../../state/field.js'
-import { type Json, own } from '../../value/json.js'
+import { type Json, getOwn } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
 import { goTo } from '../state/session.js'
@@ -40,7 +40,7 @@ const written = (key: string, value: Json): VNode => (
 function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
   switch (event.type) {
     case 'ask':
-      return [line(event.request.node, own(ASKING, event.request.kind) ?? 'asks')]
+      return [line(event.request.node, getOwn(ASKING, event.request.kind) ?? 'asks')]
     case 'answer': {
       const { request, answer } = event
       if (isInstant(request)) return [line(request.node, describeInstant(request))]

@@ -2,8 +2,8 @@ import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { valueAt } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
-import type { Place } from '../../value/finding.js'
-import type { Found, Json } from '../../value/json.js'
+import type { DocumentPath } from '../../value/finding.js'
+import type { MaybeJson, Json } from '../../value/json.js'
 import { counted } from '../../source/brief.js'
 import type { Analysis } from '../model/analysis.js'
 import { aboutOf } from '../model/draft.js'
@@ -47,7 +47,7 @@ function Scalar({
 
 function Row({ node, shown, setting }: Chosen & { readonly setting: Setting }): VNode {
   const { label, kind, value } = setting
-  const at: Place = [...node.facts.at, ...setting.at]
+  const at: DocumentPath = [...node.facts.at, ...setting.at]
   const set = node.workflow === undefined ? (to: Json): void => void edit({ op: 'set', at, value: to }) : undefined
   const row = useRef<HTMLDivElement>(null)
   const wanted = wantedPlace.value
@@ -84,7 +84,7 @@ function Settings({ node, shown }: Chosen): VNode {
   const { name, facts, workflow } = node
   const sourceIn = ({ source, children }: Analysis): Source | undefined =>
     workflow === undefined ? source : children.get(workflow)
-  const idIn = (source: Source | undefined): Found => source && valueAt(source, [...facts.at, 'id'])
+  const idIn = (source: Source | undefined): MaybeJson => source && valueAt(source, [...facts.at, 'id'])
   // An error may leave the document without a graph. The node can still be mended here, unless it has moved.
   const inPlace = idIn(sourceIn(analysis.value)) === idIn(sourceIn(shown))
   const source = sourceIn(inPlace ? analysis.value : shown)

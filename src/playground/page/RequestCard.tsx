@@ -1,10 +1,10 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { VNode } from 'preact'
 import { useId, useState } from 'preact/hooks'
-import { gistOf } from '../../explore/script.js'
-import type { Answer, Request } from '../../machine/executor.js'
+import { summariseRequest } from '../../explore/script.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
 import { isBlank } from '../../value/equality.js'
-import { answerOf, choicesOf, type Typed, typedOf } from '../model/typed.js'
+import { answerOf, choicesOf, type Typed, typedOf } from '../model/parse-form.js'
 import { give } from '../state/session.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
@@ -15,7 +15,7 @@ const FORMS = { text: 'Text', json: 'JSON', fail: 'Failure' } as const
 
 /** What a request asks: its prompt or query, and the rest of its payload. */
 export function Asked({ request }: { readonly request: Request }): VNode {
-  const gist = gistOf(request)
+  const gist = summariseRequest(request)
   const heart = typeof gist === 'string' && gist !== '' ? gist : undefined
   const rest = Object.entries(request.payload).filter(([, value]) => value !== heart && !isBlank(value))
   return (

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import type { Json } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
-import { inline } from '../model/spelling.js'
+import { inline } from '../model/serialise-value.js'
 
 const SHORT = 400
 const LONGEST = 200_000

@@ -1,6 +1,6 @@
 // What the user is looking at.
 import { batch, effect, signal } from '@preact/signals'
-import type { Place, Span } from '../../value/finding.js'
+import type { DocumentPath, Span } from '../../value/finding.js'
 import type { Placed } from '../model/analysis.js'
 import { drawn, key, refresh } from './workspace.js'
 
@@ -10,7 +10,7 @@ export const editTab = signal<EditTab>('Node')
 export const selected = signal<string | undefined>(undefined)
 /** A range of the source, and a place in the selected node, that are waiting to be shown. */
 export const wantedRange = signal<Span | undefined>(undefined)
-export const wantedPlace = signal<Place | undefined>(undefined)
+export const wantedPlace = signal<DocumentPath | undefined>(undefined)
 
 // Reading the key makes this run whenever another workflow is opened.
 effect(() => {

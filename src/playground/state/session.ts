@@ -2,13 +2,13 @@
 import { batch, computed, effect, signal } from '@preact/signals'
 import * as E from 'fp-ts/lib/Either.js'
 import { admitScript, type Script } from '../../explore/script.js'
-import type { Answer } from '../../machine/executor.js'
+import type { Answer } from '../../machine/model/executor.js'
 import type { State } from '../../state/field.js'
 import type { Analysis } from '../model/analysis.js'
-import { framesOf } from '../model/marks.js'
+import { framesOf } from '../model/highlights.js'
 import type { DrawnNode } from '../model/outline.js'
 import * as T from '../model/timeline.js'
-import { inputOf } from '../model/typed.js'
+import { inputOf } from '../model/parse-form.js'
 import { analysis, draft, entries, key, refresh } from './workspace.js'
 
 // A press of Run takes so many moments, or slices of time, at most, so that an endless workflow comes to rest.

@@ -1,4 +1,4 @@
-import type { Shelf } from '../model/shelf.js'
+import type { Shelf } from '../model/draft-storage.js'
 
 const NONE: Shelf = {
   length: 0,

@@ -4,7 +4,7 @@ import { messageOf } from '../../value/fault.js'
 import { analyse, type Analysis } from '../model/analysis.js'
 import { aboutOf, type Draft, draftOf, type Example, fileNameOf, type Given, parse, stemOf } from '../model/draft.js'
 import { type Edit, rewrite } from '../model/rewrite.js'
-import { draftsIn, dropDraft, fetchDraft, keepDraft, keyOf, type Shelf } from '../model/shelf.js'
+import { draftsIn, dropDraft, fetchDraft, keepDraft, keyOf, type Shelf } from '../model/draft-storage.js'
 import { remember, storage } from './storage.js'
 
 /** Put in by the build. */

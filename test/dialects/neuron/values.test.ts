@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { asInstant } from '../../../src/dialects/neuron/instant.js'
-import { answerCase } from '../../../src/conformance/answer.js'
+import { answerCase } from '../../../src/conformance/evaluate-case.js'
 
 const rendered = (template, state, dialect = 'neuron') => answerCase({ op: 'render', dialect, template, state })
 const tested = (rule, state) => answerCase({ op: 'condition', dialect: 'neuron', rule, state })

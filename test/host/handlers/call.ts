@@ -1,4 +1,4 @@
-import { perform } from '../../../src/host/perform.js'
+import { perform } from '../../../src/host/driver/call-handler.js'
 
 /** The answer that the driver would record. */
 export const call = (handler, payload, { id = 'run/node:1', signal = new AbortController().signal } = {}) =>

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { expect, test } from 'vitest'
-import { importPeer } from '../../../src/host/peer.js'
+import { importPeer } from '../../../src/host/optional-import.js'
 
 const { peerDependencies } = createRequire(import.meta.url)('../../../package.json')
 const missing = (name) => () => Promise.reject(new Error(`Cannot find package '${name}' imported from /app/a.js`))

@@ -1,13 +1,13 @@
 // Nodes that choose a handle by rules.
 import * as E from 'fp-ts/lib/Either.js'
 import { testsPresence } from '../../../condition/rule.js'
-import { done } from '../../../machine/executor.js'
-import type { TestFact } from '../../../machine/facts.js'
-import { LOOP_COUNTS } from '../../../nodes/loop.js'
-import { UNKNOWN } from '../../../nodes/terms.js'
+import { done } from '../../../machine/model/executor.js'
+import type { TestFact } from '../../../analysis/facts.js'
+import { LOOP_COUNTS } from '../../../nodes/types/loop.js'
+import { UNKNOWN } from '../../../nodes/compile/terms.js'
 import type { State } from '../../../state/field.js'
-import { attempt, fail } from '../../../value/fault.js'
-import { isObject, own, quote } from '../../../value/json.js'
+import { catchFault, fail } from '../../../value/fault.js'
+import { isObject, getOwn, quote } from '../../../value/json.js'
 import { placeOf } from '../document.js'
 import {
   conditionHolds,
@@ -21,18 +21,18 @@ import {
   rulesOf,
   textOfOperand,
 } from '../rule.js'
-import { warnOfRule } from '../traps/rules.js'
+import { warnOfRule } from '../warnings/rules.js'
 import { asFlag, asInteger } from '../values.js'
 import { choicesOf } from '../wiring.js'
-import { type Context, type Kind, write } from './kind.js'
-import { noteRead } from './texts.js'
+import { type Context, type Kind, write } from './define.js'
+import { noteRead } from './compile-settings.js'
 
 /** What the analyses are told of a rule. `label` is the handle that it speaks for when it holds. */
 function testOf(context: Context, placed: PlacedRule, label: string): TestFact[] {
   const { rule, at } = placed
   const operator = operatorOf(rule) ?? 'not_empty'
   warnOfRule(context, placed)
-  const test = attempt('TYPE_MISMATCH', () => {
+  const test = catchFault('TYPE_MISMATCH', () => {
     const [path, operand] = [pathOf(rule), operandOf(rule)]
     const star = path.indexOf('*')
     // A loop's rule is tested before its first pass too, so it expects an unset key.
@@ -78,14 +78,16 @@ export const loop: Kind = (context) => {
   const { id, settings } = context.node
   const key = `${LOOP_COUNTS}.${id}`
   const most = Math.max(asInteger(settings['max_steps'] ?? 10), 1)
-  const countIn = (state: State): number => asInteger(own(state, key))
+  const countIn = (state: State): number => asInteger(getOwn(state, key))
   if (most === 1 && context.node.exits.some(({ handle }) => handle === 'continue'))
     context.warn('NODE_INVALID', 'With max_steps 1, the run fails as soon as one pass comes back.', ['max_steps'])
   return {
     prelude({ state }) {
       const count = countIn(state) + 1
       const counts = { [id]: count }
-      const shown = isObject(own(state, LOOP_COUNTS)) ? { key: LOOP_COUNTS, value: counts } : write(LOOP_COUNTS, counts)
+      const shown = isObject(getOwn(state, LOOP_COUNTS))
+        ? { key: LOOP_COUNTS, value: counts }
+        : write(LOOP_COUNTS, counts)
       return done({ writes: [write(key, count), shown] })
     },
     executor: {

@@ -1,17 +1,17 @@
 // Running another workflow. It gets only the rows of `state_map` and a message, and gives back only text.
 import * as E from 'fp-ts/lib/Either.js'
-import { type Nursery, spawn } from '../../../machine/executor.js'
-import type { Term } from '../../../machine/facts.js'
-import { answerAt } from '../../../nodes/terms.js'
+import { type ChildSpec, spawn } from '../../../machine/model/executor.js'
+import type { Term } from '../../../analysis/facts.js'
+import { answerAt } from '../../../nodes/compile/terms.js'
 import { isReserved } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { fail } from '../../../value/fault.js'
-import { isList, type Json, own, pickKeys, quote } from '../../../value/json.js'
+import { isList, type Json, getOwn, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { memberOf, trim } from '../values.js'
-import { defineKind, outputOf, TEXT, wrote } from './kind.js'
-import { compileMessage, compileValue, type Setting, unlessBlank } from './texts.js'
+import { defineKind, outputOf, TEXT, wrote } from './define.js'
+import { compileMessage, compileValue, type Setting, unlessBlank } from './compile-settings.js'
 
 export const runWorkflow = defineKind(
   { message: Scalar, state_map: C.json, output_mode: C.json, output_key: Scalar },
@@ -26,7 +26,7 @@ export const runWorkflow = defineKind(
     })
     given.push(['input', compileMessage(context, unlessBlank(message), 'message')])
 
-    const children: Nursery = {
+    const children: ChildSpec = {
       graph: callee.graph,
       enter(snapshot) {
         const state = Object.fromEntries(given.map(([key, { read }]) => [key, read(snapshot)]))
@@ -36,7 +36,7 @@ export const runWorkflow = defineKind(
           : fail('WORKFLOW_INVALID', `The workflow ${quote(id)} is invalid. ${why}`)
       },
       leave({ state }) {
-        const reply = output_mode === 'state' ? undefined : own(state, 'reply')
+        const reply = output_mode === 'state' ? undefined : getOwn(state, 'reply')
         return E.right(anyText(reply === undefined ? pickKeys(state, (key) => !isReserved(key)) : reply))
       },
       gather: (_, [text = '']) => wrote(output.key, text),

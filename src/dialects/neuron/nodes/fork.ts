@@ -1,18 +1,18 @@
 // A fork runs its branches as child frames, in rounds. A round runs every unfinished branch as far as it can go. If
 // some came to a person, the first is asked, and the next round continues that branch and starts the others afresh.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Entry, type Nursery, type Result, type Snapshot, spawn } from '../../../machine/executor.js'
-import { LOOP_COUNTS } from '../../../nodes/loop.js'
+import { done, type Entry, type ChildSpec, type Result, type Snapshot, spawn } from '../../../machine/model/executor.js'
+import { LOOP_COUNTS } from '../../../nodes/types/loop.js'
 import type { State } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { abort } from '../../../value/fault.js'
-import { type Json, type JsonList, type JsonObject, own, pickKeys } from '../../../value/json.js'
+import { type Json, type JsonList, type JsonObject, getOwn, pickKeys } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { notesOf, Question } from '../schedule.js'
 import { strictlyEqual } from '../values.js'
 import { branchesOf, joinOf, targetOn } from '../wiring.js'
 import { askPerson, replyIn, replyKeyOf } from './human.js'
-import { defineKind, type Kind, outputOf, write } from './kind.js'
+import { defineKind, type Kind, outputOf, write } from './define.js'
 
 const Changes = C.list(C.shape({ key: C.text, value: C.json }, {}))
 
@@ -104,7 +104,7 @@ export const fork: Kind = (context) => {
     return spawn([continued, ...afresh(unfinished(memory).slice(1))], 1)
   }
 
-  const children: Nursery = {
+  const children: ChildSpec = {
     graph: context.graph,
     inline: true,
     enter: (snapshot, item) => E.right(enter(snapshot, item)),
@@ -131,7 +131,8 @@ export const join = defineKind({ output_key: Scalar }, (_, context) => {
   const output = outputOf(context, 'parallel_results', { kind: 'unknown', type: 'object' })
   return {
     executor: {
-      run: ({ notes }) => done({ writes: [write(output.key, own(notes, 'results') ?? [])], notes: { results: null } }),
+      run: ({ notes }) =>
+        done({ writes: [write(output.key, getOwn(notes, 'results') ?? [])], notes: { results: null } }),
     },
     writes: [output],
     waits: true,

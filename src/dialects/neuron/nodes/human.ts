@@ -1,15 +1,22 @@
 // A person. On the main path the node asks for itself; in a branch its fork asks for it.
 import * as E from 'fp-ts/lib/Either.js'
-import { type Answer, done, type Failure, type Request, type Result, type Snapshot } from '../../../machine/executor.js'
-import { failureOf } from '../../../nodes/asking.js'
-import { answerAt } from '../../../nodes/terms.js'
+import {
+  type Answer,
+  done,
+  type Failure,
+  type Request,
+  type Result,
+  type Snapshot,
+} from '../../../machine/model/executor.js'
+import { failureOf } from '../../../nodes/compile/request-node.js'
+import { answerAt } from '../../../nodes/compile/terms.js'
 import type * as C from '../../../value/codec.js'
-import { type JsonObject, own, quote } from '../../../value/json.js'
+import { type JsonObject, getOwn, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText, plainText } from '../print.js'
 import { notesOf, type Question } from '../schedule.js'
-import { type Context, defineKind, outputOf, TEXT, write } from './kind.js'
-import { compileTemplate } from './texts.js'
+import { type Context, defineKind, outputOf, TEXT, write } from './define.js'
+import { compileTemplate } from './compile-settings.js'
 
 export const replyKeyOf = (context: Context): string => outputOf(context, 'human_response', TEXT).key
 
@@ -34,7 +41,7 @@ export const human = defineKind({ prompt: Scalar, output_key: Scalar }, (setting
   return {
     prelude: (snapshot) =>
       done({
-        writes: (own(snapshot.state, key) ?? '') === '' ? [] : [write(key, null)],
+        writes: (getOwn(snapshot.state, key) ?? '') === '' ? [] : [write(key, null)],
         notes: { question: { node: id, prompt: prompt.read(snapshot) } },
       }),
     executor: {

@@ -1,21 +1,21 @@
 // Nodes that ask a model.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Executor, type Result } from '../../../machine/executor.js'
-import type { Term } from '../../../machine/facts.js'
-import { asking } from '../../../nodes/asking.js'
-import { answerAt } from '../../../nodes/terms.js'
+import { done, type Executor, type Result } from '../../../machine/model/executor.js'
+import type { Term } from '../../../analysis/facts.js'
+import { asking } from '../../../nodes/compile/request-node.js'
+import { answerAt } from '../../../nodes/compile/terms.js'
 import type { Budgets } from '../../../template/budget.js'
 import { fail } from '../../../value/fault.js'
-import type { Place } from '../../../value/finding.js'
-import { describe, type Found, type Json, type JsonObject, pickKeys } from '../../../value/json.js'
+import type { DocumentPath } from '../../../value/finding.js'
+import { describe, type MaybeJson, type Json, type JsonObject, pickKeys } from '../../../value/json.js'
 import { toolsOf } from '../bindings.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { isSaved } from '../validate.js'
 import { asWhole, isContainer, isTruthy, memberOf, trim } from '../values.js'
 import { choicesOf } from '../wiring.js'
-import { type Context, defineKind, doomed, type Lowered, outputOf, storing, TEXT, write, wrote } from './kind.js'
-import { compileMessage, type Setting, unlessBlank } from './texts.js'
+import { type Context, defineKind, doomed, type Lowered, outputOf, storing, TEXT, write, wrote } from './define.js'
+import { compileMessage, type Setting, unlessBlank } from './compile-settings.js'
 
 /** The settings that mean something only to a handler. */
 const OPTIONS = new Set(['provider', 'output_class', 'intents', 'agent_id', 'agent_ref', 'require_tool_approval'])
@@ -26,7 +26,7 @@ function prompting(
   kind: string,
   prompt: Setting<string>,
   more: JsonObject,
-  saved?: Found,
+  saved?: MaybeJson,
 ): Executor {
   const [system, model] = ['instructions', 'model'].map((key) => anyText(memberOf(saved, key) ?? node.settings[key]))
   const approval = isTruthy(memberOf(saved, 'require_tool_approval')) && { require_tool_approval: true }
@@ -42,9 +42,9 @@ interface Generation {
   readonly prompt: Setting<string>
   readonly store: (key: string, answer: Json) => Result
   readonly tools?: readonly Json[]
-  readonly saved?: Found
+  readonly saved?: MaybeJson
   /** Why the node must fail, and at which setting. */
-  readonly doom?: readonly [string, Place]
+  readonly doom?: readonly [string, DocumentPath]
 }
 
 function generating(context: Context, { prompt, store, tools = [], saved, doom }: Generation): Lowered {
@@ -73,7 +73,10 @@ export const llm = defineKind({ prompt: Scalar, output_key: Scalar }, ({ prompt 
 )
 
 /** The node's budgets over those of its saved agent, or why they are wrong. */
-function budgetsOf({ node: { settings } }: Context, saved: Found): E.Either<readonly [string, Place], Budgets> {
+function budgetsOf(
+  { node: { settings } }: Context,
+  saved: MaybeJson,
+): E.Either<readonly [string, DocumentPath], Budgets> {
   const nested = isContainer(settings['memory_config'])
   const budgets: { state?: number; rag?: number } = {}
   for (const source of [memberOf(saved, 'memory_config'), nested ? settings['memory_config'] : settings])

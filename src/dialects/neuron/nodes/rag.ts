@@ -1,17 +1,17 @@
 import * as E from 'fp-ts/lib/Either.js'
-import type { Result, Snapshot } from '../../../machine/executor.js'
-import type { Term } from '../../../machine/facts.js'
-import { asking } from '../../../nodes/asking.js'
+import type { Result, Snapshot } from '../../../machine/model/executor.js'
+import type { Term } from '../../../analysis/facts.js'
+import { asking } from '../../../nodes/compile/request-node.js'
 import type { Hit } from '../../../nodes/payloads.js'
-import { asHits } from '../../../nodes/retrieve.js'
+import { asHits } from '../../../nodes/types/retrieve.js'
 import { CHUNK_SEPARATOR } from '../../../template/budget.js'
 import * as C from '../../../value/codec.js'
 import type { JsonObject } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { asInteger, isTruthy, memberOf, realOf, trim } from '../values.js'
-import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './kind.js'
-import { compileMessage, unlessBlank } from './texts.js'
+import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './define.js'
+import { compileMessage, unlessBlank } from './compile-settings.js'
 
 const scoreOf = (hit: Hit | undefined): number => realOf(hit?.score) ?? 0
 

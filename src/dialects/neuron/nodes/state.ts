@@ -1,15 +1,15 @@
 // Nodes that write the state, wait, or end the run.
-import { done, type Executor } from '../../../machine/executor.js'
-import type { Term } from '../../../machine/facts.js'
-import { asking } from '../../../nodes/asking.js'
+import { done, type Executor } from '../../../machine/model/executor.js'
+import type { Term } from '../../../analysis/facts.js'
+import { asking } from '../../../nodes/compile/request-node.js'
 import { always } from '../../../nodes/define.js'
 import * as C from '../../../value/codec.js'
 import { type Json, quote } from '../../../value/json.js'
 import { placeOf, Scalar } from '../document.js'
 import { plainText } from '../print.js'
 import { asInteger, isContainer, trim } from '../values.js'
-import { type Context, defineKind, type Kind, outputOf, storing, TEXT, wrote } from './kind.js'
-import { compileKey, compileTemplate, compileValue, type Setting, unlessBlank } from './texts.js'
+import { type Context, defineKind, type Kind, outputOf, storing, TEXT, wrote } from './define.js'
+import { compileKey, compileTemplate, compileValue, type Setting, unlessBlank } from './compile-settings.js'
 
 const NOTHING_TO_DO: Executor = { run: () => done() }
 

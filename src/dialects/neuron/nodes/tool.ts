@@ -1,20 +1,20 @@
 // Nodes that call the host's code.
 import * as E from 'fp-ts/lib/Either.js'
-import { ask, type Snapshot } from '../../../machine/executor.js'
-import { asking } from '../../../nodes/asking.js'
-import { answerAt, UNKNOWN } from '../../../nodes/terms.js'
+import { ask, type Snapshot } from '../../../machine/model/executor.js'
+import { asking } from '../../../nodes/compile/request-node.js'
+import { answerAt, UNKNOWN } from '../../../nodes/compile/terms.js'
 import { isReserved } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
-import { type Found, isList, type Json, type JsonObject, pickKeys, quote } from '../../../value/json.js'
+import { type MaybeJson, isList, type Json, type JsonObject, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { plainText, toolText } from '../print.js'
-import { warnOfInertPlaceholders } from '../traps/placeholders.js'
+import { warnOfInertPlaceholders } from '../warnings/placeholders.js'
 import { entriesOf, isContainer } from '../values.js'
-import { type Context, defineKind, type Lowered, outputOf, storing, wrote } from './kind.js'
-import { compileKey, unlessBlank } from './texts.js'
+import { type Context, defineKind, type Lowered, outputOf, storing, wrote } from './define.js'
+import { compileKey, unlessBlank } from './compile-settings.js'
 
 /** Each top-level text that starts with `$` names a key of the state. Nothing is rendered. */
-function compileParameters(context: Context, parameters: Found): (snapshot: Snapshot) => Json {
+function compileParameters(context: Context, parameters: MaybeJson): (snapshot: Snapshot) => Json {
   if (!isContainer(parameters)) return () => ({})
   warnOfInertPlaceholders(context, parameters, ['parameters'], 'A parameter reads the state as "$key".')
   const members = entriesOf(parameters).map(([name, value], index) => {

@@ -1,7 +1,7 @@
 // Models behind an endpoint that speaks OpenAI's chat protocol.
 import * as C from '../../../value/codec.js'
 import { isList, isObject, type JsonObject } from '../../../value/json.js'
-import { importPeer } from '../../peer.js'
+import { importPeer } from '../../optional-import.js'
 import { secretsOf, secretsOfUrl } from '../../secrets.js'
 import { WebUrl } from '../settings.js'
 import type { Model } from './models.js'

@@ -2,20 +2,20 @@
 import type { AssistantContent, ModelMessage, ToolCallPart, UserContent } from 'ai'
 import type { PromptPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
-import { type Found, isList, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
+import { type MaybeJson, isList, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
 import { final } from '../failure.js'
 import { decoded } from '../settings.js'
 import { parseJson } from './output.js'
 import { wireName } from './toolset.js'
 
 const Role = C.oneOf('role', ['system', 'developer', 'user', 'assistant', 'tool'])
-const PARTS: readonly Found[] = ['text', 'image', 'image_url', 'file', 'reasoning']
+const PARTS: readonly MaybeJson[] = ['text', 'image', 'image_url', 'file', 'reasoning']
 
-const printed = (value: Found): string =>
+const printed = (value: MaybeJson): string =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value)
 
 /** A list of parts is passed on for the SDK to check. Any other value is data, which the model gets as text. */
-function contentOf(content: Found): string | Json[] {
+function contentOf(content: MaybeJson): string | Json[] {
   const isPart = (part: Json): part is JsonObject => isObject(part) && PARTS.includes(part['type'])
   if (!isList(content) || content.length === 0 || !content.every(isPart)) return printed(content)
   return content.map((part) => {

@@ -1,6 +1,6 @@
 // Which model a request goes to.
 import type { LanguageModel } from 'ai'
-import { own } from '../../../value/json.js'
+import { getOwn } from '../../../value/json.js'
 import { final } from '../failure.js'
 import { named } from '../settings.js'
 import { type Endpoint, modelAt } from './endpoint.js'
@@ -31,7 +31,7 @@ export async function modelFor(asked: string | undefined, settings: ModelSetting
       'NOT_CONFIGURED',
       `There is no default model. Set OPENAI_MODEL, or ai.model in the config, or the node's "model".${(provider ?? endpoint) ? '' : ` ${SET_UP}`}`,
     )
-  const found = typeof wanted === 'string' ? (own(models, wanted) ?? wanted) : wanted
+  const found = typeof wanted === 'string' ? (getOwn(models, wanted) ?? wanted) : wanted
   if (typeof found !== 'string') return found
   if (typeof model === 'object' && model.modelId === found) return model
   if (provider) return provider(found)

@@ -1,9 +1,9 @@
 // Structured output: what a model is told of a schema, and how its reply is read. The core does the checking.
-import { validatorOf } from '../../../nodes/schema.js'
-import { type Found, isObject, type Json, type JsonObject, own } from '../../../value/json.js'
+import { validatorOf } from '../../../nodes/compile/answer-schema.js'
+import { type MaybeJson, isObject, type Json, type JsonObject, getOwn } from '../../../value/json.js'
 import { HandlerError } from '../../handler.js'
 
-export function parseJson(text: string): Found {
+export function parseJson(text: string): MaybeJson {
   try {
     return JSON.parse(text) as Json
   } catch {
@@ -39,10 +39,10 @@ function unfenced(text: string): string {
 }
 
 /** The value in a reply, or `undefined` if the reply is not JSON. */
-export function valueOf(text: string, schema: Json): Found {
+export function valueOf(text: string, schema: Json): MaybeJson {
   const parsed = parseJson(unfenced(text))
-  const isWrapped = !isBare(schema) && isObject(parsed) && own(parsed, 'value') !== undefined
-  return isWrapped ? own(parsed, 'value') : parsed
+  const isWrapped = !isBare(schema) && isObject(parsed) && getOwn(parsed, 'value') !== undefined
+  return isWrapped ? getOwn(parsed, 'value') : parsed
 }
 
 /** For a reply that is not JSON, an answer that the schema refuses, so that the core's fault is `OUTPUT_INVALID`. */

@@ -1,9 +1,10 @@
 // What NeuronAI Studio's nodes pass in `options`, for which the native nodes have no setting.
 import type { AgentPayload, PromptPayload } from '../../../nodes/payloads.js'
-import { type Found, isList, isObject, type JsonObject, own } from '../../../value/json.js'
+import { type MaybeJson, isList, isObject, type JsonObject, getOwn } from '../../../value/json.js'
 import { final } from '../failure.js'
 
-const option = ({ options }: PromptPayload, key: string): Found => (isObject(options) ? own(options, key) : undefined)
+const option = ({ options }: PromptPayload, key: string): MaybeJson =>
+  isObject(options) ? getOwn(options, key) : undefined
 
 /** Studio's schema is a PHP class, of which the file holds only the name. */
 export function classSchema(
@@ -12,7 +13,7 @@ export function classSchema(
 ): JsonObject | undefined {
   const name = option(payload, 'output_class')
   if (typeof name !== 'string' || !isObject(payload.schema)) return undefined
-  return own(schemas, name) ?? { title: name.split('\\').at(-1) ?? name, ...payload.schema }
+  return getOwn(schemas, name) ?? { title: name.split('\\').at(-1) ?? name, ...payload.schema }
 }
 
 /** The names and descriptions of a classifier's intents. */

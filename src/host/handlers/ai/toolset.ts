@@ -1,10 +1,10 @@
 // The tools that a node offers to a model: the user's functions, those of MCP servers, and plain descriptions.
 import type { AgentPayload, McpPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
-import { isObject, type Json, type JsonObject, own, quote } from '../../../value/json.js'
+import { isObject, type Json, type JsonObject, getOwn, quote } from '../../../value/json.js'
 import type { HandlerContext } from '../../handler.js'
 import { final } from '../failure.js'
-import { digest } from '../keys.js'
+import { digest } from '../idempotency-keys.js'
 import type { McpServers, McpTool } from '../mcp.js'
 import { decoded, named } from '../settings.js'
 import { toolHandler, type Tools } from '../tool.js'
@@ -53,7 +53,7 @@ async function offeredBy(
   if (server === undefined) {
     const name = decoded(C.name, given['name'], `${place}.name`)
     const mustExist = runs || typeof entry === 'string'
-    const tool = mustExist ? named('tool', name, tools, 'Add it to "tools" in the config.') : own(tools, name)
+    const tool = mustExist ? named('tool', name, tools, 'Add it to "tools" in the config.') : getOwn(tools, name)
     return [described(name, typeof tool === 'function' ? {} : tool)]
   }
   if (!mcp) throw final('NOT_CONFIGURED', `${place} names the MCP server ${quote(server)}. Give "mcp" to aiHandlers.`)

@@ -1,9 +1,9 @@
 // The connection to one MCP server: opened on first use, shared by its calls, and opened again after it breaks.
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { createRequire } from 'node:module'
+import { packageVersion } from '../../package-files.js'
 import { quote } from '../../../value/json.js'
 import { HandlerError } from '../../handler.js'
-import { importPeer } from '../../peer.js'
+import { importPeer } from '../../optional-import.js'
 import { final, reasonOf } from '../failure.js'
 import { statusFailure } from '../status.js'
 import type { McpServer } from './server.js'
@@ -35,7 +35,7 @@ const isReply = (thrown: unknown): boolean =>
 
 async function open(server: McpServer): Promise<Link> {
   const { Client } = await importPeer(() => import('@modelcontextprotocol/sdk/client/index.js'), SDK)
-  const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string }
+  const version = packageVersion()
   const client = new Client({ name: 'stepfold', version })
   if ('url' in server) {
     const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js')

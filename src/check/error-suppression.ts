@@ -1,0 +1,44 @@
+// What a document's errors leave unknown of its graph. The analyses keep quiet about that, so one fault is told once.
+import type { CoreNode, Graph } from '../machine/model/graph.js'
+import type { Finding } from '../value/finding.js'
+
+export interface Damage {
+  /** The node may be meant to write other fields than it does. */
+  readonly hidesWrites: (node: CoreNode) => boolean
+  /** The node may be meant to have more edges. */
+  readonly hidesEdges: (node: CoreNode) => boolean
+  /** The field's declaration has an error. */
+  readonly hidesField: (key: string) => boolean
+  /** A start node, or a whole node, may be missing. */
+  readonly hidesStart: boolean
+}
+
+const OF_WRITES = ['NODE_INVALID', 'DUPLICATE_ID', 'FIELD_UNKNOWN']
+const OF_EDGES = ['NODE_INVALID', 'DUPLICATE_ID', 'EDGE_INVALID', 'CHOICE_UNWIRED']
+
+export function damageOf(errors: readonly Finding[]): Damage {
+  const general = errors.filter(({ node }) => node === undefined)
+  const mentioned = new Set(general.flatMap(({ path = [] }) => path))
+  const having = (codes: readonly string[]): ((node: CoreNode) => boolean) => {
+    const names = new Set(errors.filter(({ code }) => codes.includes(code)).map(({ node }) => node))
+    return ({ name, id }) => names.has(name ?? id)
+  }
+  return {
+    hidesWrites: having(OF_WRITES),
+    hidesEdges: having(OF_EDGES),
+    hidesField: (key) => mentioned.has(key),
+    hidesStart: general.some(({ code }) => OF_EDGES.includes(code) || code === 'WORKFLOW_INVALID'),
+  }
+}
+
+/** The damage to each graph, by the errors of the documents that its nodes come from. */
+export function damagesBy(errors: readonly Finding[]): (graph: Graph) => Damage {
+  const known = new Map<string, Damage>()
+  return ({ workflow, nodes }) => {
+    const documents = new Set([workflow, ...Array.from(nodes.values(), ({ facts }) => facts.workflow ?? workflow)])
+    const key = JSON.stringify([...documents])
+    const damage = known.get(key) ?? damageOf(errors.filter((error) => documents.has(error.workflow)))
+    known.set(key, damage)
+    return damage
+  }
+}

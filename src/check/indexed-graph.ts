@@ -1,0 +1,114 @@
+// A graph as the analyses see it: by number, with each node's alternatives set apart.
+import { at } from '../graph/strong-components.js'
+import type { Lookup, WriteFact } from '../analysis/facts.js'
+import { type Flow, buildFlow } from '../graph/control-flow.js'
+import type { CoreNode, Graph } from '../machine/model/graph.js'
+import type { Finding, DocumentPath } from '../value/finding.js'
+import { quote } from '../value/json.js'
+import { addTo } from '../value/lists.js'
+import type { Damage } from './error-suppression.js'
+
+/** One of the ways on from a node. A visit takes one way, and starts a branch at each of its targets. */
+export interface Way {
+  readonly source: number
+  readonly targets: readonly number[]
+  readonly label?: string
+  /** Taken when the node fails. */
+  readonly caught?: boolean
+}
+
+interface Writing {
+  readonly node: number
+  readonly write: WriteFact
+}
+
+export interface Survey {
+  readonly graph: Graph
+  readonly flow: Flow
+  readonly damage: Damage
+  readonly nodes: readonly CoreNode[]
+  /** By vertex, the root included. */
+  readonly ways: readonly (readonly Way[])[]
+  /** The vertices that the root reaches, itself included. */
+  readonly live: readonly number[]
+  readonly isLive: (vertex: number) => boolean
+  /** The ways that start several branches. */
+  readonly fanOuts: readonly Way[]
+  readonly writings: ReadonlyMap<string, readonly Writing[]>
+}
+
+/** No analysis lists more findings than this for one graph. */
+export const MOST_FINDINGS = 50
+
+function waysOf({ next, labels, onError, facts }: CoreNode, source: number, flow: Flow): Way[] {
+  // The edges of a node that fails by mistake are followed, so that the faults behind it are told at the same time.
+  if (facts.fails && next.length === 0) return []
+  const way = (ids: readonly string[], how?: Partial<Way>): Way => ({ source, targets: numbered(ids, flow), ...how })
+  return [
+    ...(labels.size === 0 || next.length > 0 ? [way(next)] : []),
+    ...[...labels].map(([label, ids]) => way(ids, { label })),
+    ...(onError.length > 0 || facts.writes.some(({ caught }) => caught) ? [way(onError, { caught: true })] : []),
+  ]
+}
+
+const numbered = (ids: readonly string[], { numberOf }: Flow): number[] =>
+  [...new Set(ids.map(numberOf))].filter((vertex) => vertex >= 0)
+
+/** The field that a reference reads. */
+export const keyOf = ({ path }: Lookup): string => path[0]?.key ?? ''
+
+export function surveyOf(
+  graph: Graph,
+  damage: Damage,
+  flow = buildFlow([...graph.nodes.values()], graph.start),
+): Survey {
+  const nodes = [...graph.nodes.values()]
+  const ways = nodes.map((node, source) => waysOf(node, source, flow))
+  ways.push([{ source: flow.root, targets: numbered(graph.start, flow) }])
+  const isLive = (vertex: number): boolean => flow.rank[vertex] !== -1
+  const live = [flow.root, ...nodes.keys()].filter(isLive)
+  const writings = new Map<string, Writing[]>()
+  nodes.forEach(({ facts }, node) => facts.writes.forEach((write) => addTo(writings, write.key, { node, write })))
+  const fanOuts = live.flatMap((vertex) => at(ways, vertex).filter(({ targets }) => targets.length > 1))
+  return { graph, flow, damage, nodes, ways, live, isLive, fanOuts, writings }
+}
+
+/** Whether an edge begins another pass: it leads back to a dominator, or is the `continue` at the foot of a loop. */
+export const goesRound = ({ dominates, bodies, onward }: Flow, source: number, target: number): boolean =>
+  dominates(target, source) ||
+  (bodies.get(source)?.has(target) === true && !dominates(source, target) && !at(onward, source).includes(target))
+
+/** A vertex as a message names it. */
+export function nameOf({ nodes }: Survey, vertex: number): string {
+  const node = nodes[vertex]
+  return node ? quote(node.name ?? node.id) : 'the start'
+}
+
+/** A few vertices by name, and a count of the rest. */
+export function namesOf(survey: Survey, vertices: readonly number[]): string {
+  const distinct = [...new Set(vertices)]
+  const names = distinct.slice(0, 3).map((vertex) => nameOf(survey, vertex))
+  const last = distinct.length > 3 ? `${distinct.length - 3} more` : names.pop()
+  return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`
+}
+
+/** Where a way begins, for a message. */
+export const nameOfWay = (survey: Survey, { source, label, caught }: Way): string =>
+  (caught ? 'a failure of ' : label === undefined ? '' : `the label ${quote(label)} of `) + nameOf(survey, source)
+
+/** A warning about a node, by default at the node itself. */
+export const warning = (
+  graph: Graph,
+  { name, facts, facts: { workflow = graph.workflow } }: CoreNode,
+  code: string,
+  message: string,
+  { at: path, span }: { readonly at: DocumentPath; readonly span?: Finding['span'] } = facts,
+): Finding => ({
+  code,
+  severity: 'warning',
+  message,
+  ...(name !== null && { node: name }),
+  path,
+  ...(span && { span }),
+  ...(workflow !== undefined && { workflow }),
+})

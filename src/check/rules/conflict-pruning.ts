@@ -1,0 +1,104 @@
+// Pruning for the search for conflicts. A wide fan-out, or two long branches, have too many pairs to visit, but few
+// of them lead to two writers that could be active together.
+import { at, components, cyclicGroups, reverse } from '../../graph/strong-components.js'
+import { addTo } from '../../value/lists.js'
+import type { Pruning } from '../dataflow/concurrent-pairs.js'
+import { bit, either, gather, inAny, type Sets, settle } from '../dataflow/solver.js'
+import { goesRound, type Survey } from '../indexed-graph.js'
+
+/** The nodes that write one field, and those of them that replace it. */
+export interface Contest {
+  readonly key: string
+  readonly writers: readonly number[]
+  readonly replacers: ReadonlySet<number>
+}
+
+/** So many writers of one field can be tried pair by pair. */
+const FEW = 8
+
+/** Whether a node is on a cycle that has several entries. Only there can a node run ahead of one that leads to it. */
+function tangledIn({ flow }: Survey): (vertex: number) => boolean {
+  const { successors, dominates, bodies } = flow
+  const component = components(successors)
+  const knots = cyclicGroups(successors.map((targets, source) => targets.filter((to) => !dominates(to, source)))).flat()
+  for (const loop of bodies.keys())
+    if (at(successors, loop).some((to) => goesRound(flow, loop, to) && !dominates(to, loop))) knots.push(loop)
+  const tangled = new Set(knots.map((vertex) => component[vertex]))
+  return (vertex) => tangled.has(component[vertex])
+}
+
+/** `close` says that a writer needs no more findings. */
+export function pruningFor(
+  survey: Survey,
+  contests: readonly Contest[],
+  together: (a: number, b: number) => boolean,
+): Pruning & { readonly close: (writer: number) => void } {
+  const { flow, live } = survey
+  const { successors, immediate, dominates, rank } = flow
+  const contestsAt = new Map<number, Contest[]>()
+  for (const contest of contests) for (const writer of contest.writers) addTo(contestsAt, writer, contest)
+  const writers = [...contestsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
+  const bits = new Map(writers.map((writer, index) => [writer, bit(index)]))
+  const own: Sets = (vertex) => bits.get(vertex) ?? 0n
+  const along = (edges: readonly (readonly number[])[], sets = own): Sets =>
+    gather(live, (vertex) => at(edges, vertex), sets)
+
+  const isTangled = tangledIn(survey)
+  const upward = successors.map((_, vertex) => (at(immediate, vertex) < 0 ? [] : [at(immediate, vertex)]))
+  const forward = successors.map((targets, source) => targets.filter((target) => !dominates(target, source)))
+  const [above, beneath] = [along(upward), along(reverse(upward))]
+  const later = along(forward)
+  const earlier = along(reverse(forward), (vertex) => (isTangled(vertex) ? 0n : own(vertex)))
+
+  const members = new Map(
+    contests.map((contest) => [contest, [inAny(contest.writers, own), inAny([...contest.replacers], own)] as const]),
+  )
+  const opposing = (writer: number, contest: Contest): bigint => {
+    const all = members.get(contest)?.[contest.replacers.has(writer) ? 0 : 1] ?? 0n
+    if (!isTangled(writer) || contest.writers.length > FEW) return all
+    return all & inAny(contest.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
+  }
+  // A writer is never active together with one that dominates it, or that leads to it within a pass.
+  const rivalsOf = (writer: number): bigint =>
+    inAny(contestsAt.get(writer) ?? [], (contest) => opposing(writer, contest)) &
+    ~(above(writer) | beneath(writer) | earlier(writer) | (isTangled(writer) ? 0n : later(writer)))
+  const rivals = new Map(writers.map((writer) => [writer, rivalsOf(writer)]))
+
+  const ahead = along(successors, (vertex) => (rivals.get(vertex) ? own(vertex) : 0n))
+  // A node runs only when no branch is beneath it, so a branch that passes it has no rival there.
+  const rivalsAhead = settle(
+    live,
+    (vertex) => at(successors, vertex),
+    0n,
+    (vertex, sets) => {
+      const further = inAny(at(successors, vertex), sets)
+      return either(
+        rivals.get(vertex) ?? 0n,
+        further === 0n || isTangled(vertex) ? further : further & ~beneath(vertex),
+      )
+    },
+  )
+
+  let open = inAny(writers, own)
+  const meet = (threatened: bigint, reached: bigint): boolean =>
+    threatened !== 0n && reached !== 0n && (threatened & reached & open) !== 0n
+
+  /** The targets that make a pair with one listed before them. */
+  function pairedWithEarlier(targets: readonly number[]): number[] {
+    let [threatened, reached] = [0n, 0n]
+    return targets.filter((target) => {
+      const paired = meet(rivalsAhead(target), reached) || meet(threatened, ahead(target))
+      threatened = either(threatened, rivalsAhead(target))
+      reached = either(reached, ahead(target))
+      return paired
+    })
+  }
+
+  return {
+    keeps: (a, b) => meet(rivalsAhead(a), ahead(b)) || meet(rivalsAhead(b), ahead(a)),
+    among: (targets) => [
+      ...new Set([...pairedWithEarlier(targets.toReversed()).reverse(), ...pairedWithEarlier(targets)]),
+    ],
+    close: (writer) => void (open &= ~own(writer)),
+  }
+}

@@ -1,0 +1,120 @@
+// WRITE_CONFLICT: two nodes that can be active in one step, and write one field that either of them replaces.
+import { at } from '../../graph/strong-components.js'
+import type { WriteFact } from '../../analysis/facts.js'
+import { meetingOf } from '../../graph/join-schedule.js'
+import { fieldOf } from '../../state/field.js'
+import type { Finding } from '../../value/finding.js'
+import { quote } from '../../value/json.js'
+import { addTo } from '../../value/lists.js'
+import { KEEP_ALL, type Pace, type Pair, pairsOf, type Pruning } from '../dataflow/concurrent-pairs.js'
+import { type Contest, pruningFor } from './conflict-pruning.js'
+import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning } from '../indexed-graph.js'
+
+/** The tries that a search may make for each node before pruning is worth its cost, and in all after that. */
+const PLAIN_TRIES = 8
+const MOST_TRIES = 4_000_000
+
+function contestsOf({ graph, nodes, writings, isLive, damage }: Survey): Contest[] {
+  return [...writings].flatMap(([key, all]) => {
+    if (all.length < 2 || damage.hidesField(key)) return []
+    const sure = all.filter(({ node }) => isLive(node) && !damage.hidesWrites(at(nodes, node)))
+    const replaced = fieldOf(graph.schema, key)?.reducer === 'replace'
+    const writers = [...new Set(sure.map(({ node }) => node))]
+    const replacers = new Set(sure.filter(({ write }) => replaced || write.reset).map(({ node }) => node))
+    return writers.length > 1 && replacers.size > 0 ? [{ key, writers, replacers }] : []
+  })
+}
+
+interface Meter extends Pace {
+  /** Whether the two nodes of a pair run in one step. */
+  readonly together: (a: number, b: number) => boolean
+  /** How many nodes have been searched to tell what holds what. */
+  readonly effort: () => number
+}
+
+function paceOf({ graph, flow, nodes }: Survey): Meter {
+  if (!graph.flow) {
+    // Branches that do not meet go in step with each other, until one waits.
+    const goes = (node: number): boolean => !at(nodes, node).facts.waits
+    return { alone: false, moves: goes, together: (a, b) => goes(a) && goes(b), effort: () => 0 }
+  }
+  const meeting = meetingOf(flow)
+  const searched = new Set<number>()
+  let effort = 0
+  function holds(other: number, node: number): boolean {
+    if (searched.size < searched.add(node).size) effort += meeting.approaches(node).size
+    return meeting.holds(other, node)
+  }
+  return {
+    effort: () => effort,
+    alone: true,
+    // Of two that hold each other, the first listed goes.
+    moves: (node, other) => !holds(other, node) || (node < other && holds(node, other)),
+    together: (a, b) => !holds(a, b) && !holds(b, a),
+  }
+}
+
+function conflict(survey: Survey, { a, b, origin }: Pair, key: string): Finding {
+  const [first, second] = [Math.min(a, b), Math.max(a, b)]
+  const writeOf = (node: number): WriteFact | undefined =>
+    at(survey.nodes, node).facts.writes.find((write) => write.key === key)
+  const resetter = [first, second].find((node) => writeOf(node)?.reset)
+  const advice =
+    resetter !== undefined && fieldOf(survey.graph.schema, key)?.reducer !== 'replace'
+      ? `${nameOf(survey, resetter)} resets it: do that before the branches part, or after they meet.`
+      : 'Write two fields, give this one a reducer, or lead one node to the other.'
+  const message =
+    `${nameOf(survey, first)} and ${nameOf(survey, second)} both write ${quote(key)}, ` +
+    `on parallel branches from ${nameOfWay(survey, origin)}. ${advice}`
+  return warning(survey.graph, at(survey.nodes, second), 'WRITE_CONFLICT', message, writeOf(second))
+}
+
+/** Names each writer of a field in one finding at least. `plainTries` is there for the tests of the pruning. */
+export function findConflicts(survey: Survey, plainTries = 2000 + PLAIN_TRIES * survey.nodes.length): Finding[] {
+  const contests = survey.fanOuts.length === 0 ? [] : contestsOf(survey)
+  if (contests.length === 0) return []
+  const pace = paceOf(survey)
+  const entries = contests.map((contest) => ({
+    ...contest,
+    // The writers that no finding on this field names yet.
+    unnamed: new Set(contest.writers),
+    all: new Set(contest.writers),
+  }))
+  const entriesAt = new Map<number, typeof entries>()
+  for (const entry of entries) for (const writer of entry.writers) addTo(entriesAt, writer, entry)
+  const isNamed = (writer: number): boolean =>
+    (entriesAt.get(writer) ?? []).every(({ unnamed }) => !unnamed.has(writer))
+  const findings: Finding[] = []
+
+  function examine(pair: Pair, close?: (writer: number) => void): void {
+    const { a, b } = pair
+    const [ofA = [], ofB = []] = [entriesAt.get(a), entriesAt.get(b)]
+    for (const { key, all, replacers, unnamed } of ofA.length < ofB.length ? ofA : ofB) {
+      const clash = all.has(a) && all.has(b) && (replacers.has(a) || replacers.has(b))
+      if (!clash || !(unnamed.has(a) || unnamed.has(b)) || !pace.together(a, b)) continue
+      if (findings.push(conflict(survey, pair, key)) === MOST_FINDINGS) return
+      for (const writer of [a, b]) if (unnamed.delete(writer) && isNamed(writer)) close?.(writer)
+    }
+  }
+
+  /** Whether it came to an end within so many tries. */
+  function search(pruning: Pruning, tries: number, close?: (writer: number) => void): boolean {
+    for (const pair of pairsOf(survey, pace, pruning)) {
+      if (tries-- <= pace.effort()) return false
+      if (pair) examine(pair, close)
+      if (findings.length === MOST_FINDINGS) break
+    }
+    return true
+  }
+
+  if (search(KEEP_ALL, plainTries)) return findings
+  // The pruning rests on the rule by which branches meet.
+  const pruning = survey.graph.flow && pruningFor(survey, contests, pace.together)
+  for (const writer of entriesAt.keys()) if (isNamed(writer)) pruning?.close(writer)
+  if (search(pruning ?? KEEP_ALL, MOST_TRIES, pruning?.close) || findings.length > 0) return findings
+  const { key, writers } = at(contests, 0)
+  const message =
+    `The parallel branches have too many combinations to rule out a conflict on fields such as ${quote(key)}. ` +
+    'A run that meets one fails there. Moving branches into child workflows keeps their fields apart.'
+  return [warning(survey.graph, at(survey.nodes, at(writers, 0)), 'LIMIT_EXCEEDED', message)]
+}

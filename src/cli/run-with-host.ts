@@ -1,0 +1,72 @@
+// What `run` and `resume` share once a run has a journal or touches the outside.
+import * as E from 'fp-ts/lib/Either.js'
+import { refusal } from '../explore/simulate.js'
+import { define } from '../host/definition.js'
+import type { Driven } from '../host/driver/driver.js'
+import { fileStore } from '../host/stores/file-store.js'
+import type { DriveOptions } from '../host/options.js'
+import { cleaned } from '../host/secrets.js'
+import { type Extras, launch, newRun } from '../host/session.js'
+import type { Answer } from '../machine/model/executor.js'
+import type { Finding } from '../value/finding.js'
+import { adviceFor } from './output/resume-hints.js'
+import { type Given, type JSON_FLAG, misuse } from './command.js'
+import { interruptible } from './interrupt.js'
+import { reportOutcome } from './output/outcome.js'
+import { openOutside } from './open-handlers.js'
+import { progressOf } from './output/progress.js'
+import { type DRIVE_FLAGS, touchesOutside } from './input/live-flags.js'
+import { recountOf } from './output/run-report.js'
+import { printError } from './output/terminal.js'
+import type { Report } from './input/user-code.js'
+import type { Workflow } from './input/workflow.js'
+
+export interface Setup {
+  readonly flags: Given<typeof DRIVE_FLAGS & typeof JSON_FLAG>
+  readonly config: object
+  readonly journal: string | undefined
+  readonly script: ReadonlyMap<string, readonly Answer[]>
+}
+
+const REHEARSED = 'Note: timers passed at once. They are real with --live, or with a --config that has handlers.'
+
+export async function driving(
+  { flags, config, journal, script }: Setup,
+  go: (options: DriveOptions, extras: Extras) => Promise<Driven>,
+): Promise<Report> {
+  const dry = !touchesOutside(config, flags)
+  const { secrets, close, ...options } = await openOutside(config, flags)
+  const { watcher, deal, sum, skippedTime } = recountOf(script)
+  const { onEvent, consult, end } = progressOf(flags.json)
+  function onStray(thrown: unknown): void {
+    const { message } = cleaned(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
+    printError(
+      `Stopping, since nothing caught this error. Does a handler leave work that it does not await?\n${message}`,
+    )
+  }
+  return interruptible(onStray, async (signal) => {
+    try {
+      const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry })
+      if (dry && skippedTime() && script.size === 0 && !flags.json) printError(REHEARSED)
+      const advice = adviceFor({ journal, flags, stopped: signal.aborted, wakeAt })
+      return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)
+    } finally {
+      await end()
+      // The run's result stands, however the connections end.
+      await close().catch(() => undefined)
+    }
+  })
+}
+
+export async function runDriven(workflow: Workflow, input: object, setup: Setup): Promise<E.Either<Finding[], Report>> {
+  const { journal, flags } = setup
+  if (journal === '' || journal === '-') misuse('--journal takes the name of a file.')
+  const defined = define(workflow.main.value, workflow.options)
+  if (E.isLeft(defined)) return defined
+  const first = newRun(defined.right.program, input)
+  if (E.isLeft(first)) return E.right(() => reportOutcome(refusal(first.left), flags.json))
+  const store = journal === undefined ? undefined : fileStore(journal)
+  return E.right(
+    await driving(setup, (options, extras) => launch(defined.right, input, first.right, { ...options, store }, extras)),
+  )
+}

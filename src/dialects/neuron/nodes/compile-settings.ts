@@ -1,0 +1,98 @@
+// Compiling the settings that read the state. The results may `abort`; the machine turns that into the node's fault.
+import type { Snapshot } from '../../../machine/model/executor.js'
+import type { Lookup, Term } from '../../../analysis/facts.js'
+import { lookupsIn, textTerm } from '../../../nodes/compile/terms.js'
+import type { State } from '../../../state/field.js'
+import type { Budgets } from '../../../template/budget.js'
+import { compileText, NO_LOCALS, type CompileOptions } from '../../../template/compile.js'
+import type { Part } from '../../../template/syntax.js'
+import { abort } from '../../../value/fault.js'
+import type { DocumentPath } from '../../../value/finding.js'
+import { type MaybeJson, type Json, getOwn } from '../../../value/json.js'
+import { segment } from '../../../value/path.js'
+import { placeOf } from '../document.js'
+import { plainText } from '../print.js'
+import { warnOfInertPlaceholders, warnOfStrayBraces } from '../warnings/placeholders.js'
+import type { Context } from './define.js'
+
+/** A compiled setting, and how its value is made. */
+export interface Setting<A> {
+  readonly read: (snapshot: Snapshot) => A
+  readonly term: Term
+}
+
+/** The keys that Studio fills in and that need no clock. They are not stored, but made when a template names one. */
+const RUN_KEYS: Readonly<Record<string, (snapshot: Snapshot, node: string) => string>> = {
+  __studio_run_id: ({ runId }) => runId,
+  __studio_thread_id: ({ threadId }) => threadId,
+  __current_node_id: (_, node) => node,
+}
+
+function rendering(parts: readonly Part[], style: CompileOptions, node: string): Setting<string>['read'] {
+  const broken = parts.find((part) => part.kind === 'broken')
+  if (broken) return () => abort('TEMPLATE_REF_INVALID', broken.problem.message)
+  const fill = compileText(parts, style)
+  if (!parts.some((part) => part.kind === 'reference' && getOwn(RUN_KEYS, part.path[0]?.key ?? '')))
+    return ({ state }) => fill(state, NO_LOCALS)
+  return (snapshot) => {
+    const made = Object.entries(RUN_KEYS).map(([key, make]) => [key, make(snapshot, node)] as const)
+    return fill({ ...Object.fromEntries(made), ...snapshot.state }, NO_LOCALS)
+  }
+}
+
+/** Notes a read of the state by one of the node's settings. */
+export function noteRead(context: Context, path: readonly string[], setting: DocumentPath, optional = false): Lookup {
+  const lookup: Lookup = { kind: 'state', path: path.map(segment), filters: [], at: placeOf(context.node, ...setting) }
+  context.reads.push({ ...lookup, optional })
+  return lookup
+}
+
+/** A top-level key by its literal name, dots and all. */
+export function compileKey(context: Context, key: string, setting: DocumentPath, optional = false): Setting<Json> {
+  return { read: ({ state }) => getOwn(state, key) ?? null, term: noteRead(context, [key], setting, optional) }
+}
+
+export function compileTemplate(
+  context: Context,
+  source: string,
+  setting: DocumentPath,
+  budgets?: Budgets,
+): Setting<string> {
+  const { language, node } = context
+  const parts = language.parse(source)
+  warnOfStrayBraces(context, parts, setting)
+  const term = textTerm(parts, placeOf(node, ...setting))
+  for (const lookup of lookupsIn(term)) context.reads.push({ ...lookup, optional: false })
+  const isPlain = parts.every(({ kind }) => kind === 'literal')
+  return {
+    read: rendering(parts, { language, budgets }, node.id),
+    term: isPlain ? { kind: 'constant', value: source } : term,
+  }
+}
+
+/** Rendered if it is text, and otherwise as it is, with the texts inside it unrendered. */
+export function compileValue(context: Context, value: Json, setting: DocumentPath): Setting<Json> {
+  if (typeof value === 'string') return compileTemplate(context, value, setting)
+  warnOfInertPlaceholders(context, value, setting, 'Only a value that is itself text is rendered.')
+  return { read: () => value, term: { kind: 'constant', value } }
+}
+
+const inputOf = (state: State): string => plainText(getOwn(state, 'input'), 'The key "input"')
+
+/** Without a template of its own a node takes the state's `input` as one, so placeholders in it are filled in. */
+export function compileMessage(
+  context: Context,
+  source: MaybeJson,
+  setting: string,
+  budgets?: Budgets,
+): Setting<string> {
+  if (source !== undefined) return compileTemplate(context, plainText(source), [setting], budgets)
+  const { language, node } = context
+  return {
+    read: (snapshot) => rendering(language.parse(inputOf(snapshot.state)), { language, budgets }, node.id)(snapshot),
+    term: { kind: 'text', parts: [noteRead(context, ['input'], [])] },
+  }
+}
+
+/** For the settings in which "" counts as absent. */
+export const unlessBlank = (setting: MaybeJson): string | undefined => plainText(setting) || undefined

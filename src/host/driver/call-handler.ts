@@ -1,0 +1,32 @@
+// Calling a handler, so that whatever it does comes back as an answer.
+import * as E from 'fp-ts/lib/Either.js'
+import { decodeAnswer, Retry } from '../../machine/answers.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
+import { messageOf } from '../../value/fault.js'
+import { getOwn, quote } from '../../value/json.js'
+import { type Handler, HandlerError, type Handlers } from '../handler.js'
+import { guarded } from '../secrets.js'
+import { unusable } from './accept-answer.js'
+
+export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
+  getOwn(handlers, kind) as Handler | undefined
+
+function failureOf(thrown: unknown): Answer {
+  const { code, retry } = thrown instanceof HandlerError ? thrown : { code: undefined, retry: undefined }
+  return {
+    fail: messageOf(thrown),
+    ...(code !== undefined && { code }),
+    ...(Retry.is(retry) && retry !== Infinity && { retry }),
+  }
+}
+
+/** Never rejects. Libraries quote the keys that a service turned down, so a failure's message loses its secrets. */
+export async function perform(handler: Handler, request: Request, signal: AbortSignal): Promise<Answer> {
+  let meta: unknown
+  try {
+    const ok = (await guarded([], handler)(request, { signal, setMeta: (given) => void (meta = given) })) ?? null
+    return E.getOrElse(unusable)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
+  } catch (thrown) {
+    return failureOf(thrown)
+  }
+}

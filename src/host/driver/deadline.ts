@@ -1,0 +1,39 @@
+// The answers that the passing of time gives. Times are milliseconds since 1970.
+import type { Answer, Request } from '../../machine/model/executor.js'
+import { isKind } from '../../nodes/payloads.js'
+import type { Fault } from '../../value/fault.js'
+import { quote } from '../../value/json.js'
+
+export interface Deadline {
+  readonly at: number
+  readonly answer: Answer
+}
+
+/** The last time that a `Date` can hold. */
+const END_OF_TIME = 8.64e15
+
+const after = (since: number, seconds: number): number => Math.min(since + Math.ceil(seconds * 1000), END_OF_TIME)
+
+/** When a request whose clock began at `since` times out, if it does. */
+export function timeoutOf({ payload: { timeout } }: Request, since: number): Deadline | undefined {
+  if (typeof timeout !== 'number') return undefined
+  const answer = { fail: `No answer came within the timeout of ${timeout} s.`, code: 'TIMEOUT' }
+  return { at: after(since, timeout), answer }
+}
+
+/** A timer's end or a timeout, whichever comes first. */
+export function deadlineOf(request: Request, since: number): Deadline | undefined {
+  const timeout = timeoutOf(request, since)
+  if (!isKind(request, 'timer')) return timeout
+  const at = after(since, request.payload.seconds)
+  return timeout && timeout.at < at ? timeout : { at, answer: { ok: null } }
+}
+
+export const tooLate = ({ node }: Request): Fault => ({
+  code: 'TIMEOUT',
+  message: `The answer to ${quote(node)} came after its deadline, and was not taken.`,
+  node,
+})
+
+export const hasDeadline = ({ kind, payload }: Request): boolean =>
+  kind === 'timer' || typeof payload['timeout'] === 'number'

@@ -1,0 +1,112 @@
+// A run is plain JSON: a tree of frames, each holding only its present step. Whatever has an order is a list, so a
+// store may reorder keys.
+import type { Write } from '../../state/commit.js'
+import type { State } from '../../state/field.js'
+import type { Fault } from '../../value/fault.js'
+import type { Json, JsonList, JsonObject } from '../../value/json.js'
+import type { Failure, Request } from './executor.js'
+
+/** `running` is seen only between calls of `step`. */
+export type Status = 'running' | 'waiting' | 'done' | 'failed'
+
+/** A run of a workflow, as frozen JSON. It holds no history. */
+export interface Run<S extends State = State> {
+  readonly format: 1
+  /** The fingerprint of the definition. */
+  readonly workflow: string
+  readonly runId: string
+  readonly threadId: string
+  readonly status: Status
+  /** The last committed state. */
+  readonly state: S
+  /** The open requests, by node list and then by item. */
+  readonly pending: readonly Request[]
+  readonly fault?: Fault
+  /** How many steps have begun, children's included. */
+  readonly steps: number
+  /** Where the run stands. Save it with the rest, but leave the reading to the interpreter. */
+  readonly frame: FrameControl
+}
+
+/** Where a frame stands. */
+export interface FrameControl {
+  /** How many of its steps have begun. */
+  readonly steps: number
+  /** The nodes of the step under way. Empty between steps. */
+  readonly tasks: readonly Task[]
+  /** The nodes that branches have reached and that have not begun. */
+  readonly reached: readonly string[]
+  readonly notes: JsonObject
+}
+
+export interface Frame extends FrameControl {
+  readonly state: State
+}
+
+/** One visit to a node. */
+export type Task = TaskBase & Phase
+
+export interface TaskBase {
+  readonly node: string
+  /** How many asks and spawns the visit has made. */
+  readonly count: number
+  readonly memory: JsonObject
+}
+
+export type Phase =
+  | { readonly phase: 'ready' }
+  | { readonly phase: 'asked'; readonly request: Request }
+  | { readonly phase: 'spawned'; readonly brood: ChildrenState }
+  | Finished
+  /** `brood` is kept if a child was at fault, so that reopening the run repeats nothing. */
+  | { readonly phase: 'failed'; readonly failure: Failure; readonly brood?: ChildrenState }
+
+export interface Finished {
+  readonly phase: 'done'
+  readonly writes: readonly Write[]
+  readonly label?: string
+  readonly caught?: boolean
+  readonly notes?: JsonObject
+}
+
+/** The children of one spawn. */
+export interface ChildrenState {
+  readonly items: JsonList
+  readonly concurrency: number
+  /** How many items have been given a frame. */
+  readonly started: number
+  /** In item order. */
+  readonly live: readonly Child[]
+  /** In the order in which they ended, and in chunks, so that adding one copies little. */
+  readonly ended: readonly (readonly Ended[])[]
+  /** The size of the results so far. */
+  readonly size: number
+}
+
+export interface Child {
+  readonly item: number
+  readonly frame: Frame
+}
+
+export type Ended =
+  | { readonly item: number; readonly result: Json }
+  | { readonly item: number; readonly failure: Failure; readonly frame?: Frame }
+
+export const NOTHING: JsonObject = Object.freeze({})
+
+export const firstFrame = (state: State, reached: readonly string[], notes = NOTHING): Frame => ({
+  state,
+  steps: 0,
+  tasks: [],
+  reached,
+  notes,
+})
+
+/** The requests that wait in a frame and beneath it. */
+export function requestsIn({ tasks }: FrameControl, found: Request[] = []): Request[] {
+  for (const task of tasks) {
+    if (task.phase === 'asked') found.push(task.request)
+    else if (task.phase === 'spawned') for (const child of task.brood.live) requestsIn(child.frame, found)
+  }
+  return found
+}

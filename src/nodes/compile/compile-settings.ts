@@ -1,0 +1,147 @@
+// Compiles a node's settings into readers of a snapshot, checking each reference on the way.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Snapshot } from '../../machine/model/executor.js'
+import type { ReadFact, Term } from '../../analysis/facts.js'
+import { fieldOf, type Schema } from '../../state/field.js'
+import { writableKeys } from '../../state/input.js'
+import {
+  type Compiled,
+  compileReference,
+  compileText,
+  compileTree,
+  NO_LOCALS,
+  parseTree,
+  type CompileOptions,
+} from '../../template/compile.js'
+import { type Language, problemsOf } from '../../template/language.js'
+import { parsePath } from '../../template/parse.js'
+import type { Part, Reference } from '../../template/syntax.js'
+import { faultOf } from '../../value/fault.js'
+import type { DocumentPath, Span } from '../../value/finding.js'
+import { type MaybeJson, type Json, quote } from '../../value/json.js'
+import { sealWithin } from '../../value/measure.js'
+import { suggest } from '../../value/suggest.js'
+import type { Reader, Readers, ReadOptions } from '../define.js'
+import { toLookup, lookupsIn, textTerm, treeTerm, UNKNOWN } from './terms.js'
+
+/** What a node's settings are compiled against. */
+export interface Scope {
+  readonly language: Language
+  readonly schema: Schema
+  /** Names that can be read anywhere, and that the state does not hold. */
+  readonly provided: ReadonlyMap<string, (snapshot: Snapshot) => Json>
+  /** Where the node is in its document. */
+  readonly at: DocumentPath
+  readonly report: (code: string, message: string, at: DocumentPath, span?: Span) => void
+  readonly onRead?: (read: ReadFact) => void
+}
+
+/** Braces are the likeliest slip in a path, as most other settings need them. */
+function pathOf(source: string): Part {
+  const part = parsePath(source)
+  if (part.kind !== 'broken' || !source.includes('{{')) return part
+  return {
+    ...part,
+    problem: { ...part.problem, message: `${part.problem.message} Write a path without "{{" and "}}".` },
+  }
+}
+
+/** Showing a finding takes a search through its text, so one text has no more than these of a kind. */
+const MOST_IN_TEXT = 50
+
+export function createReaders({ language, schema, provided, at: base, report, onRead }: Scope): Readers {
+  const styleOf = ({ locals = [], budgets, insert }: ReadOptions): CompileOptions => ({
+    language,
+    locals: new Set([...provided.keys(), ...locals]),
+    budgets,
+    insert,
+  })
+
+  const isUnknown = (key: string, { locals }: CompileOptions): boolean => !locals?.has(key) && !fieldOf(schema, key)
+
+  function reportUnknown(key: string, code: string, at: DocumentPath, { locals }: CompileOptions, span?: Span): void {
+    const known = function* (): Iterable<string> {
+      yield* [...(locals ?? [])].filter((name) => key.startsWith('_') || !provided.has(name))
+      yield* writableKeys(schema)
+    }
+    report(code, `The state has no field ${quote(key)}.${suggest(key, known())}`, at, span)
+  }
+
+  function checked<P extends readonly Part[]>(parts: P, at: DocumentPath, style: CompileOptions): P {
+    for (const { message, start, end } of problemsOf(parts, language.filters).slice(0, MOST_IN_TEXT))
+      report('TEMPLATE_REF_INVALID', message, at, { start, end })
+    const strays = parts.flatMap((part) =>
+      part.kind === 'reference' && isUnknown(part.path[0]?.key ?? '', style) ? part : [],
+    )
+    for (const { path, start, end } of strays.slice(0, MOST_IN_TEXT))
+      reportUnknown(path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, style, { start, end })
+    return parts
+  }
+
+  /** A value that is `kept` goes into the run, so it is frozen and held to the size limit. */
+  function reader<A extends MaybeJson>(
+    compiled: Compiled<A>,
+    term: Term,
+    options: ReadOptions,
+    kept?: DocumentPath,
+  ): Reader<A> {
+    const lookups = lookupsIn(term)
+    for (const lookup of lookups)
+      if (lookup.kind === 'state')
+        onRead?.({
+          ...lookup,
+          optional: options.optional === true || lookup.filters.some(({ name }) => name === 'default'),
+        })
+    const wanted = [...provided].filter(([name]) => lookups.some(({ path }) => path[0]?.key === name))
+    const name = kept?.join('.')
+    const evaluate = (snapshot: Snapshot, locals = NO_LOCALS): ReturnType<Reader<A>> => {
+      try {
+        const scope =
+          wanted.length === 0
+            ? locals
+            : { ...Object.fromEntries(wanted.map(([key, get]) => [key, get(snapshot)])), ...locals }
+        const value = compiled(snapshot.state, scope)
+        if (name !== undefined) sealWithin(value ?? null, snapshot.limits.max_value_size, name)
+        return E.right(value)
+      } catch (thrown) {
+        return E.left(faultOf(thrown, 'TYPE_MISMATCH'))
+      }
+    }
+    return Object.assign(evaluate, { term })
+  }
+
+  const referring = (
+    reference: Reference,
+    at: DocumentPath,
+    style: CompileOptions,
+    options: ReadOptions,
+  ): Reader<MaybeJson> => reader(compileReference(reference, style), toLookup(reference, at, style.locals), options)
+
+  return {
+    text(source, inNode, options = {}) {
+      const [at, style] = [[...base, ...inNode], styleOf(options)]
+      const parts = checked(language.parse(source), at, style)
+      return reader(compileText(parts, style), textTerm(parts, at, style.locals), options, inNode)
+    },
+    value(source, inNode, options = {}) {
+      const style = styleOf(options)
+      const tree = parseTree(source, [...base, ...inNode], (text, at) => checked(language.parse(text), at, style))
+      return reader(compileTree(tree, style), treeTerm(tree, language, style.locals), options, inNode)
+    },
+    path(source, inNode, options = {}) {
+      const [at, style] = [[...base, ...inNode], styleOf(options)]
+      const [part] = checked([pathOf(source)] as const, at, style)
+      return part.kind === 'reference' ? referring(part, at, style, options) : reader(() => undefined, UNKNOWN, options)
+    },
+    field(key, inNode, options = {}) {
+      const [at, style] = [[...base, ...inNode], styleOf(options)]
+      if (isUnknown(key, style)) reportUnknown(key, 'FIELD_UNKNOWN', at, style)
+      return referring(
+        { kind: 'reference', path: [{ key }], filters: [], start: 0, end: key.length },
+        at,
+        style,
+        options,
+      )
+    },
+  }
+}

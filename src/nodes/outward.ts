@@ -1,2 +1,0 @@
-/** Whether a kind of request needs the outside. Timers and the cache are the host's own business. */
-export const isOutward = (kind: string): boolean => kind !== 'timer' && kind !== 'cache'

@@ -1,0 +1,88 @@
+// Nodes that choose a label by rules.
+import * as E from 'fp-ts/lib/Either.js'
+import { holds, Rule, testsPresence } from '../../condition/rule.js'
+import { done, type Snapshot } from '../../machine/model/executor.js'
+import * as C from '../../value/codec.js'
+import type { Fault } from '../../value/fault.js'
+import type { DocumentPath } from '../../value/finding.js'
+import { quote } from '../../value/json.js'
+import { andThen, defineNode, type Evaluate, type NodeContext } from '../define.js'
+
+/** `label` is the one that the rule speaks for when it holds. */
+export function compileRule(rule: Rule, context: NodeContext, at: DocumentPath, label: string): Evaluate<boolean> {
+  const { state_key = 'input', operator = 'not_empty', value = null, strict = false } = rule
+  const subject = context.path(state_key, [...at, 'state_key'], { optional: testsPresence(operator) })
+  const wanted = context.value(value, [...at, 'value'])
+  context.tests({ subject: subject.term, operator, value: wanted.term, strict, label, at })
+  return andThen(subject, (found, snapshot) => {
+    const resolved = wanted(snapshot)
+    return E.isLeft(resolved) ? resolved : E.right(holds(operator, found, resolved.right, strict))
+  })
+}
+
+/** The index of the first rule that gives `result`, or -1. */
+const firstGiving =
+  (result: boolean, rules: readonly Evaluate<boolean>[]) =>
+  (snapshot: Snapshot): E.Either<Fault, number> => {
+    for (const [index, rule] of rules.entries()) {
+      const given = rule(snapshot)
+      if (E.isLeft(given)) return given
+      if (given.right === result) return E.right(index)
+    }
+    return E.right(-1)
+  }
+
+export function reportRepeats(
+  labels: readonly string[],
+  context: NodeContext,
+  at: (index: number) => DocumentPath,
+): void {
+  const seen = new Set<string>()
+  labels.forEach((label, index) => {
+    if (seen.has(label)) context.report('NODE_INVALID', `The label ${quote(label)} is given twice.`, at(index))
+    seen.add(label)
+  })
+}
+
+export const condition = defineNode({
+  help: 'Takes `true` or `false`, by one rule or several.',
+  settings: C.shape(
+    {},
+    {
+      ...Rule.optional,
+      rules: C.help(C.list(Rule), 'Several rules, instead of one.'),
+      logic: C.help(C.oneOf('logic', ['all', 'any']), 'Whether all the rules must hold, or any. Default: all.'),
+    },
+  ),
+  labels: () => ['true', 'false'],
+  compile(settings, context) {
+    const { rules, logic } = settings
+    const stray = rules && Object.keys(Rule.optional).find((key) => key in settings)
+    if (stray)
+      context.report('NODE_INVALID', `Give one rule or "rules", not both: move ${quote(stray)} into "rules".`, [stray])
+    const tests = rules?.map((rule, index) => compileRule(rule, context, ['rules', index], 'true')) ?? [
+      compileRule(settings, context, [], 'true'),
+    ]
+    const any = logic === 'any'
+    return { run: andThen(firstGiving(any, tests), (index) => done({ label: String(index >= 0 === any) })) }
+  },
+})
+
+export const switchNode = defineNode({
+  help: 'Takes the label of the first case that holds, else `default`.',
+  settings: C.shape(
+    { cases: C.help(C.list(C.shape({ id: C.name }, Rule.optional), 1), 'Rules, each with an id that is its label.') },
+    {},
+  ),
+  labels: ({ cases }) => cases.map(({ id }) => id),
+  optionalLabels: ['default'],
+  compile({ cases }, context) {
+    reportRepeats(
+      cases.map(({ id }) => id),
+      context,
+      (index) => ['cases', index, 'id'],
+    )
+    const tests = cases.map((rule, index) => compileRule(rule, context, ['cases', index], rule.id))
+    return { run: andThen(firstGiving(true, tests), (index) => done({ label: cases[index]?.id ?? 'default' })) }
+  },
+})

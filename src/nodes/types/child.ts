@@ -1,0 +1,145 @@
+// Nodes that run another workflow. A child gets only its `input`, and gives back only its `result`.
+import * as E from 'fp-ts/lib/Either.js'
+import { type ChildSpec, type Snapshot, spawn } from '../../machine/model/executor.js'
+import type { Term } from '../../analysis/facts.js'
+import { isReserved, type State } from '../../state/field.js'
+import { whyUnwritable } from '../../state/input.js'
+import * as C from '../../value/codec.js'
+import { fail, type Fault } from '../../value/fault.js'
+import {
+  describe,
+  isList,
+  isObject,
+  type Json,
+  type JsonList,
+  type JsonObject,
+  pickKeys,
+  quote,
+} from '../../value/json.js'
+import { answered } from '../compile/request-node.js'
+import {
+  always,
+  andThen,
+  type ChildWorkflow,
+  defineNode,
+  type Evaluate,
+  type NodeContext,
+  type NodeExecutor,
+} from '../define.js'
+
+const Call = C.shape(
+  { workflow: C.help(C.either(C.name, C.object), 'An id in the `workflows` option, or a document.') },
+  {
+    input: C.help(C.either(C.object, C.text), 'All the state that the child gets.'),
+    result: C.help(C.json, "Resolved on the child's final state. Default: all of it but the keys starting __."),
+  },
+)
+
+/** How a node goes over its children. */
+interface ChildIteration {
+  readonly items: Evaluate<JsonList>
+  readonly over?: Term
+  readonly concurrency?: number
+  /** The fields that each child is given beside its `input`. */
+  readonly given: readonly string[]
+  readonly givenFor: (item: Json, index: number) => JsonObject
+  readonly answer: (results: JsonList) => Json
+}
+
+function checkInput(input: JsonObject, child: ChildWorkflow, given: readonly string[], context: NodeContext): void {
+  for (const key of Object.keys(input)) {
+    const unwritable = whyUnwritable(child.schema, key)
+    if (unwritable) context.report('FIELD_UNKNOWN', `In the child: ${unwritable}`, ['input', key])
+  }
+  for (const key of child.inputs)
+    if (!Object.hasOwn(input, key) && !given.includes(key))
+      context.report(
+        'INPUT_MISSING',
+        `The child needs the input ${quote(key)}, so this node will fail. Add it to "input".`,
+        ['input'],
+        'warning',
+      )
+}
+
+function compileChildren(
+  { workflow, input = {}, result }: C.TypeOf<typeof Call>,
+  sweep: ChildIteration,
+  context: NodeContext,
+): NodeExecutor {
+  const child = context.workflow(workflow, ['workflow'], sweep.given)
+  const readInput = context.value(input, ['input'], { locals: sweep.given })
+  if (!child) return { run: () => fail('WORKFLOW_INVALID', 'The child workflow could not be loaded.') }
+  if (isObject(input)) checkInput(input, child, sweep.given, context)
+  const readResult = result === undefined ? undefined : child.readers.value(result, ['result'])
+  context.expects({ child: { over: sweep.over, input: readInput.term, result: readResult?.term } })
+
+  function inputFor(snapshot: Snapshot, item: Json, index: number): E.Either<Fault, State> {
+    const given = sweep.givenFor(item, index)
+    const value = readInput(snapshot, given)
+    if (E.isLeft(value)) return value
+    return isObject(value.right)
+      ? E.right({ ...given, ...value.right })
+      : fail('TYPE_MISMATCH', `"input" must be an object of fields; found ${describe(value.right)}.`)
+  }
+
+  const children: ChildSpec = {
+    graph: child.graph,
+    enter(snapshot, item, index) {
+      const given = inputFor(snapshot, item, index)
+      const state = E.isLeft(given) ? given : child.graph().prepare(given.right)
+      return E.isLeft(state) ? state : E.right({ state: state.right })
+    },
+    leave: readResult ?? (({ state }) => E.right(pickKeys(state, (key) => !isReserved(key)))),
+    gather: (_, results) => answered({ answer: sweep.answer(results) }),
+  }
+  const inputs = andThen(sweep.items, (items, snapshot) =>
+    E.traverseArrayWithIndex((index, item: Json) => inputFor(snapshot, item, index))(items),
+  )
+  return {
+    children,
+    run: andThen(sweep.items, (items) => spawn(items, sweep.concurrency)),
+    question: andThen(inputs, (all) => E.right({ definition: context.fingerprint(), inputs: all })),
+  }
+}
+
+export const call = defineNode({
+  help: 'Runs another workflow.',
+  settings: Call,
+  effect: 'computes',
+  output: () => 'child_output',
+  compile: (settings, context) =>
+    compileChildren(
+      settings,
+      { items: always([null]), given: [], givenFor: () => ({}), answer: ([only = null]) => only },
+      context,
+    ),
+})
+
+export const map = defineNode({
+  help: 'Runs another workflow once for each item of a list.',
+  settings: C.shape(
+    { ...Call.required, over: C.help(C.text, 'The path of the list.') },
+    { ...Call.optional, concurrency: C.help(C.integer(1), 'How many items may be under way at once. Default: all.') },
+  ),
+  effect: 'computes',
+  output: () => 'map_results',
+  compile(settings, context) {
+    const over = context.path(settings.over, ['over'])
+    const items = andThen(over, (found) =>
+      isList(found)
+        ? E.right(found)
+        : fail('TYPE_MISMATCH', `${quote(settings.over)} must be a list to map over; found ${describe(found)}.`),
+    )
+    context.expects({ answer: { kind: 'unknown', type: 'list' } })
+    const { concurrency } = settings
+    const sweep: ChildIteration = {
+      items,
+      over: over.term,
+      concurrency,
+      given: ['item', 'index'],
+      givenFor: (item, index) => ({ item, index }),
+      answer: (results) => results,
+    }
+    return compileChildren(settings, sweep, context)
+  },
+})

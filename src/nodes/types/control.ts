@@ -1,0 +1,76 @@
+// Nodes that write the state, meet, wait or end a branch.
+import * as E from 'fp-ts/lib/Either.js'
+import { done } from '../../machine/model/executor.js'
+import * as C from '../../value/codec.js'
+import { fail } from '../../value/fault.js'
+import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
+import { asking } from '../compile/request-node.js'
+import { andThen, defineNode, type NodeContext, readAll } from '../define.js'
+import { type Assignment, assignmentsOf, compileWrites } from '../compile/assignments.js'
+
+const SetState = C.shape(
+  {},
+  {
+    key: C.help(C.name, 'The field to write.'),
+    value: C.help(C.json, 'What to write to `key`. It may hold references.'),
+    from_key: C.help(C.text, 'A path whose value is written to `key`.'),
+    set: C.help(C.object, 'Several fields, each with its value.'),
+    reset: C.help(C.flag, 'Replace the fields, whatever their reducers.'),
+  },
+)
+
+function assignments({ key, value, from_key, set }: C.TypeOf<typeof SetState>, context: NodeContext): Assignment[] {
+  const sources = [value, from_key, set].filter((source) => source !== undefined).length
+  if (sources !== 1 || (key === undefined) === (set === undefined))
+    context.report('NODE_INVALID', 'Give "key" with "value", or "key" with "from_key", or "set" alone.', [])
+  if (key === undefined) return assignmentsOf(set ?? {}, context)
+  return [
+    {
+      key,
+      at: ['key'],
+      read: from_key === undefined ? context.value(value ?? null, ['value']) : context.path(from_key, ['from_key']),
+    },
+  ]
+}
+
+export const setState = defineNode({
+  help: 'Writes fields of the state.',
+  settings: SetState,
+  compile: (settings, context) => ({
+    run: andThen(compileWrites(assignments(settings, context), context, settings.reset), (writes) =>
+      E.right({ kind: 'done', writes }),
+    ),
+  }),
+})
+
+export const join = defineNode({
+  help: 'A place for branches to meet.',
+  settings: C.shape({}, {}),
+  compile: () => ({ run: () => done() }),
+})
+
+export const stop = defineNode({
+  help: 'Ends its branch, with a reply or a failure.',
+  settings: C.shape(
+    {},
+    {
+      reply: C.help(C.json, 'Written to `reply`.'),
+      fail: C.help(C.text, 'Fails with the code STOPPED and this message.'),
+    },
+  ),
+  ends: true,
+  compile({ reply, fail: message }, context) {
+    const replies = reply === undefined ? [] : [{ key: 'reply', at: ['reply'], read: context.value(reply, ['reply']) }]
+    if (message !== undefined) context.expects({ fails: true })
+    if (message !== undefined) return { run: andThen(context.text(message, ['fail']), (text) => fail('STOPPED', text)) }
+    return { run: andThen(compileWrites(replies, context), (writes) => done({ writes })) }
+  },
+})
+
+export const delay = defineNode({
+  help: 'Waits, by asking the host for a timer.',
+  settings: C.shape({ seconds: orReference(Seconds) }, {}),
+  effect: 'asks',
+  compile: ({ seconds }, context) =>
+    asking({ kind: 'timer', payload: readAll({ seconds: readAmount(context, Seconds, seconds, ['seconds']) }) }),
+})

@@ -1,0 +1,17 @@
+import * as C from '../../value/codec.js'
+import { asking } from '../compile/request-node.js'
+import { always, defineNode, readAll } from '../define.js'
+import { compileSchema, JsonSchema } from '../compile/answer-schema.js'
+
+export const human = defineNode({
+  help: 'Asks a person. An answer that breaks the schema is refused, and the question stays open.',
+  settings: C.shape({}, { prompt: C.help(C.text, 'The question.'), schema: JsonSchema }),
+  effect: 'asks',
+  output: () => 'human_response',
+  compile: ({ prompt = '', schema }, context) =>
+    asking({
+      kind: 'human',
+      payload: readAll({ prompt: context.text(prompt, ['prompt']), schema: always(schema) }),
+      refuse: compileSchema(schema, context),
+    }),
+})

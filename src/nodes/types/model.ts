@@ -1,0 +1,119 @@
+// Nodes that ask a model.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Budgets } from '../../template/budget.js'
+import * as C from '../../value/codec.js'
+import { fail, type Fault } from '../../value/fault.js'
+import { describe, type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
+import { asking, type ParsedAnswer } from '../compile/request-node.js'
+import { always, andThen, type Defined, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
+import { Choices, compileChoices, decisionKey } from './route.js'
+import { compileSchema, JsonSchema, type SchemaValidator } from '../compile/answer-schema.js'
+
+const Prompt = C.shape(
+  {},
+  {
+    prompt: C.help(C.text, 'The message to the model.'),
+    system: C.help(C.text, 'The system message.'),
+    messages: C.help(C.either(C.list(C.json), C.text), 'Earlier messages: a list, or a reference to one.'),
+    model: C.help(C.text, "The model's name, for the handler."),
+  },
+)
+
+const asMessages = (value: Json): E.Either<Fault, Json> =>
+  value === null || isList(value)
+    ? E.right(value ?? [])
+    : fail('TYPE_MISMATCH', `"messages" must be a list; found ${describe(value)}.`)
+
+function promptOf(
+  { prompt = '', system, messages, model }: C.TypeOf<typeof Prompt>,
+  context: NodeContext,
+  budgets?: Budgets,
+): Record<string, Evaluate<MaybeJson> | undefined> {
+  return {
+    prompt: context.text(prompt, ['prompt'], { budgets }),
+    system: system === undefined ? undefined : context.text(system, ['system'], { budgets }),
+    messages:
+      messages === undefined ? undefined : andThen(context.value(messages, ['messages'], { budgets }), asMessages),
+    model: model === undefined ? undefined : context.text(model, ['model']),
+  }
+}
+
+function fitting(value: Json, misses: SchemaValidator, answer = value): E.Either<Fault, ParsedAnswer> {
+  const miss = misses(value)
+  return miss === undefined
+    ? E.right({ answer })
+    : fail('OUTPUT_INVALID', `The model's answer does not fit the schema: ${miss}`)
+}
+
+/** A reply that may ask for tools always has both members. Its text must fit the schema once it asks for none. */
+function withToolCalls(ok: Json, misses: SchemaValidator): E.Either<Fault, ParsedAnswer> {
+  const reply = typeof ok === 'string' ? { text: ok } : ok
+  const calls = isObject(reply) ? (reply['tool_calls'] ?? []) : undefined
+  if (!isObject(reply) || !isList(calls))
+    return fail('OUTPUT_INVALID', `A model with tools must answer {text, tool_calls}; found ${describe(ok)}.`)
+  const answer = { text: '', ...reply, tool_calls: calls }
+  return calls.length > 0 ? E.right({ answer }) : fitting(answer.text, misses, answer)
+}
+
+const Generation = C.shape(
+  {},
+  {
+    ...Prompt.optional,
+    tools: C.help(C.list(C.json), 'The tools that the model may call, passed on as they are.'),
+    schema: JsonSchema,
+    budget_state: C.help(C.integer(1), 'The most tokens that one reference may put in.'),
+    budget_rag: C.help(C.integer(1), 'The same, for references to rag_context.'),
+  },
+)
+
+const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeof Generation>> =>
+  defineNode({
+    help,
+    settings: Generation,
+    effect: 'asks',
+    output: () => `${kind}_response`,
+    compile(settings, context) {
+      const { tools, schema, budget_state: state, budget_rag: rag } = settings
+      const misses = compileSchema(schema, context)
+      const callsTools = kind === 'llm' && tools !== undefined && tools.length > 0
+      if (callsTools)
+        context.expects({
+          schema: undefined,
+          answer: {
+            kind: 'object',
+            members: [
+              ['text', { kind: 'unknown', type: schema === undefined ? 'string' : 'any' }],
+              ['tool_calls', { kind: 'unknown', type: 'list' }],
+            ],
+          },
+        })
+      else if (schema === undefined) context.expects({ answer: { kind: 'unknown', type: 'string' } })
+      return asking({
+        kind,
+        payload: readAll({
+          ...promptOf(settings, context, (state ?? rag) === undefined ? undefined : { state, rag }),
+          tools: always(tools),
+          schema: always(schema),
+        }),
+        take: (ok) => (callsTools ? withToolCalls(ok, misses) : fitting(ok, misses)),
+      })
+    },
+  })
+
+export const llm = generating('llm', 'Asks a model once. With tools, it gives back the calls for the workflow to run.')
+export const agent = generating('agent', 'Asks a model whose handler runs its tools.')
+
+export const decide = defineNode({
+  help: 'Takes the label that a model picks.',
+  settings: C.shape({ choices: Choices }, Prompt.optional),
+  effect: 'asks',
+  output: decisionKey,
+  alwaysWrites: true,
+  labels: ({ choices }) => choices,
+  compile: (settings, context) =>
+    asking({
+      kind: 'decide',
+      payload: readAll({ ...promptOf(settings, context), choices: always(settings.choices) }),
+      take: compileChoices(settings.choices, context),
+    }),
+})

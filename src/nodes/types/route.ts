@@ -1,0 +1,59 @@
+import * as E from 'fp-ts/lib/Either.js'
+import { freeze } from 'immer'
+import type { State } from '../../state/field.js'
+import * as C from '../../value/codec.js'
+import { fail, type Fault, messageOf } from '../../value/fault.js'
+import { describe, quote, quoteAll } from '../../value/json.js'
+import { answered, type ParsedAnswer } from '../compile/request-node.js'
+import { reportRepeats } from './branch.js'
+import { andThen, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
+
+export const Choices = C.help(C.list(C.name, 1), 'The labels to choose from.')
+
+export const decisionKey = (id: string): string => `decision_${id}`
+
+/** Takes a label that is exactly one of the choices. */
+export function compileChoices(
+  choices: readonly string[],
+  context: NodeContext,
+): (chosen: unknown) => E.Either<Fault, ParsedAnswer> {
+  reportRepeats(choices, context, (index) => ['choices', index])
+  context.expects({ answer: { kind: 'unknown', type: 'string' }, schema: { enum: choices } })
+  return (chosen) => {
+    const label = choices.find((choice) => choice === chosen)
+    if (label !== undefined) return E.right({ answer: label, label })
+    return fail(
+      'CHOICE_INVALID',
+      `${quote(context.id)} got ${describe(chosen)}, which is none of its choices: ${quoteAll(choices)}.`,
+    )
+  }
+}
+
+export const route = defineNode({
+  help: 'Takes the label that a function of yours picks.',
+  settings: C.shape(
+    { predicate: C.help(C.name, 'A name in the `predicates` option.'), choices: Choices },
+    { reads: C.help(C.list(C.name), 'The fields that the predicate gets. Default: all.') },
+  ),
+  effect: 'computes',
+  output: decisionKey,
+  alwaysWrites: true,
+  labels: ({ choices }) => choices,
+  compile({ predicate: name, choices, reads = [] }, context) {
+    const predicate = context.predicate(name, ['predicate'])
+    const choose = compileChoices(choices, context)
+    const seen: Evaluate<State> =
+      reads.length === 0
+        ? ({ state }) => E.right(state)
+        : readAll(Object.fromEntries(reads.map((key, index) => [key, context.field(key, ['reads', index])])))
+    const call = (state: State): E.Either<Fault, unknown> =>
+      E.tryCatch(
+        () => predicate?.(freeze(state, true)),
+        (thrown) => ({ code: 'EFFECT_FAILED', message: messageOf(thrown) }),
+      )
+    return {
+      question: andThen(seen, (state) => E.right({ predicate: name, choices, state })),
+      run: andThen(andThen(andThen(seen, call), choose), (taken) => answered(taken)),
+    }
+  },
+})

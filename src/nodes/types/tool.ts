@@ -1,0 +1,36 @@
+import * as C from '../../value/codec.js'
+import { asking } from '../compile/request-node.js'
+import { defineNode, type NodeContext, readAll } from '../define.js'
+
+const Tool = C.shape(
+  { name: C.help(C.name, "The tool's name.") },
+  { arguments: C.help(C.json, 'Its arguments, resolved. Default: {}.') },
+)
+
+const callOf = (
+  { name, arguments: given = {} }: C.TypeOf<typeof Tool>,
+  context: NodeContext,
+): Parameters<typeof readAll>[0] => ({
+  name: context.text(name, ['name']),
+  arguments: context.value(given, ['arguments']),
+})
+
+export const tool = defineNode({
+  help: "Calls one of the host's functions.",
+  settings: Tool,
+  effect: 'asks',
+  output: () => 'tool_result',
+  compile: (settings, context) => asking({ kind: 'tool', payload: readAll(callOf(settings, context)) }),
+})
+
+export const mcp = defineNode({
+  help: 'Calls a tool of an MCP server.',
+  settings: C.shape({ server: C.help(C.name, "The server's name, for the handler."), ...Tool.required }, Tool.optional),
+  effect: 'asks',
+  output: () => 'mcp_result',
+  compile: (settings, context) =>
+    asking({
+      kind: 'mcp',
+      payload: readAll({ server: context.text(settings.server, ['server']), ...callOf(settings, context) }),
+    }),
+})
