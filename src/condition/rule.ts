@@ -1,7 +1,7 @@
 import * as C from '../value/codec.js'
 import { equal, equalAsText, isEmpty } from '../value/equality.js'
 import { type MaybeJson, isList } from '../value/json.js'
-import { print } from '../value/measure.js'
+import { print } from '../value/print.js'
 import { compare } from './order.js'
 
 type Equality = (a: MaybeJson, b: MaybeJson) => boolean

@@ -2,7 +2,7 @@
 import { asInstant, asNumber } from '../condition/order.js'
 import { canonical, type MaybeJson, isList, isObject, type Json } from '../value/json.js'
 import { segment } from '../value/path.js'
-import { print } from '../value/measure.js'
+import { print } from '../value/print.js'
 import type { Clue } from './clue.js'
 import { MATTERS } from './decision.js'
 import { limitsOf, samplesOf, type Shape, shapeAt } from './sample.js'

@@ -2,7 +2,7 @@
 import { asNumber } from '../condition/order.js'
 import { type MaybeJson, isList, type Json } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print } from '../value/measure.js'
+import { print } from '../value/print.js'
 import { type Cell, idOfCell, placed } from './cell.js'
 import { type Comparison, MATTERS } from './decision.js'
 import { endOf, type Filtering, isFixed, type Origin, pick } from './origin.js'

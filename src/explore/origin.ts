@@ -4,7 +4,7 @@ import type { FilterCall } from '../template/syntax.js'
 import { equal } from '../value/equality.js'
 import { type MaybeJson, isList, isObject } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print } from '../value/measure.js'
+import { print } from '../value/print.js'
 import type { Cell } from './cell.js'
 
 export type Filtering = Pick<FilterCall, 'name' | 'args'>

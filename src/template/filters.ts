@@ -4,7 +4,7 @@ import { equalAsText, isBlank, isEmpty } from '../value/equality.js'
 import { abort, messageOf } from '../value/fault.js'
 import { type MaybeJson, isList, isObject, type Json, type JsonList, quote } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
-import { print, printJson } from '../value/measure.js'
+import { print, printJson } from '../value/print.js'
 import { countPoints, slicePoints, trim } from '../value/text.js'
 import type { Argument } from './syntax.js'
 

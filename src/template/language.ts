@@ -1,5 +1,5 @@
 import { type MaybeJson, quote } from '../value/json.js'
-import { print } from '../value/measure.js'
+import { print } from '../value/print.js'
 import { suggest } from '../value/suggest.js'
 import { type Filters, nativeFilters, type Parameter } from './filters.js'
 import { parseTemplate } from './parse.js'

@@ -1,5 +1,5 @@
 import { abort } from './fault.js'
-import { type MaybeJson, isList, type Json, quote } from './json.js'
+import { isList, type Json, quote } from './json.js'
 
 /** JSON may nest this deep. The bound keeps every recursive walk, ours and the engine's, inside the stack. */
 export const MAX_NESTING = 256
@@ -12,7 +12,7 @@ export interface Measure {
 
 // Only values that the core froze are remembered, so an entry is never stale. Remembering the large ones makes
 // shared structure cost its distinct parts, not its printed size; the small ones are quicker to walk again.
-const sealed = new WeakMap<object, Measure & { text?: string }>()
+const sealed = new WeakMap<object, Measure>()
 const WORTH_REMEMBERING = 128
 
 export const memberSize = (key: string, size: number): number => key.length + 3 + size
@@ -62,16 +62,5 @@ export const measurePrinted = (value: Json): Measure =>
 export const sealWithin = (value: Json, maxSize: number, name: string): void =>
   checkMeasure(measurePrinted(value), maxSize, name)
 
-/** JSON text. That of a large sealed value is made once. */
-export function printJson(value: MaybeJson = null): string {
-  if (typeof value === 'number')
-    return Number.isFinite(value) ? `${value}` : abort('TYPE_MISMATCH', `${value} is not a JSON number.`)
-  const known = typeof value === 'object' && value !== null ? sealed.get(value) : undefined
-  if (known) return (known.text ??= JSON.stringify(value))
-  const text = JSON.stringify(value) as string | undefined
-  return text ?? abort('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
-}
-
-/** Text as it is, null and missing as nothing, all else as JSON text. */
-export const print = (value: MaybeJson): string =>
-  typeof value === 'string' ? value : value === undefined || value === null ? '' : printJson(value)
+/** The measure of a large value that the core made. */
+export const knownMeasure = (container: object): Measure | undefined => sealed.get(container)

@@ -5,7 +5,7 @@ import { acceptAnswer, type Asker } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import type { Fault } from '../../value/fault.js'
-import { print } from '../../value/measure.js'
+import { print } from '../../value/print.js'
 import { brief, named, say } from '../output/terminal.js'
 
 /** What a typed text may stand for, likeliest first. */

@@ -5,7 +5,7 @@ import type { Simulation } from '../../explore/simulate.js'
 import type { Request } from '../../machine/model/executor.js'
 import type { Run } from '../../machine/model/run.js'
 import type { State } from '../../state/field.js'
-import { print } from '../../value/measure.js'
+import { print } from '../../value/print.js'
 import { EXIT } from '../command.js'
 import { brief, printError, counted, indented, named, say, sayJson } from './terminal.js'
 
