@@ -18,7 +18,7 @@ const TYPES: Readonly<Record<string, string>> = {
 }
 
 // CodeMirror writes a style element of its own, hence the nonce.
-const headersOf = (nonce: string): Record<string, string> => ({
+const buildHeaders = (nonce: string): Record<string, string> => ({
   'content-security-policy': `default-src 'none'; script-src 'self'; style-src 'self' 'nonce-${nonce}'; img-src 'self'; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
   'cross-origin-resource-policy': 'same-origin',
   'cross-origin-opener-policy': 'same-origin',
@@ -79,7 +79,7 @@ export const serve = (site: Site, port: number): Promise<Server> =>
       void replyTo(request, site, nonce)
         .catch((thrown: unknown) => ({ status: 500, body: messageOf(thrown), type: undefined }))
         .then(({ status, body, type = 'text/plain' }) =>
-          response.writeHead(status, { ...headersOf(nonce), 'content-type': `${type}; charset=utf-8` }).end(body),
+          response.writeHead(status, { ...buildHeaders(nonce), 'content-type': `${type}; charset=utf-8` }).end(body),
         )
     })
     server.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,7 +1,7 @@
 import { render } from 'preact'
-import { Given } from './model/draft.js'
+import { WorkflowFiles } from './model/draft.js'
 import { App } from './page/App.js'
-import { catchUp, notice, restore, unkept } from './state/workspace.js'
+import { syncFromStorage, notice, restore, unstored } from './state/workspace.js'
 
 const given: unknown = await fetch('given.json')
   .then(async (response): Promise<unknown> => {
@@ -10,7 +10,7 @@ const given: unknown = await fetch('given.json')
   })
   .catch(() => undefined)
 
-restore(Given.is(given) ? given : undefined)
-addEventListener('storage', catchUp)
-addEventListener('beforeunload', (event) => unkept.size > 0 && event.preventDefault())
+restore(WorkflowFiles.is(given) ? given : undefined)
+addEventListener('storage', syncFromStorage)
+addEventListener('beforeunload', (event) => unstored.size > 0 && event.preventDefault())
 render(<App />, document.body)

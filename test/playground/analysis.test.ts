@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { analyse } from '../../src/playground/model/analysis.js'
-import { draftOf, fileNameOf, nameOfPasted, savedText } from '../../src/playground/model/draft.js'
+import { createDraft, chooseFileName, namePastedText, restoreLineEnds } from '../../src/playground/model/draft.js'
 import { layOut } from '../../src/playground/model/layout.js'
 import { around } from '../../src/playground/model/outline.js'
-import { draftsIn, keepDraft } from '../../src/playground/model/draft-storage.js'
-import { drawingOf } from '../../src/playground/model/layout-input.js'
+import { listDrafts, writeDraft } from '../../src/playground/model/draft-storage.js'
+import { prepareDrawing } from '../../src/playground/model/layout-input.js'
 
 const file = (document) => ({ name: 'a.json', text: JSON.stringify(document) })
 const analysed = (document, children = {}) =>
@@ -65,7 +65,7 @@ test('a Studio workflow with errors is drawn from its canvas, and its findings h
 })
 
 test('a pasted workflow is named after itself', () => {
-  expect(['name: Tea & cake', '{"meta": {"name": "A/b"}}', '{"name": 1}', '{"'].map(nameOfPasted)).toEqual([
+  expect(['name: Tea & cake', '{"meta": {"name": "A/b"}}', '{"name": 1}', '{"'].map(namePastedText)).toEqual([
     'tea-cake.yaml',
     'a-b.json',
     'pasted.json',
@@ -80,21 +80,23 @@ test('part of a big graph is laid out, from top to bottom', () => {
     next: index < 49 ? `n${index + 1}` : [],
   }))
   const { outline } = analysed({ stepfold: 1, nodes })
-  const { names, sketch } = drawingOf(outline, around(outline, 'n20', 3))
+  const { names, sketch } = prepareDrawing(outline, around(outline, 'n20', 3))
   expect(names).toEqual(['n19', 'n20', 'n21'])
   const [, first, second, third] = layOut(sketch).nodes
   expect(first.y < second.y && second.y < third.y).toBe(true)
 })
 
 test('a file is saved with the line ends that it came with, and an ending that fits its text', () => {
-  expect(savedText(draftOf({ name: 'a.yaml', text: '\uFEFFa: 1\r\nb: 2\r\n', children: [] }))).toBe('a: 1\r\nb: 2\r\n')
+  expect(restoreLineEnds(createDraft({ name: 'a.yaml', text: '\uFEFFa: 1\r\nb: 2\r\n', children: [] }))).toBe(
+    'a: 1\r\nb: 2\r\n',
+  )
   const names = [
     ['a.json', 'stepfold: 1'],
     ['a.json', '"stepfold": 1}'],
     ['a', '{"b": 1}'],
     ['a.yml', '{"b": 1}'],
   ]
-  expect(names.map(([name, text]) => fileNameOf({ name, text }))).toEqual(['a.yaml', 'a.json', 'a.json', 'a.yml'])
+  expect(names.map(([name, text]) => chooseFileName({ name, text }))).toEqual(['a.yaml', 'a.json', 'a.json', 'a.yml'])
 })
 
 test('a draft as the first release stored it opens, whatever lies beside it', () => {
@@ -105,9 +107,9 @@ test('a draft as the first release stored it opens, whatever lies beside it', ()
     ['stepfold:draft:good', stored],
   ])
   const shelf = { length: items.size, key: (index) => [...items.keys()][index], getItem: (key) => items.get(key) }
-  expect(Object.fromEntries(draftsIn(shelf))).toEqual({ good: JSON.parse(stored) })
+  expect(Object.fromEntries(listDrafts(shelf))).toEqual({ good: JSON.parse(stored) })
   const full = () => {
     throw new Error('QuotaExceededError')
   }
-  expect(keepDraft({ setItem: full }, 'good', JSON.parse(stored))).toBe(false)
+  expect(writeDraft({ setItem: full }, 'good', JSON.parse(stored))).toBe(false)
 })

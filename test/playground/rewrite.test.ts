@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parse } from '../../src/playground/model/draft.js'
 import { rewrite } from '../../src/playground/model/rewrite.js'
-import { declarationsOf } from '../../src/playground/model/schema.js'
+import { readDeclarations } from '../../src/playground/model/schema.js'
 
 const yaml = (text, edit) => rewrite(parse('a.yaml', text), edit)
 const json = (text, edit) => rewrite(parse('a.json', text), edit)
@@ -88,7 +88,7 @@ test('any text can be written over any style, and all else stays', () => {
 
 test("an exported Superstep workflow's fields are edited where it keeps them", () => {
   const source = parse('a.json', '{"format": "superstep/template", "workflow": {"state": [{"name": "a"}]}}')
-  const { rows, add, rename } = declarationsOf(source, 'superstep')
+  const { rows, add, rename } = readDeclarations(source, 'superstep')
   expect(rows).toMatchObject([{ name: 'a', type: 'string', reducer: 'replace' }])
   const after = (edit) => JSON.parse(rewrite(source, edit)).workflow.state.map(({ name }) => name)
   expect([after(add('b')), after(rename(rows[0], 'c'))]).toEqual([['a', 'b'], ['c']])

@@ -2,19 +2,19 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { load, orThrow, simulate } from '../../src/api/index.js'
 import { answerCase } from '../../src/conformance/evaluate-case.js'
-import { caseOf } from '../../src/playground/model/case.js'
-import { changesBetween } from '../../src/playground/model/changes.js'
+import { buildCase } from '../../src/playground/model/case.js'
+import { diffStates } from '../../src/playground/model/changes.js'
 import { parse } from '../../src/playground/model/draft.js'
-import { marksOf } from '../../src/playground/model/highlights.js'
-import { outlineOf } from '../../src/playground/model/outline.js'
+import { highlightRun } from '../../src/playground/model/highlights.js'
+import { buildOutline } from '../../src/playground/model/outline.js'
 import * as T from '../../src/playground/model/timeline.js'
 
 function drive(timeline, responder) {
-  const next = T.goOn(timeline, responder)
+  const next = T.stepForward(timeline, responder)
   return next ? drive(next, responder) : timeline
 }
 
-const started = (workflow, input = {}) => drive(orThrow(T.timelineOf(orThrow(load(workflow)), input)))
+const started = (workflow, input = {}) => drive(orThrow(T.startTimeline(orThrow(load(workflow)), input)))
 const reply = (timeline, answer, index = 0) =>
   drive(orThrow(T.answer(timeline, { [timeline.now.run.pending[index].id]: answer })))
 
@@ -30,9 +30,9 @@ test.each(readdirSync(folder).filter((name) => /^[^.]+\.(json|yaml)$/.test(name)
       name.replace(/\w+$/, 'answers.json'),
     ].map(read)
     const first = started(workflow, input)
-    const played = drive(first, T.responderOf(first.program, new Map(Object.entries(answers))))
+    const played = drive(first, T.createScriptResponder(first.program, new Map(Object.entries(answers))))
     expect(played.now.run.state).toEqual(simulate(first.program, input, answers).run.state)
-    const { text, faithful } = caseOf(name, played, workflow)
+    const { text, faithful } = buildCase(name, played, workflow)
     expect(faithful).toBe(true)
     expect(answerCase(JSON.parse(text))).toEqual(JSON.parse(text).expect)
   },
@@ -71,20 +71,20 @@ const mapped = {
 
 test("a case lists answers in the requests' order, whatever order they were given in", () => {
   const half = reply(started(mapped, { items: ['a', 'b'] }), { ok: 'B' }, 1)
-  expect(caseOf('half', half, mapped).faithful).toBe(false)
-  const saved = JSON.parse(caseOf('whole', reply(half, { ok: 'A' }), mapped).text)
+  expect(buildCase('half', half, mapped).faithful).toBe(false)
+  const saved = JSON.parse(buildCase('whole', reply(half, { ok: 'A' }), mapped).text)
   expect(saved.answers).toEqual({ 'each/ask': [{ ok: 'A' }, { ok: 'B' }] })
   expect(saved.expect.state.map_results).toEqual(['A', 'B'])
 })
 
 test('the marks tell who is active, who waits and who failed', () => {
   const waiting = started(mapped, { items: ['a'] })
-  const marks = (timeline) => Object.fromEntries(marksOf(outlineOf(waiting.program.graph), timeline).nodes)
+  const marks = (timeline) => Object.fromEntries(highlightRun(buildOutline(waiting.program.graph), timeline).nodes)
   expect(marks(waiting)).toEqual({ each: 'active', 'each/ask': 'waiting' })
   expect(marks(reply(waiting, { fail: 'no' }))).toEqual({ 'each/ask': 'failed' })
   expect(marks(reply(waiting, { ok: 'A' }))).toEqual({ each: 'visited', 'each/ask': 'visited' })
 })
 
 test('a field that becomes null has changed', () => {
-  expect(changesBetween({ a: [1] }, { a: [1], b: null })).toEqual([{ key: 'b', before: undefined, after: null }])
+  expect(diffStates({ a: [1] }, { a: [1], b: null })).toEqual([{ key: 'b', before: undefined, after: null }])
 })

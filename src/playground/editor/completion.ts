@@ -2,12 +2,12 @@
 import { autocompletion, type Completion, type CompletionSource, pickedCompletion } from '@codemirror/autocomplete'
 import { EditorState, type Extension, Prec } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
-import { type Offer, offersAt } from './suggestions.js'
+import { type Suggestion, suggestAt } from './suggestions.js'
 import { partsField, scopeFacet } from './parts.js'
 
 /** Closes the reference if that is still to do, and leaves the cursor inside it, ready for a filter. */
 const applying =
-  ({ insert, back }: Offer, lead: number): Completion['apply'] =>
+  ({ insert, back }: Suggestion, lead: number): Completion['apply'] =>
   (view, completion, word, to) => {
     const from = word - lead
     const text = view.state.sliceDoc(0, from) + insert + view.state.sliceDoc(to)
@@ -25,7 +25,7 @@ const applying =
   }
 
 const source: CompletionSource = ({ state, pos }) => {
-  const found = offersAt(state.sliceDoc(0, pos), state.facet(scopeFacet))
+  const found = suggestAt(state.sliceDoc(0, pos), state.facet(scopeFacet))
   if (!found) return null
   const options = found.offers.map((offer, index) => ({
     label: offer.label,

@@ -4,7 +4,7 @@ import type { Problem } from '../../template/syntax.js'
 import { completion } from './completion.js'
 import { footer } from './footer.js'
 import { partsField, scopeFacet } from './parts.js'
-import { type EditorOptions, scopeOf } from './scope.js'
+import { type EditorOptions, createScope } from './scope.js'
 import { tags } from './tags.js'
 import { theme } from './theme.js'
 
@@ -16,7 +16,7 @@ export type { EditorField, EditorOptions } from './scope.js'
  * problems in red, and a preview. To change the options, put it in a `Compartment`. It throws on an unknown dialect.
  */
 export const templateEditor = (options: EditorOptions = {}): Extension => [
-  scopeFacet.of(scopeOf(options)),
+  scopeFacet.of(createScope(options)),
   partsField,
   tags,
   completion,

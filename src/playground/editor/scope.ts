@@ -38,7 +38,7 @@ export interface Scope {
   readonly open: boolean
 }
 
-export function scopeOf(options: EditorOptions): Scope {
+export function createScope(options: EditorOptions): Scope {
   const { fields, state = {}, open = fields === undefined } = options
   const named = (fields ?? Object.keys(state)).map((field) => (typeof field === 'string' ? { name: field } : field))
   return {
@@ -49,7 +49,7 @@ export function scopeOf(options: EditorOptions): Scope {
   }
 }
 
-export function problemsIn(part: Part, { language, fields, open }: Scope): Problem[] {
+export function findProblems(part: Part, { language, fields, open }: Scope): Problem[] {
   const problems = problemsOf([part], language.filters)
   const key = part.kind === 'reference' ? part.path[0]?.key : undefined
   if (open || key === undefined || fields.has(key)) return problems

@@ -5,7 +5,7 @@ import { type MaybeJson, isObject } from '../../value/json.js'
 import { follow } from '../../value/path.js'
 import type { Scope } from './scope.js'
 
-export interface Offer {
+export interface Suggestion {
   readonly label: string
   readonly help: string
   /** What replaces the text from `from`. The cursor goes `back` characters before its end. */
@@ -13,11 +13,11 @@ export interface Offer {
   readonly back: number
 }
 
-export interface Offers {
+export interface Suggestions {
   /** Where the word being typed begins, and where the text that an offer replaces does. */
   readonly word: number
   readonly from: number
-  readonly offers: readonly Offer[]
+  readonly offers: readonly Suggestion[]
 }
 
 /** The reference that this text ends in, if it does. */
@@ -31,14 +31,14 @@ const endsIn = (scope: Scope, inside: string, key: string, length: number): bool
   return path?.length === length && path.at(-1)?.key === key
 }
 
-const fieldOffers = (scope: Scope): Offer[] =>
+const fieldOffers = (scope: Scope): Suggestion[] =>
   [...scope.fields.values()].flatMap(({ name, help = '', local, hidden }) => {
     const forms = local ? [name, `state.${name}`] : [`state.${name}`, name]
     const insert = hidden ? undefined : forms.find((form) => endsIn(scope, form, name, 1))
     return insert === undefined ? [] : [{ label: name, help, insert, back: 0 }]
   })
 
-function memberOffers(scope: Scope, stem: string): Offer[] {
+function memberOffers(scope: Scope, stem: string): Suggestion[] {
   const path = lastReference(scope, `{{${stem}}}`)?.path ?? []
   const value = path.length > 0 ? follow(scope.options.state as MaybeJson, path) : undefined
   return Object.entries(isObject(value) ? value : {})
@@ -46,7 +46,7 @@ function memberOffers(scope: Scope, stem: string): Offer[] {
     .map(([key, member]) => ({ label: key, help: brief(member, 48), insert: key, back: 0 }))
 }
 
-const filterOffers = ({ language }: Scope): Offer[] =>
+const filterOffers = ({ language }: Scope): Suggestion[] =>
   [...language.filters].map(([name, { help, parameters }]) => {
     const first = parameters?.[0]
     const [rest, back] = first === undefined ? ['', 0] : /^(text|value)/.test(first) ? ['("")', 2] : ['()', 1]
@@ -54,7 +54,7 @@ const filterOffers = ({ language }: Scope): Offer[] =>
   })
 
 /** The offers at the end of a text, or none if it does not end inside a reference. */
-export function offersAt(before: string, scope: Scope): Offers | undefined {
+export function suggestAt(before: string, scope: Scope): Suggestions | undefined {
   let word = before.length
   while (word > 0 && /[\p{L}\p{M}\p{N}_-]/u.test(before.charAt(word - 1))) word--
   const head = before.slice(0, word).trimEnd()

@@ -2,10 +2,10 @@
 import { completionStatus } from '@codemirror/autocomplete'
 import { type EditorState, type Extension, Prec } from '@codemirror/state'
 import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from '@codemirror/view'
-import { element } from './element.js'
+import { createElement } from './element.js'
 import { openAt, partsField, type Tag } from './parts.js'
 
-const titleOf = ({ problems }: Tag): string => problems.map(({ message }) => message).join('\n')
+const describeProblems = ({ problems }: Tag): string => problems.map(({ message }) => message).join('\n')
 
 function open(view: EditorView, { start, end }: Tag): boolean {
   // Before the closing braces, which is where a filter goes.
@@ -29,8 +29,8 @@ class TagWidget extends WidgetType {
 
   override toDOM(view: EditorView): HTMLElement {
     const [path = '', ...filters] = this.pieces
-    const tag = element('span', `cm-template-tag${this.title ? ' cm-template-invalid' : ''}`, path)
-    tag.append(...filters.map((filter) => element('span', 'cm-template-filter', ` | ${filter}`)))
+    const tag = createElement('span', `cm-template-tag${this.title ? ' cm-template-invalid' : ''}`, path)
+    tag.append(...filters.map((filter) => createElement('span', 'cm-template-filter', ` | ${filter}`)))
     tag.title = this.title || 'Double-click to edit, or press Enter while it is selected'
     const present = (): Tag | undefined => {
       const offset = view.posAtDOM(tag)
@@ -59,7 +59,7 @@ function closedTags(state: EditorState): DecorationSet {
       path.map(({ key }) => key).join('.'),
       ...filters.map(({ start, end }) => state.sliceDoc(start, end)),
     ]
-    return Decoration.replace({ widget: new TagWidget(pieces, titleOf(tag)) }).range(tag.start, tag.end)
+    return Decoration.replace({ widget: new TagWidget(pieces, describeProblems(tag)) }).range(tag.start, tag.end)
   })
   return Decoration.set(ranges)
 }
@@ -68,7 +68,7 @@ function openTags(state: EditorState): DecorationSet {
   const mark = (tag: Tag): Decoration =>
     Decoration.mark({
       class: `cm-template-text${tag.problems.length > 0 ? ' cm-template-invalid' : ''}`,
-      attributes: { title: titleOf(tag) },
+      attributes: { title: describeProblems(tag) },
     })
   const shown = state.field(partsField).tags.filter((tag) => !isClosed(state, tag))
   return Decoration.set(shown.map((tag) => mark(tag).range(tag.start, tag.end)))

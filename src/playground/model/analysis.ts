@@ -9,12 +9,12 @@ import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
 import { type Finding, isError, type Span } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
-import { canvasGraph } from './canvas.js'
-import { type Draft, fileNameOf, parse } from './draft.js'
-import { nodeAt, type Outline, outlineOf } from './outline.js'
+import { buildCanvasGraph } from './canvas.js'
+import { type Draft, chooseFileName, parse } from './draft.js'
+import { findNodeAt, type Outline, buildOutline } from './outline.js'
 
 /** A finding, with the drawn node that it leads to, and its range and line in the main text. */
-export interface Placed extends Finding {
+export interface PlacedFinding extends Finding {
   readonly range?: Span
   readonly line?: number
 }
@@ -27,24 +27,24 @@ export interface Analysis {
   readonly children: ReadonlyMap<string, Source>
   readonly options: LoadOptions
   /** Errors first. */
-  readonly findings: readonly Placed[]
+  readonly findings: readonly PlacedFinding[]
   readonly outline?: Outline
   readonly program?: Program
 }
 
 /** What a reader threw, without the file's name and the excerpt: the page shows the place itself. */
-export const complaintOf = (thrown: unknown): string =>
+export const describeParseError = (thrown: unknown): string =>
   (messageOf(thrown).split('\n', 1)[0] ?? '').replace(/^.*?:\d+(:\d+)?: /, '')
 
-function unreadable(thrown: unknown, text: string): Placed {
+function toSyntaxFinding(thrown: unknown, text: string): PlacedFinding {
   const start = thrown instanceof Unreadable ? (thrown.offset ?? 0) : 0
   const range = { start, end: Math.min(start + 1, text.length) }
   const line = text.slice(0, start).split('\n').length
-  return { code: 'FILE_INVALID', severity: 'error', message: complaintOf(thrown), range, line }
+  return { code: 'FILE_INVALID', severity: 'error', message: describeParseError(thrown), range, line }
 }
 
-function place(finding: Finding, source: Source, outline: Outline | undefined): Placed {
-  const node = (outline && nodeAt(outline, finding)?.name) ?? finding.node
+function place(finding: Finding, source: Source, outline: Outline | undefined): PlacedFinding {
+  const node = (outline && findNodeAt(outline, finding)?.name) ?? finding.node
   if (finding.workflow !== undefined) return { ...finding, node }
   const [start, length] = rangeOf(source, finding)
   const end = Math.min(start + Math.max(length, 0), source.text.length)
@@ -54,19 +54,19 @@ function place(finding: Finding, source: Source, outline: Outline | undefined): 
 export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'dialect'>): Analysis {
   const { text } = draft
   const children = new Map<string, Source>()
-  const faults: Placed[] = []
+  const faults: PlacedFinding[] = []
   for (const child of draft.children) {
     try {
-      children.set(child.id, parse(fileNameOf(child), child.text))
+      children.set(child.id, parse(chooseFileName(child), child.text))
     } catch (thrown) {
-      faults.push({ ...unreadable(thrown, child.text), range: undefined, workflow: child.id })
+      faults.push({ ...toSyntaxFinding(thrown, child.text), range: undefined, workflow: child.id })
     }
   }
   let source: Source
   try {
-    source = parse(fileNameOf(draft), text)
+    source = parse(chooseFileName(draft), text)
   } catch (thrown) {
-    return { text, children, options: {}, findings: [unreadable(thrown, text)] }
+    return { text, children, options: {}, findings: [toSyntaxFinding(thrown, text)] }
   }
   const recognised = recognise(source.value as Json)
   const dialect = draft.dialect ?? (E.isRight(recognised) ? recognised.right : undefined)
@@ -76,8 +76,8 @@ export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'diale
   }
   const { findings, graph: lowered, program } = loadWithFindings(source.value, options)
   const isStudio = dialect?.startsWith('neuron') && !findings.some(({ code }) => code === 'LIMIT_EXCEEDED')
-  const graph = lowered ?? (isStudio ? canvasGraph(source.value as Json) : undefined)
-  const outline = graph && outlineOf(graph)
+  const graph = lowered ?? (isStudio ? buildCanvasGraph(source.value as Json) : undefined)
+  const outline = graph && buildOutline(graph)
   const all = [...faults, ...findings.map((finding) => place(finding, source, outline))]
   const sorted = [...all.filter(isError), ...all.filter((finding) => !isError(finding))]
   return { text, source, children, options, findings: sorted, outline, program: program?.() }

@@ -6,7 +6,7 @@ import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import type { Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 
-function inertNode({ id, type, at, exits }: StudioNode): CoreNode {
+function buildPlaceholderNode({ id, type, at, exits }: StudioNode): CoreNode {
   const labels = new Map<string, string[]>()
   for (const { handle, target } of exits) addTo(labels, handle, target)
   const facts = { type, at, reads: [], writes: [], tests: [] }
@@ -14,10 +14,10 @@ function inertNode({ id, type, at, exits }: StudioNode): CoreNode {
 }
 
 /** A graph that is never run. Undefined if the document has no node to show. */
-export function canvasGraph(document: Json): Graph | undefined {
+export function buildCanvasGraph(document: Json): Graph | undefined {
   const nodes = [...(readCanvas(document, () => undefined)?.nodes.values() ?? [])]
   const start = nodes.filter(({ type }) => type === 'start').map(({ id }) => id)
   return nodes.length > 0
-    ? { ...EMPTY_GRAPH, start, nodes: new Map(nodes.map((node) => [node.id, inertNode(node)])) }
+    ? { ...EMPTY_GRAPH, start, nodes: new Map(nodes.map((node) => [node.id, buildPlaceholderNode(node)])) }
     : undefined
 }

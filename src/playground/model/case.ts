@@ -10,7 +10,7 @@ import { type AnswerScript, answersById, type Timeline } from './timeline.js'
  * A script deals a node's answers in the order of its requests, whatever order they were given in. So the run is
  * made again in a case's rounds, and each request takes the answer that its id got.
  */
-function scriptOf(timeline: Timeline): AnswerScript {
+function buildScript(timeline: Timeline): AnswerScript {
   const given = answersById(timeline)
   const script = new Map<string, Answer[]>()
   const stuck = new Set<string>()
@@ -30,16 +30,16 @@ function scriptOf(timeline: Timeline): AnswerScript {
   return script
 }
 
-export interface Saved {
+export interface SavedCase {
   /** One line of JSON. */
   readonly text: string
   /** The case ends as the run did. It cannot where a node's later request was answered and its earlier one not. */
   readonly faithful: boolean
 }
 
-export function caseOf(id: string, timeline: Timeline, workflow: unknown, workflows?: object): Saved {
+export function buildCase(id: string, timeline: Timeline, workflow: unknown, workflows?: object): SavedCase {
   const { program, input, now } = timeline
-  const answers = Object.fromEntries(scriptOf(timeline))
+  const answers = Object.fromEntries(buildScript(timeline))
   const { line, result } = recordCase(id, program, { workflow, workflows, input, answers })
   const { status, state, pending } = now.run
   return {

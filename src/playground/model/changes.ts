@@ -9,7 +9,7 @@ interface Change {
   readonly after: MaybeJson
 }
 
-export const changesBetween = (earlier: State, later: State): Change[] =>
+export const diffStates = (earlier: State, later: State): Change[] =>
   Object.entries(later)
     .map(([key, after]) => ({ key, before: getOwn(earlier, key), after }))
     .filter(({ before, after }) => before === undefined || !equal(before, after))

@@ -9,16 +9,16 @@ import { isObject, type JsonObject, pickKeys } from '../../value/json.js'
 const Child = C.shape({ id: C.text, name: C.text, text: C.text }, {})
 
 /** What the command line was given. */
-export const Given = C.shape({ name: C.text, text: C.text, children: C.list(Child) }, { dialect: C.text })
+export const WorkflowFiles = C.shape({ name: C.text, text: C.text, children: C.list(Child) }, { dialect: C.text })
 
 /** Browsers keep these, so members may be added only as optional. `original` is the text as it was opened. */
 export const Draft = C.shape(
-  { ...Given.required, original: C.text, message: C.text, input: C.text },
-  { ...Given.optional, crlf: C.flag },
+  { ...WorkflowFiles.required, original: C.text, message: C.text, input: C.text },
+  { ...WorkflowFiles.optional, crlf: C.flag },
 )
 
 export type Child = C.TypeOf<typeof Child>
-export type Given = C.TypeOf<typeof Given>
+export type WorkflowFiles = C.TypeOf<typeof WorkflowFiles>
 export type Draft = C.TypeOf<typeof Draft>
 
 export interface Example {
@@ -28,7 +28,7 @@ export interface Example {
   readonly answers: Script
 }
 
-export function draftOf(given: Given, input: JsonObject = {}): Draft {
+export function createDraft(given: WorkflowFiles, input: JsonObject = {}): Draft {
   const text = given.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   const message = typeof input['input'] === 'string' ? input['input'] : ''
   const rest = pickKeys(input, (key) => key !== 'input' || message === '')
@@ -43,19 +43,19 @@ export function draftOf(given: Given, input: JsonObject = {}): Draft {
 }
 
 /** The text for a file, with the line ends that it came with. */
-export const savedText = ({ text, crlf }: Draft): string => (crlf ? text.replaceAll('\n', '\r\n') : text)
+export const restoreLineEnds = ({ text, crlf }: Draft): string => (crlf ? text.replaceAll('\n', '\r\n') : text)
 
 /** The name and the description that a document gives itself, in any dialect. */
-export function aboutOf(document: unknown): { readonly name?: string; readonly description?: string } {
+export function readMetadata(document: unknown): { readonly name?: string; readonly description?: string } {
   const about = isObject(document) ? (isObject(document['meta']) ? document['meta'] : document) : {}
   return pickKeys(about, (key) => ['name', 'description'].includes(key) && typeof about[key] === 'string')
 }
 
 /** A file's name for a pasted text: from the workflow's own name, if it has one. */
-export function nameOfPasted(text: string): string {
-  const file = fileNameOf({ name: 'pasted', text })
+export function namePastedText(text: string): string {
+  const file = chooseFileName({ name: 'pasted', text })
   try {
-    const words = aboutOf(parse(file, text).value)
+    const words = readMetadata(parse(file, text).value)
       .name?.toLowerCase()
       .match(/[\p{L}\p{N}]+/gu)
     return words ? file.replace('pasted', words.slice(0, 8).join('-')) : file
@@ -64,12 +64,12 @@ export function nameOfPasted(text: string): string {
   }
 }
 
-export const stemOf = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
+export const stripExtension = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
 
 /** A name whose ending fits the text, which may have been pasted over one of the other kind. */
-export function fileNameOf({ name, text }: Pick<Draft, 'name' | 'text'>): string {
-  if (/^\s*\{\s*"/.test(text) && name === stemOf(name)) return `${name}.json`
-  return !isYaml(name) && /^\s*(#|---|[\w$]+:)/.test(text) ? `${stemOf(name)}.yaml` : name
+export function chooseFileName({ name, text }: Pick<Draft, 'name' | 'text'>): string {
+  if (/^\s*\{\s*"/.test(text) && name === stripExtension(name)) return `${name}.json`
+  return !isYaml(name) && /^\s*(#|---|[\w$]+:)/.test(text) ? `${stripExtension(name)}.yaml` : name
 }
 
 /** Throws `Unreadable`. */

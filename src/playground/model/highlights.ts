@@ -1,13 +1,13 @@
 // What a moment of a run marks in the graph.
 import type { Graph } from '../../machine/model/graph.js'
 import type { Frame } from '../../machine/model/run.js'
-import { type DrawnEdge, drawnAs, type Outline } from './outline.js'
-import { isInstant, pastOf, type Timeline } from './timeline.js'
+import { type DrawnEdge, findDrawnName, type Outline } from './outline.js'
+import { isInstant, listPast, type Timeline } from './timeline.js'
 
-type Mark = 'visited' | 'active' | 'waiting' | 'failed'
+type NodeStatus = 'visited' | 'active' | 'waiting' | 'failed'
 
-export interface Marks {
-  readonly nodes: ReadonlyMap<string, Mark>
+export interface Highlights {
+  readonly nodes: ReadonlyMap<string, NodeStatus>
   readonly visits: ReadonlyMap<string, number>
   /** A node where the run now stands. */
   readonly current: string | undefined
@@ -15,45 +15,45 @@ export interface Marks {
 }
 
 /** A frame that is under way, with its graph and what the names of its nodes begin with. */
-interface Sited extends Frame {
+interface LiveFrame extends Frame {
   readonly graph: Graph
   readonly prefix: string
 }
 
-function* framesFrom(sited: Sited): Iterable<Sited> {
+function* walkFrames(sited: LiveFrame): Iterable<LiveFrame> {
   yield sited
   for (const task of sited.tasks) {
     const node = sited.graph.nodes.get(task.node)
     const children = node?.executor.children
     if (task.phase !== 'spawned' || !children) continue
     const prefix = children.inline ? sited.prefix : `${sited.prefix}${node.name ?? node.id}/`
-    for (const { frame } of task.brood.live) yield* framesFrom({ ...frame, graph: children.graph(), prefix })
+    for (const { frame } of task.brood.live) yield* walkFrames({ ...frame, graph: children.graph(), prefix })
   }
 }
 
-export const framesOf = ({ program: { graph }, now: { run } }: Timeline): Iterable<Sited> =>
-  framesFrom({ ...run.frame, state: run.state, graph, prefix: '' })
+export const listLiveFrames = ({ program: { graph }, now: { run } }: Timeline): Iterable<LiveFrame> =>
+  walkFrames({ ...run.frame, state: run.state, graph, prefix: '' })
 
 /** The nodes that are under way, or that branches have reached. */
-function* activeIn(timeline: Timeline): Iterable<string> {
-  for (const { graph, prefix, reached, tasks } of framesOf(timeline))
+function* listActiveNodes(timeline: Timeline): Iterable<string> {
+  for (const { graph, prefix, reached, tasks } of listLiveFrames(timeline))
     for (const id of [...reached, ...tasks.map(({ node }) => node)]) {
       const name = graph.nodes.get(id)?.name
       if (typeof name === 'string') yield prefix + name
     }
 }
 
-export function marksOf(outline: Outline, timeline: Timeline | undefined): Marks {
-  const nodes = new Map<string, Mark>()
+export function highlightRun(outline: Outline, timeline: Timeline | undefined): Highlights {
+  const nodes = new Map<string, NodeStatus>()
   const visits = new Map<string, number>()
   const exits = new Set<string>()
   const exit = (node: string, label: string): string => JSON.stringify([node, label])
-  const mark = (name: string | undefined, as: Mark): void => {
-    const drawn = name === undefined ? undefined : drawnAs(outline, name)
+  const mark = (name: string | undefined, as: NodeStatus): void => {
+    const drawn = name === undefined ? undefined : findDrawnName(outline, name)
     if (drawn !== undefined) nodes.set(drawn, as)
   }
   if (timeline) {
-    const steps = pastOf(timeline).flatMap(({ events }) => events.filter((event) => event.type === 'step'))
+    const steps = listPast(timeline).flatMap(({ events }) => events.filter((event) => event.type === 'step'))
     for (const { node, label = '', caught } of steps.flatMap((step) => step.visits)) {
       if (node === null) continue
       visits.set(node, (visits.get(node) ?? 0) + 1)
@@ -63,7 +63,7 @@ export function marksOf(outline: Outline, timeline: Timeline | undefined): Marks
     }
     const { run } = timeline.now
     if (run.status === 'running' || run.status === 'waiting')
-      for (const name of activeIn(timeline)) mark(name, 'active')
+      for (const name of listActiveNodes(timeline)) mark(name, 'active')
     for (const request of run.pending) if (!isInstant(request)) mark(request.node, 'waiting')
     mark(run.fault?.node, 'failed')
   }

@@ -1,5 +1,5 @@
 // What is to be laid out, and the curves that are drawn from the result.
-import type { Point, Size, Sketch } from './layout.js'
+import type { Point, Size, LayoutInput } from './layout.js'
 import type { DrawnEdge, Outline } from './outline.js'
 
 export const NODE_HEIGHT = 42
@@ -15,10 +15,10 @@ const roomFor = (label: string): Size =>
 export interface Drawing {
   readonly names: readonly string[]
   readonly edges: readonly DrawnEdge[]
-  readonly sketch: Sketch
+  readonly sketch: LayoutInput
 }
 
-export function drawingOf(outline: Outline, shown: ReadonlySet<string>): Drawing {
+export function prepareDrawing(outline: Outline, shown: ReadonlySet<string>): Drawing {
   const nodes = [...outline.nodes.values()].filter(({ name }) => shown.has(name))
   const numbers = new Map(nodes.map(({ name }, index) => [name, index + 1]))
   const numberOf = (name: string): number => numbers.get(name) ?? 0

@@ -12,7 +12,7 @@ export interface Size {
 }
 
 /** Edges name nodes by their index. `label` is the room for one. */
-export interface Sketch {
+export interface LayoutInput {
   readonly nodes: readonly Size[]
   readonly edges: readonly { readonly from: number; readonly to: number; readonly label: Size }[]
 }
@@ -23,9 +23,9 @@ export interface Layout extends Size {
   readonly edges: readonly { readonly points: readonly Point[]; readonly label: Point }[]
 }
 
-const pointOf = ({ x = 0, y = 0 }: Partial<Point>): Point => ({ x, y })
+const toPoint = ({ x = 0, y = 0 }: Partial<Point>): Point => ({ x, y })
 
-export function layOut({ nodes, edges }: Sketch): Layout {
+export function layOut({ nodes, edges }: LayoutInput): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true })
   graph.setGraph({ nodesep: 22, edgesep: 16, ranksep: 32, marginx: 20, marginy: 20 })
   nodes.forEach(({ width, height }, index) => graph.setNode(`n${index}`, { width, height }))
@@ -37,10 +37,10 @@ export function layOut({ nodes, edges }: Sketch): Layout {
   return {
     width,
     height,
-    nodes: nodes.map((_, index) => pointOf(graph.node(`n${index}`))),
+    nodes: nodes.map((_, index) => toPoint(graph.node(`n${index}`))),
     edges: edges.map(({ from, to }, index) => {
       const edge = graph.edge(`n${from}`, `n${to}`, `e${index}`)
-      return { points: edge.points ?? [], label: pointOf(edge) }
+      return { points: edge.points ?? [], label: toPoint(edge) }
     }),
   }
 }

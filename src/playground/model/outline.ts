@@ -38,7 +38,7 @@ const MOST_NODES = 500
 
 type Exit = Omit<DrawnEdge, 'from'>
 
-function exitsOf({ next, labels, onError }: CoreNode): Exit[] {
+function listExits({ next, labels, onError }: CoreNode): Exit[] {
   const named = (label: string): string => (label === 'default' && labels.size === 1 ? '' : label)
   return [
     ...next.map((to): Exit => ({ to, label: '', kind: 'next' })),
@@ -50,7 +50,7 @@ function exitsOf({ next, labels, onError }: CoreNode): Exit[] {
 }
 
 /** Follows exits through nodes without a name, to the names of those that have one. */
-function visibleEnds(graph: Graph, exits: readonly Exit[], prefix: string): Exit[] {
+function followToNamedNodes(graph: Graph, exits: readonly Exit[], prefix: string): Exit[] {
   const ends = new Map<string, Exit>()
   const seen = new Set<string>()
   const queue = [...exits]
@@ -60,25 +60,25 @@ function visibleEnds(graph: Graph, exits: readonly Exit[], prefix: string): Exit
     if (!node || seen.has(key)) continue
     seen.add(key)
     if (node.name !== null) ends.set(JSON.stringify([node.name, exit.label]), { ...exit, to: prefix + node.name })
-    else for (const { to } of exitsOf(node)) queue.push({ ...exit, to })
+    else for (const { to } of listExits(node)) queue.push({ ...exit, to })
   }
   return [...ends.values()]
 }
 
-const entriesOf = (graph: Graph, label: string, prefix: string): Exit[] =>
-  visibleEnds(
+const listEntryEdges = (graph: Graph, label: string, prefix: string): Exit[] =>
+  followToNamedNodes(
     graph,
     graph.start.map((to) => ({ to, label, kind: 'child' })),
     prefix,
   )
 
 /** The workflow that a node calls. In a document with errors there may be none to be had. */
-function calledBy(node: CoreNode): Graph | undefined {
+function findChildGraph(node: CoreNode): Graph | undefined {
   const graph = catchFault('', () => E.right(childOf(node)))
   return E.isRight(graph) ? graph.right : undefined
 }
 
-export function outlineOf(root: Graph): Outline {
+export function buildOutline(root: Graph): Outline {
   const nodes = new Map<string, DrawnNode>()
   const edges: DrawnEdge[] = []
   const queue = [{ graph: root, prefix: '', callers: [root] }]
@@ -87,24 +87,24 @@ export function outlineOf(root: Graph): Outline {
     for (const node of graph.nodes.values()) {
       if (node.name === null) continue
       const from = prefix + node.name
-      const child = calledBy(node)
+      const child = findChildGraph(node)
       const workflow = node.facts.workflow ?? graph.workflow
       if (!nodes.has(from)) nodes.set(from, { name: from, facts: node.facts, graph, prefix, workflow, child })
-      for (const exit of visibleEnds(graph, exitsOf(node), prefix)) edges.push({ ...exit, from })
+      for (const exit of followToNamedNodes(graph, listExits(node), prefix)) edges.push({ ...exit, from })
       if (!child || callers.includes(child) || count + child.nodes.size > MOST_NODES) continue
       count += child.nodes.size
       queue.push({ graph: child, prefix: `${from}/`, callers: [...callers, child] })
       const label = node.facts.child?.over ? 'each item' : 'calls'
-      for (const exit of entriesOf(child, label, `${from}/`)) edges.push({ ...exit, from })
+      for (const exit of listEntryEdges(child, label, `${from}/`)) edges.push({ ...exit, from })
     }
-  return { graph: root, nodes, edges, start: entriesOf(root, '', '').map(({ to }) => to) }
+  return { graph: root, nodes, edges, start: listEntryEdges(root, '', '').map(({ to }) => to) }
 }
 
 export const isWithin = (inner: DocumentPath, outer: DocumentPath): boolean =>
   outer.length <= inner.length && outer.every((step, index) => step === inner[index])
 
 /** The innermost node whose settings hold a finding's place. */
-export function nodeAt({ nodes }: Outline, { path = [], workflow }: Finding): DrawnNode | undefined {
+export function findNodeAt({ nodes }: Outline, { path = [], workflow }: Finding): DrawnNode | undefined {
   let best: DrawnNode | undefined
   for (const node of nodes.values()) {
     const { at } = node.facts
@@ -114,7 +114,7 @@ export function nodeAt({ nodes }: Outline, { path = [], workflow }: Finding): Dr
 }
 
 /** The drawn node that stands for a reported one: itself, or its nearest caller. */
-export function drawnAs({ nodes }: Outline, name: string): string | undefined {
+export function findDrawnName({ nodes }: Outline, name: string): string | undefined {
   for (let end = name.length; end > 0; end = name.lastIndexOf('/', end - 1))
     if (nodes.has(name.slice(0, end))) return name.slice(0, end)
   return undefined

@@ -5,7 +5,7 @@ import { equal } from '../../value/equality.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import { parse } from './draft.js'
-import { inline, spellings } from './serialise-value.js'
+import { serialiseInline, listSerialisations } from './serialise-value.js'
 
 export type Edit =
   /** Replaces a value, or adds a member or a last item. */
@@ -13,7 +13,7 @@ export type Edit =
   | { readonly op: 'remove'; readonly at: DocumentPath }
   | { readonly op: 'rename'; readonly at: DocumentPath; readonly key: string }
 
-const stepsOf = (value: MaybeJson): (string | number)[] =>
+const listKeys = (value: MaybeJson): (string | number)[] =>
   isList(value) ? value.map((_, index) => index) : isObject(value) ? Object.keys(value) : []
 
 const splice = (text: string, from: number, to: number, insert: string): string =>
@@ -21,15 +21,15 @@ const splice = (text: string, from: number, to: number, insert: string): string 
 
 const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n', offset - 1) + 1
 const lineEnd = (text: string, offset: number): number => (text + '\n').indexOf('\n', offset)
-const startOf = ({ key, start }: Extent): number => key ?? start
+const findStart = ({ key, start }: Extent): number => key ?? start
 
 /** A YAML block's extent takes in its last line end. */
-const endOf = (text: string, { start, end }: Extent): number => start + text.slice(start, end).trimEnd().length
+const findEnd = (text: string, { start, end }: Extent): number => start + text.slice(start, end).trimEnd().length
 
 /** An object or a list, and where its members are, in the order of the text. */
-function containerAt(source: Source, at: DocumentPath): { extent: Extent; members: Extent[]; bracketed: boolean } {
+function locateContainer(source: Source, at: DocumentPath): { extent: Extent; members: Extent[]; bracketed: boolean } {
   const extent = source.locate(at)
-  const members = stepsOf(valueAt(source, at)).map((step) => source.locate([...at, step]))
+  const members = listKeys(valueAt(source, at)).map((step) => source.locate([...at, step]))
   return {
     extent,
     members: members.filter(({ exact }) => exact).sort((a, b) => a.start - b.start),
@@ -37,55 +37,55 @@ function containerAt(source: Source, at: DocumentPath): { extent: Extent; member
   }
 }
 
-function replacing({ text, name, locate }: Source, at: DocumentPath, value: Json): string[] {
+function replaceValue({ text, name, locate }: Source, at: DocumentPath, value: Json): string[] {
   const extent = locate(at)
-  const [end, key] = [endOf(text, extent), startOf(extent)]
+  const [end, key] = [findEnd(text, extent), findStart(extent)]
   const indent = key - lineStart(text, key) - (extent.key === undefined ? 2 : 0)
   const gap = extent.start === end && text[end - 1] === ':' ? ' ' : ''
-  return spellings(value, text.slice(extent.start, end), isYaml(name), Math.max(indent, 0)).map((spelt) =>
+  return listSerialisations(value, text.slice(extent.start, end), isYaml(name), Math.max(indent, 0)).map((spelt) =>
     splice(text, extent.start, end, gap + spelt),
   )
 }
 
-function adding(source: Source, at: DocumentPath, value: Json): string[] {
+function addMember(source: Source, at: DocumentPath, value: Json): string[] {
   const { text } = source
   const [step, yaml] = [at.at(-1), isYaml(source.name)]
-  const { extent, members, bracketed } = containerAt(source, at.slice(0, -1))
-  const entry = (typeof step === 'string' ? `${inline(step, yaml)}: ` : '') + inline(value, yaml)
+  const { extent, members, bracketed } = locateContainer(source, at.slice(0, -1))
+  const entry = (typeof step === 'string' ? `${serialiseInline(step, yaml)}: ` : '') + serialiseInline(value, yaml)
   const last = members.at(-1)
   if (!last) return [splice(text, extent.start + 1, extent.start + 1, typeof step === 'string' ? ` ${entry} ` : entry)]
-  const end = endOf(text, last)
-  const lead = text.slice(lineStart(text, startOf(last)), startOf(last))
+  const end = findEnd(text, last)
+  const lead = text.slice(lineStart(text, findStart(last)), findStart(last))
   if (bracketed) return [splice(text, end, end, `,${lead.trim() === '' ? `\n${lead}` : ' '}${entry}`)]
   const column = extent.start - lineStart(text, extent.start)
   const line = `\n${' '.repeat(column)}${typeof step === 'string' ? '' : '- '}${entry}`
   return [splice(text, lineEnd(text, end), lineEnd(text, end), line)]
 }
 
-function removing(source: Source, at: DocumentPath): string[] {
+function removeMember(source: Source, at: DocumentPath): string[] {
   const { text } = source
-  const { extent, members, bracketed } = containerAt(source, at.slice(0, -1))
+  const { extent, members, bracketed } = locateContainer(source, at.slice(0, -1))
   const gone = source.locate(at)
   const index = members.findIndex(({ start }) => start === gone.start)
   const [before, after] = [members[index - 1], members[index + 1]]
   if (!before && !after)
-    return [splice(text, extent.start, endOf(text, extent), typeof at.at(-1) === 'string' ? '{}' : '[]')]
+    return [splice(text, extent.start, findEnd(text, extent), typeof at.at(-1) === 'string' ? '{}' : '[]')]
   const tight = before
-    ? splice(text, endOf(text, before), endOf(text, gone), '')
-    : splice(text, startOf(gone), startOf(after ?? gone), '')
+    ? splice(text, findEnd(text, before), findEnd(text, gone), '')
+    : splice(text, findStart(gone), findStart(after ?? gone), '')
   if (bracketed) return [tight]
   const from = lineStart(text, gone.key ?? text.lastIndexOf('-', gone.start - 1))
-  return [splice(text, from, lineEnd(text, endOf(text, gone)) + 1, ''), tight]
+  return [splice(text, from, lineEnd(text, findEnd(text, gone)) + 1, ''), tight]
 }
 
-function renaming({ text, name, locate }: Source, at: DocumentPath, key: string): string[] {
+function renameKey({ text, name, locate }: Source, at: DocumentPath, key: string): string[] {
   const { key: from = 0, start } = locate(at)
   const [old = ''] = /^("(\\.|[^"\\])*"|'(''|[^'])*'|.*?(?=\s*:(\s|$)))/.exec(text.slice(from, start)) ?? []
-  return [splice(text, from, from + old.length, inline(key, isYaml(name)))]
+  return [splice(text, from, from + old.length, serialiseInline(key, isYaml(name)))]
 }
 
 /** What the container of the edited place must hold afterwards. */
-function expected(container: MaybeJson, edit: Edit): Json {
+function applyToValue(container: MaybeJson, edit: Edit): Json {
   const step = edit.at.at(-1)
   if (isList(container)) return container.toSpliced(Number(step), 1, ...(edit.op === 'set' ? [edit.value] : []))
   const members = Object.entries(isObject(container) ? container : {})
@@ -94,18 +94,18 @@ function expected(container: MaybeJson, edit: Edit): Json {
   return Object.fromEntries(members.map(([key, value]) => [key === step ? edit.key : key, value]))
 }
 
-function candidates(source: Source, edit: Edit): string[] {
+function listCandidates(source: Source, edit: Edit): string[] {
   if (!source.locate(edit.at.slice(0, -1)).exact) return []
-  if (!source.locate(edit.at).exact) return edit.op === 'set' ? adding(source, edit.at, edit.value) : []
-  if (edit.op === 'set') return replacing(source, edit.at, edit.value)
-  return edit.op === 'remove' ? removing(source, edit.at) : renaming(source, edit.at, edit.key)
+  if (!source.locate(edit.at).exact) return edit.op === 'set' ? addMember(source, edit.at, edit.value) : []
+  if (edit.op === 'set') return replaceValue(source, edit.at, edit.value)
+  return edit.op === 'remove' ? removeMember(source, edit.at) : renameKey(source, edit.at, edit.key)
 }
 
 /** The text after an edit, read back to be sure. Undefined where it cannot be made, as behind a YAML alias. */
 export function rewrite(source: Source, edit: Edit): string | undefined {
   const around = edit.at.slice(0, -1)
-  const wanted = expected(valueAt(source, around), edit)
-  return candidates(source, edit).find((text) => {
+  const wanted = applyToValue(valueAt(source, around), edit)
+  return listCandidates(source, edit).find((text) => {
     try {
       return equal(valueAt(parse(source.name, text), around), wanted)
     } catch {

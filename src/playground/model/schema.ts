@@ -22,20 +22,20 @@ export interface Declarations {
   readonly rename: (row: Row, name: string) => Edit
 }
 
-function textIn(field: MaybeJson, key: string, fallback: string): string {
+function readText(field: MaybeJson, key: string, fallback: string): string {
   const value = isObject(field) ? field[key] : undefined
   return typeof value === 'string' ? value : fallback
 }
 
-const rowOf = (name: string, field: Json, at: DocumentPath, type: string): Row => ({
+const toRow = (name: string, field: Json, at: DocumentPath, type: string): Row => ({
   name,
-  type: textIn(field, 'type', type),
-  reducer: textIn(field, 'reducer', 'replace'),
+  type: readText(field, 'type', type),
+  reducer: readText(field, 'reducer', 'replace'),
   at,
 })
 
 /** The fields that a workflow names, declared or not. */
-export function namedFields({ nodes, inputs }: Graph): string[] {
+export function listUsedFields({ nodes, inputs }: Graph): string[] {
   const facts = [...nodes.values()].map((node) => node.facts)
   const written = facts.flatMap(({ writes }) => writes.map(({ key }) => key))
   const read = facts.flatMap(({ reads }) => reads.flatMap(({ path }) => path[0]?.key ?? []))
@@ -43,11 +43,11 @@ export function namedFields({ nodes, inputs }: Graph): string[] {
 }
 
 /** Declaring the first field closes the state, so those in use are declared with it. */
-function native(source: Source, inUse: readonly string[]): Declarations {
+function readNative(source: Source, inUse: readonly string[]): Declarations {
   const state = valueAt(source, ['state'])
   const rows = Object.entries(isObject(state) ? state : {})
   return {
-    rows: rows.map(([name, field]) => rowOf(name, field, ['state', name], 'any')),
+    rows: rows.map(([name, field]) => toRow(name, field, ['state', name], 'any')),
     types: FIELD_TYPES,
     add(name) {
       if (isObject(state)) return { op: 'set', at: ['state', name], value: { type: 'string' } }
@@ -58,12 +58,12 @@ function native(source: Source, inUse: readonly string[]): Declarations {
   }
 }
 
-function superstep(source: Source): Declarations {
+function readSuperstep(source: Source): Declarations {
   const at = isObject(valueAt(source, ['workflow'])) ? ['workflow', 'state'] : ['state']
   const state = valueAt(source, at)
   const fields = isList(state) ? state : []
   return {
-    rows: fields.map((field, index) => rowOf(textIn(field, 'name', ''), field, [...at, index], 'string')),
+    rows: fields.map((field, index) => toRow(readText(field, 'name', ''), field, [...at, index], 'string')),
     types: FIELD_TYPES.filter((type) => type !== 'any'),
     add(name) {
       const value = { name, type: 'string', reducer: 'replace' }
@@ -74,9 +74,9 @@ function superstep(source: Source): Declarations {
 }
 
 /** Undefined for a dialect that declares no fields. */
-export const declarationsOf = (source: Source, dialect?: string, graph?: Graph): Declarations | undefined =>
+export const readDeclarations = (source: Source, dialect?: string, graph?: Graph): Declarations | undefined =>
   dialect === 'native'
-    ? native(source, graph ? namedFields(graph) : [])
+    ? readNative(source, graph ? listUsedFields(graph) : [])
     : dialect === 'superstep'
-      ? superstep(source)
+      ? readSuperstep(source)
       : undefined

@@ -5,10 +5,12 @@ import { isList, isObject, type Json } from '../../value/json.js'
 const PLAIN = /^(?!(true|false|null)$)[A-Za-z_][\w-]*$/i
 
 /** On one line. JSON is YAML too, but a plain word needs no quotes there. */
-export function inline(value: Json, yaml: boolean): string {
-  if (isList(value)) return `[${value.map((item) => inline(item, yaml)).join(', ')}]`
+export function serialiseInline(value: Json, yaml: boolean): string {
+  if (isList(value)) return `[${value.map((item) => serialiseInline(item, yaml)).join(', ')}]`
   if (!isObject(value)) return yaml && typeof value === 'string' && PLAIN.test(value) ? value : JSON.stringify(value)
-  const members = Object.entries(value).map(([key, member]) => `${inline(key, yaml)}: ${inline(member, yaml)}`)
+  const members = Object.entries(value).map(
+    ([key, member]) => `${serialiseInline(key, yaml)}: ${serialiseInline(member, yaml)}`,
+  )
   return members.length === 0 ? '{}' : `{ ${members.join(', ')} }`
 }
 
@@ -19,8 +21,8 @@ function block(text: string, folded: boolean, indent: number): string {
 }
 
 /** `old` is how the value was written before, and `indent` the column of its key. */
-export function spellings(value: Json, old: string, yaml: boolean, indent: number): string[] {
-  if (!yaml || typeof value !== 'string') return [inline(value, yaml)]
+export function listSerialisations(value: Json, old: string, yaml: boolean, indent: number): string[] {
+  if (!yaml || typeof value !== 'string') return [serialiseInline(value, yaml)]
   const quoted = JSON.stringify(value)
   if (/[^\P{Cc}\n]|\p{Cs}|[\u2028\u2029\ufeff]/u.test(value)) return [quoted]
   if (/^[|>]/.test(old) || value.includes('\n')) return [block(value, old.startsWith('>'), indent), quoted]

@@ -6,9 +6,9 @@ import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import type { EditorField, EditorOptions } from '../editor/scope.js'
 import type { DrawnNode } from './outline.js'
-import { namedFields } from './schema.js'
+import { listUsedFields } from './schema.js'
 
-export type Setting = {
+export type SettingRow = {
   /** The place inside the node. */
   readonly at: DocumentPath
   readonly label: string
@@ -27,36 +27,36 @@ const TEMPLATED = new Set(
 const NEVER_TEMPLATED = new Set(['schema', 'workflow', 'next', 'on_error'])
 const UNSHOWN = new Set(['id', 'type', 'position'])
 
-function rowsOf(value: Json, at: DocumentPath, label: string, templated: boolean): Setting[] {
+function flattenSetting(value: Json, at: DocumentPath, label: string, templated: boolean): SettingRow[] {
   const referring = templated || JSON.stringify(value).includes('{{')
   if (typeof value === 'string' && referring) return [{ at, label, kind: 'template', value }]
   if (typeof value !== 'object') return [{ at, label, kind: 'scalar', value }]
   const members = isList(value) ? [...value.entries()] : Object.entries(value ?? {})
   if (!referring || members.length === 0) return [{ at, label, kind: 'fixed', value }]
-  return members.flatMap(([step, member]) => rowsOf(member, [...at, step], `${label}.${step}`, templated))
+  return members.flatMap(([step, member]) => flattenSetting(member, [...at, step], `${label}.${step}`, templated))
 }
 
 /** The other dialects keep a node's settings in `data`. */
-export function settingsOf(node: MaybeJson, at: DocumentPath = []): Setting[] {
-  return Object.entries(isObject(node) ? node : {}).flatMap(([key, value]): Setting[] => {
+export function listSettings(node: MaybeJson, at: DocumentPath = []): SettingRow[] {
+  return Object.entries(isObject(node) ? node : {}).flatMap(([key, value]): SettingRow[] => {
     if (at.length === 0 && UNSHOWN.has(key)) return []
-    if (at.length === 0 && key === 'data') return settingsOf(value, [key])
+    if (at.length === 0 && key === 'data') return listSettings(value, [key])
     if (NEVER_TEMPLATED.has(key)) return [{ at: [...at, key], label: key, kind: 'fixed', value }]
-    return rowsOf(value, [...at, key], key, TEMPLATED.has(key))
+    return flattenSetting(value, [...at, key], key, TEMPLATED.has(key))
   })
 }
 
-function fieldsOf(graph: Graph, state: State): EditorField[] {
+function listFields(graph: Graph, state: State): EditorField[] {
   const { fields, open } = graph.schema
   const declared = [...fields].map(([name, { type, reducer }]) => ({
     name,
     help: reducer === 'replace' ? type : `${type}, ${reducer}`,
   }))
-  const others = open ? new Set([...namedFields(graph), ...Object.keys(state)]) : []
+  const others = open ? new Set([...listUsedFields(graph), ...Object.keys(state)]) : []
   return [...declared, ...[...others].filter((name) => !fields.has(name)).map((name) => ({ name }))]
 }
 
-function localsOf({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[] {
+function listLocals({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[] {
   const local = (name: string, help: string): EditorField => ({ name, help, local: true })
   const answering = setting === 'set' && facts.type !== 'set_state'
   return [
@@ -66,16 +66,16 @@ function localsOf({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[] 
 }
 
 /** Rare names are allowed but not offered, as they would crowd the list: reserved keys, and unused `error_` fields. */
-export function namesFor(
+export function listNamesInScope(
   node: DrawnNode,
   at: DocumentPath,
   dialect: string | undefined,
   state: State = {},
 ): Pick<EditorOptions, 'fields' | 'open'> {
   const graph = at[0] === 'result' ? (node.child ?? node.graph) : node.graph
-  const inUse = new Set(namedFields(graph))
+  const inUse = new Set(listUsedFields(graph))
   const isRare = (name: string): boolean => isReserved(name) || (/^(decision|error)_/.test(name) && !inUse.has(name))
   const own = dialect === 'native' ? [...providedTo(node.name).keys()].map((name) => ({ name })) : []
-  const fields = [...fieldsOf(graph, state), ...own].map((field) => ({ ...field, hidden: isRare(field.name) }))
-  return { fields: [...(dialect === 'native' ? localsOf(node, at) : []), ...fields], open: graph.schema.open }
+  const fields = [...listFields(graph, state), ...own].map((field) => ({ ...field, hidden: isRare(field.name) }))
+  return { fields: [...(dialect === 'native' ? listLocals(node, at) : []), ...fields], open: graph.schema.open }
 }

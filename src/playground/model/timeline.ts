@@ -29,7 +29,7 @@ export interface Timeline {
 
 export type AnswerScript = ReadonlyMap<string, readonly Answer[]>
 
-export const timelineOf = (program: Program, input: State): E.Either<Fault, Timeline> =>
+export const startTimeline = (program: Program, input: State): E.Either<Fault, Timeline> =>
   E.map((run: Run) => {
     const now = { run, events: [] }
     return { program, input, moments: [now], cursor: 0, now }
@@ -40,19 +40,19 @@ export function goTo(timeline: Timeline, cursor: number): Timeline {
   return now ? { ...timeline, cursor, now } : timeline
 }
 
-export const pastOf = ({ moments, cursor }: Timeline): Moment[] => moments.slice(0, cursor + 1)
+export const listPast = ({ moments, cursor }: Timeline): Moment[] => moments.slice(0, cursor + 1)
 
 /** What came after the cursor is dropped. */
 function extend(timeline: Timeline, now: Moment): Timeline {
-  return { ...timeline, moments: [...pastOf(timeline), now], cursor: timeline.cursor + 1, now }
+  return { ...timeline, moments: [...listPast(timeline), now], cursor: timeline.cursor + 1, now }
 }
 
-export const answersIn = (moments: readonly Moment[]): { readonly request: Request; readonly answer: Answer }[] =>
+export const listAnswers = (moments: readonly Moment[]): { readonly request: Request; readonly answer: Answer }[] =>
   moments.flatMap(({ events }) => events.filter((event) => event.type === 'answer'))
 
 /** The answers so far, by the id of their request. */
 export const answersById = (timeline: Timeline): Map<string, Answer> =>
-  new Map(answersIn(pastOf(timeline)).map(({ request, answer }) => [request.id, answer]))
+  new Map(listAnswers(listPast(timeline)).map(({ request, answer }) => [request.id, answer]))
 
 /** Delivers answers and begins no step, so that a moment shows what they alone changed. */
 export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Timeline> {
@@ -71,17 +71,18 @@ export const isInstant = ({ kind }: Request): boolean => !isExternal(kind)
 function instantAnswers(timeline: Timeline): [string, Answer][] {
   const due = timeline.now.run.pending.filter(isInstant)
   const host = instantHost()
-  if (due.some(({ kind }) => kind === 'cache')) for (const { request } of answersIn(pastOf(timeline))) host(request)
+  if (due.some(({ kind }) => kind === 'cache')) for (const { request } of listAnswers(listPast(timeline))) host(request)
   return due.map((request) => [request.id, host(request) ?? { ok: null }])
 }
 
-export const canGoOn = ({ now: { run } }: Timeline): boolean => run.status === 'running' || run.pending.some(isInstant)
+export const canStepForward = ({ now: { run } }: Timeline): boolean =>
+  run.status === 'running' || run.pending.some(isInstant)
 
 /** Gives a waiting run its next answers, by request id. */
 export type Responder = (timeline: Timeline) => [string, Answer][]
 
 /** Hands out a script's entries in rounds, as a case does. */
-export function responderOf(program: Program, script: AnswerScript): Responder {
+export function createScriptResponder(program: Program, script: AnswerScript): Responder {
   const { deal } = dealerOf(program, script)
   return ({ now }) =>
     [...findAskers(program, now.run)].flatMap(([id, asker]): [string, Answer][] => {
@@ -94,7 +95,9 @@ export function responderOf(program: Program, script: AnswerScript): Responder {
 export function answersByNode(timeline: Timeline): AnswerScript {
   const given = answersById(timeline)
   const script = new Map<string, Answer[]>()
-  for (const { request } of pastOf(timeline).flatMap(({ events }) => events.filter((event) => event.type === 'ask'))) {
+  for (const { request } of listPast(timeline).flatMap(({ events }) =>
+    events.filter((event) => event.type === 'ask'),
+  )) {
     const entry = isInstant(request) ? undefined : given.get(request.id)
     if (entry) addTo(script, request.node, entry)
   }
@@ -102,12 +105,12 @@ export function answersByNode(timeline: Timeline): AnswerScript {
 }
 
 /** One moment on: a step, else the timers and the cache, else the responder's answers. Undefined if there is none. */
-export function goOn(timeline: Timeline, responder?: Responder): Timeline | undefined {
+export function stepForward(timeline: Timeline, responder?: Responder): Timeline | undefined {
   const { program, now, moments, cursor } = timeline
   if (now.run.status === 'running') {
     // A step depends on nothing but the run, so one that was taken before is only shown again.
     const known = moments[cursor + 1]
-    if (known && answersIn([known]).length === 0) return goTo(timeline, cursor + 1)
+    if (known && listAnswers([known]).length === 0) return goTo(timeline, cursor + 1)
     const next = step(program, now.run)
     return E.isRight(next) ? extend(timeline, next.right) : undefined
   }
@@ -121,14 +124,14 @@ export function goOn(timeline: Timeline, responder?: Responder): Timeline | unde
 export function suggestions(timeline: Timeline, script: AnswerScript): Map<string, Answer> {
   const counts = new Map<string, number>()
   const offered = new Map<string, Answer>()
-  const answered = answersIn(pastOf(timeline)).map(({ request }) => request)
+  const answered = listAnswers(listPast(timeline)).map(({ request }) => request)
   for (const { id, node } of [...answered, ...timeline.now.run.pending].filter((request) => !isInstant(request))) {
     const count = counts.get(node) ?? 0
     counts.set(node, count + 1)
     const entry = script.get(node)?.[count]
     if (entry) offered.set(id, entry)
   }
-  for (const { request, answer } of answersIn(timeline.moments.slice(timeline.cursor + 1)))
+  for (const { request, answer } of listAnswers(timeline.moments.slice(timeline.cursor + 1)))
     offered.set(request.id, answer)
   return offered
 }

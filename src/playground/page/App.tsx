@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import { editTab, leadTo, showTab } from '../state/selection.js'
+import { editTab, goToFinding, showTab } from '../state/selection.js'
 import { analysis, notice, open } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { OpenDialog, save } from './dialogs.js'
 import { FindingList } from './FindingList.js'
 import { GraphPane } from './GraphPane.js'
-import { Guard } from './Guard.js'
+import { ErrorBoundary } from './ErrorBoundary.js'
 import { Header } from './Header.js'
 import { Icon } from './Icon.js'
 import { NodePane } from './NodePane.js'
@@ -17,7 +17,7 @@ import { SourcePane } from './SourcePane.js'
 import { Splitter } from './Splitter.js'
 import { StatePane } from './StatePane.js'
 import { Tabs } from './Tabs.js'
-import { readFile } from './transfer.js'
+import { readFile } from './files.js'
 
 const NOTICE_MS = 10_000
 
@@ -39,7 +39,7 @@ function Checking(): VNode {
   const { findings } = analysis.value
   const [worst] = findings
   const listed = worst ? (
-    <FindingList findings={findings} onChoose={leadTo} />
+    <FindingList findings={findings} onChoose={goToFinding} />
   ) : (
     <p class="empty clean">
       <Icon name="check" /> No errors or warnings.
@@ -104,17 +104,17 @@ export const App = (): VNode => (
         <Checking />
         <Splitter side="left" label="Width of the editing column" usual={31} />
       </div>
-      <Guard>
+      <ErrorBoundary>
         <GraphPane />
-      </Guard>
+      </ErrorBoundary>
       <div class="column right">
         <Splitter side="right" label="Width of the run's column" usual={29} />
-        <Guard>
+        <ErrorBoundary>
           <RunPane />
-        </Guard>
-        <Guard>
+        </ErrorBoundary>
+        <ErrorBoundary>
           <StatePane />
-        </Guard>
+        </ErrorBoundary>
       </div>
     </main>
     <OpenDialog />

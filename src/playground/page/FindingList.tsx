@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
-import type { Placed } from '../model/analysis.js'
+import type { PlacedFinding } from '../model/analysis.js'
 import { Icon } from './Icon.js'
 
 const MOST_LISTED = 200
 
 interface Props {
-  readonly findings: readonly Placed[]
-  readonly onChoose: (finding: Placed) => void
+  readonly findings: readonly PlacedFinding[]
+  readonly onChoose: (finding: PlacedFinding) => void
 }
 
 export const FindingList = ({ findings, onChoose }: Props): VNode => (

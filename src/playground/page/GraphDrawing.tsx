@@ -1,21 +1,21 @@
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useRef } from 'preact/hooks'
 import { counted } from '../../source/brief.js'
-import type { Placed } from '../model/analysis.js'
+import type { PlacedFinding } from '../model/analysis.js'
 import type { Layout, Point } from '../model/layout.js'
-import type { Marks } from '../model/highlights.js'
+import type { Highlights } from '../model/highlights.js'
 import type { DrawnNode, Outline } from '../model/outline.js'
 import { curveThrough, type Drawing, NODE_HEIGHT, START_SIZE, widthOf } from '../model/layout-input.js'
 import { select, selected } from '../state/selection.js'
 import { Icon, TypeIcon } from './Icon.js'
-import { roving } from './roving.js'
+import { moveFocusByArrows } from './roving-focus.js'
 
 interface Props {
   readonly outline: Outline
   readonly drawing: Drawing
   readonly layout: Layout
-  readonly marks: Marks
-  readonly findings: readonly Placed[]
+  readonly marks: Highlights
+  readonly findings: readonly PlacedFinding[]
 }
 
 const placed = ({ x, y }: Point): Record<string, string> => ({ left: `${x}px`, top: `${y}px` })
@@ -65,7 +65,7 @@ function Edges({ drawing, layout, marks }: Props): VNode {
 interface NodeProps extends Pick<Props, 'marks' | 'drawing'> {
   readonly node: DrawnNode
   readonly at: Point
-  readonly severity: Placed['severity'] | undefined
+  readonly severity: PlacedFinding['severity'] | undefined
   readonly isTabStop: boolean
 }
 
@@ -117,7 +117,7 @@ export function GraphDrawing(props: Props): VNode {
   )
   const tabStop = drawing.names.find((name) => name === selected.value) ?? drawing.names[0]
   return (
-    <div ref={group} role="group" aria-label="Nodes" onKeyDown={roving('.node')}>
+    <div ref={group} role="group" aria-label="Nodes" onKeyDown={moveFocusByArrows('.node')}>
       <Edges {...props} />
       {drawing.names.map((name, index) => {
         const [node, at] = [outline.nodes.get(name), layout.nodes[index + 1]]

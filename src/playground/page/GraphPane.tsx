@@ -1,11 +1,11 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Layout, Sketch } from '../model/layout.js'
-import { marksOf } from '../model/highlights.js'
+import type { Layout, LayoutInput } from '../model/layout.js'
+import { highlightRun } from '../model/highlights.js'
 import { around, type Outline } from '../model/outline.js'
-import { type Drawing, drawingOf } from '../model/layout-input.js'
-import { background } from '../state/background.js'
+import { type Drawing, prepareDrawing } from '../model/layout-input.js'
+import { createWorkerRunner } from '../state/worker-runner.js'
 import { selected } from '../state/selection.js'
 import { timeline } from '../state/session.js'
 import { analysis, drawn, isStale, key } from '../state/workspace.js'
@@ -14,7 +14,7 @@ import { Viewport } from './Viewport.js'
 
 const MOST_DRAWN = 150
 
-const layOut = background<Sketch, Layout>('layout.js')
+const layOut = createWorkerRunner<LayoutInput, Layout>('layout.js')
 
 /** The latest layout, with the drawing that it is of. The one before stays until the next is ready. */
 function useLayout(drawing: Drawing): E.Either<string, { drawing: Drawing; layout: Layout }> | undefined {
@@ -37,9 +37,9 @@ function useCentre(outline: Outline, current: string | undefined): string | unde
 }
 
 function Graph({ outline }: { readonly outline: Outline }): VNode {
-  const marks = useMemo(() => marksOf(outline, timeline.value), [outline, timeline.value])
+  const marks = useMemo(() => highlightRun(outline, timeline.value), [outline, timeline.value])
   const centre = useCentre(outline, marks.current)
-  const laid = useLayout(useMemo(() => drawingOf(outline, around(outline, centre, MOST_DRAWN)), [outline, centre]))
+  const laid = useLayout(useMemo(() => prepareDrawing(outline, around(outline, centre, MOST_DRAWN)), [outline, centre]))
   if (!laid) return <p class="empty">Drawing…</p>
   if (E.isLeft(laid)) return <p class="empty">The graph could not be drawn: {laid.left}. The workflow still runs.</p>
   const { drawing, layout } = laid.right

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact'
 import { DIALECT_NAMES } from '../../api/dialects.js'
-import { analysis, change, draft, entries, kept, key, open, refresh, show } from '../state/workspace.js'
+import { analysis, change, draft, entries, storedNames, key, open, refresh, show } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { dialog, save } from './dialogs.js'
 import { redoEdit, undoEdit } from './SourcePane.js'
 import { ThemeSwitch } from './ThemeSwitch.js'
-import { chooseFile } from './transfer.js'
+import { chooseFile } from './files.js'
 
 function Picker(): VNode {
-  const own = [...kept.value].filter(([one]) => !entries.has(one))
+  const own = [...storedNames.value].filter(([one]) => !entries.has(one))
   const listed = [...entries].map(([one, { title, example }]) => ({ one, title, example }))
   const groups = {
     'From the command line': listed.filter(({ example }) => !example),

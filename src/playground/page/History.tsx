@@ -10,7 +10,7 @@ import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
 import { goTo } from '../state/session.js'
 import { Button } from './Button.js'
 import { Asked } from './RequestCard.js'
-import { roving } from './roving.js'
+import { moveFocusByArrows } from './roving-focus.js'
 
 /** How many moments are listed on each side of the cursor, and how many lines of each. */
 const REACH = 60
@@ -37,7 +37,7 @@ const written = (key: string, value: Json): VNode => (
   </span>
 )
 
-function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
+function renderEvent(event: RunEvent, told: ReadonlySet<string>): VNode[] {
   switch (event.type) {
     case 'ask':
       return [line(event.request.node, getOwn(ASKING, event.request.kind) ?? 'asks')]
@@ -67,7 +67,7 @@ function linesOf(event: RunEvent, told: ReadonlySet<string>): VNode[] {
 
 function Lines({ moment: { events, run }, index }: { readonly moment: Moment; readonly index: number }): VNode {
   const told = new Set(events.flatMap((event) => (event.type === 'answer' ? event.request.node : [])))
-  const happened = useMemo(() => events.slice(0, MOST_LINES + 1).flatMap((event) => linesOf(event, told)), [events])
+  const happened = useMemo(() => events.slice(0, MOST_LINES + 1).flatMap((event) => renderEvent(event, told)), [events])
   const lines = run.fault ? [...happened, line(run.fault.node ?? 'The run', run.fault.code, 'error')] : happened
   if (lines.length === 0) return index === 0 ? line('Start', '') : line('', 'the run moves on')
   return <>{lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), line('', '…')] : lines}</>
@@ -87,7 +87,7 @@ export function History({
   }, [cursor, moments])
   const first = Math.max(0, cursor - REACH)
   return (
-    <ol class="history" aria-label="Steps" ref={list} onKeyDown={roving('.moment')}>
+    <ol class="history" aria-label="Steps" ref={list} onKeyDown={moveFocusByArrows('.moment')}>
       {first > 0 && (
         <li class="more">
           <Button look="quiet" onClick={() => goTo(0)}>

@@ -6,11 +6,11 @@ import type { DocumentPath } from '../../value/finding.js'
 import type { MaybeJson, Json } from '../../value/json.js'
 import { counted } from '../../source/brief.js'
 import type { Analysis } from '../model/analysis.js'
-import { aboutOf } from '../model/draft.js'
+import { readMetadata } from '../model/draft.js'
 import { type DrawnNode, isWithin } from '../model/outline.js'
-import { namesFor, type Setting, settingsOf } from '../model/settings.js'
+import { listNamesInScope, type SettingRow, listSettings } from '../model/settings.js'
 import { selected, showInSource, wantedPlace } from '../state/selection.js'
-import { stateOf } from '../state/session.js'
+import { findNodeState } from '../state/session.js'
 import { analysis, draft, drawn, edit, key } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
@@ -45,7 +45,7 @@ function Scalar({
   )
 }
 
-function Row({ node, shown, setting }: Chosen & { readonly setting: Setting }): VNode {
+function Row({ node, shown, setting }: Chosen & { readonly setting: SettingRow }): VNode {
   const { label, kind, value } = setting
   const at: DocumentPath = [...node.facts.at, ...setting.at]
   const set = node.workflow === undefined ? (to: Json): void => void edit({ op: 'set', at, value: to }) : undefined
@@ -60,7 +60,7 @@ function Row({ node, shown, setting }: Chosen & { readonly setting: Setting }): 
 
   const { dialect } = shown.options
   // A `result` reads the child's last state, which the run does not keep.
-  const state = kind === 'template' && setting.at[0] !== 'result' ? stateOf(node) : undefined
+  const state = kind === 'template' && setting.at[0] !== 'result' ? findNodeState(node) : undefined
   return (
     <div class={`setting ${kind === 'template' ? '' : 'inline'}`} ref={row}>
       <span class="caption">{label}</span>
@@ -68,7 +68,7 @@ function Row({ node, shown, setting }: Chosen & { readonly setting: Setting }): 
         <TemplateField
           label={label}
           value={value}
-          options={{ dialect, state, ...namesFor(node, setting.at, dialect, state) }}
+          options={{ dialect, state, ...listNamesInScope(node, setting.at, dialect, state) }}
           onChange={set}
         />
       ) : kind === 'scalar' && set ? (
@@ -88,10 +88,10 @@ function Settings({ node, shown }: Chosen): VNode {
   // An error may leave the document without a graph. The node can still be mended here, unless it has moved.
   const inPlace = idIn(sourceIn(analysis.value)) === idIn(sourceIn(shown))
   const source = sourceIn(inPlace ? analysis.value : shown)
-  const settings = settingsOf(source && valueAt(source, facts.at))
+  const settings = listSettings(source && valueAt(source, facts.at))
   // A template stays one while its last reference is retyped.
   const templates = useRef(new Set<string>()).current
-  const sticky = settings.slice(0, MOST_SETTINGS).map((setting): Setting => {
+  const sticky = settings.slice(0, MOST_SETTINGS).map((setting): SettingRow => {
     if (setting.kind === 'template') templates.add(setting.label)
     const { value } = setting
     return templates.has(setting.label) && typeof value === 'string' ? { ...setting, kind: 'template', value } : setting
@@ -125,7 +125,7 @@ function Settings({ node, shown }: Chosen): VNode {
 }
 
 function Overview({ shown }: { readonly shown: Analysis | undefined }): VNode {
-  const { name = draft.value.name, description } = aboutOf(shown?.source?.value)
+  const { name = draft.value.name, description } = readMetadata(shown?.source?.value)
   return (
     <div class="padded overview">
       <h2>{name}</h2>

@@ -4,8 +4,8 @@ import { useId, useState } from 'preact/hooks'
 import { summariseRequest } from '../../explore/script.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { isBlank } from '../../value/equality.js'
-import { answerOf, choicesOf, type Typed, typedOf } from '../model/parse-form.js'
-import { give } from '../state/session.js'
+import { parseAnswer, listChoices, type AnswerForm, fillForm } from '../model/parse-form.js'
+import { submitAnswer } from '../state/session.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
 import { Members } from './Members.js'
@@ -40,20 +40,20 @@ interface Props {
 }
 
 export function RequestCard({ request, offered, onAnswered }: Props): VNode {
-  const [typed, setTyped] = useState(typedOf(request, offered))
+  const [typed, setTyped] = useState(fillForm(request, offered))
   const [complaint, setComplaint] = useState<string | undefined>(undefined)
   const group = useId()
-  const bound = (box: keyof Typed): object => ({
+  const bound = (box: keyof AnswerForm): object => ({
     value: typed[box],
     onInput: (event: { currentTarget: HTMLInputElement }) => setTyped({ ...typed, [box]: event.currentTarget.value }),
   })
-  function send(answer = answerOf(typed)): void {
-    const refusal = E.isLeft(answer) ? answer.left : give(request.id, answer.right)
+  function send(answer = parseAnswer(typed)): void {
+    const refusal = E.isLeft(answer) ? answer.left : submitAnswer(request.id, answer.right)
     setComplaint(refusal)
     if (refusal === undefined) onAnswered()
   }
   const failing = typed.as === 'fail'
-  const choices = failing ? [] : choicesOf(request)
+  const choices = failing ? [] : listChoices(request)
   return (
     <form
       class="request"

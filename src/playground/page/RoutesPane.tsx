@@ -2,7 +2,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import type { Exploration, Route } from '../../explore/explore.js'
-import { background } from '../state/background.js'
+import { createWorkerRunner } from '../state/worker-runner.js'
 import { playRoute } from '../state/session.js'
 import { analysis } from '../state/workspace.js'
 import type { Search } from '../workers/routes.js'
@@ -11,7 +11,7 @@ import { Icon } from './Icon.js'
 const MOST_ROUTES = 100
 const MOST_NAMES = 8
 
-const search = background<Search, Exploration>('routes.js')
+const search = createWorkerRunner<Search, Exploration>('routes.js')
 
 const shortened = (names: readonly string[]): string[] =>
   names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES / 2), '…', ...names.slice(-MOST_NAMES / 2)] : [...names]

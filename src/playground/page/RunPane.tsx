@@ -1,20 +1,20 @@
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
-import { caseOf } from '../model/case.js'
-import { stemOf } from '../model/draft.js'
-import { canGoOn, type Timeline } from '../model/timeline.js'
+import { buildCase } from '../model/case.js'
+import { stripExtension } from '../model/draft.js'
+import { canStepForward, type Timeline } from '../model/timeline.js'
 import * as session from '../state/session.js'
 import { analysis, draft, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { History } from './History.js'
 import { Outcome } from './Outcome.js'
 import { StartForm } from './StartForm.js'
-import { download } from './transfer.js'
+import { download } from './files.js'
 
 function saveCase(timeline: Timeline): void {
   const { source, options } = session.origin.value ?? analysis.value
-  const stem = stemOf(draft.value.name)
-  const { text, faithful } = caseOf(stem, timeline, source?.value, options.workflows)
+  const stem = stripExtension(draft.value.name)
+  const { text, faithful } = buildCase(stem, timeline, source?.value, options.workflows)
   download(`${stem}.cases.jsonl`, text)
   notice.value = faithful
     ? `Saved. Run it with: stepfold test ${stem}.cases.jsonl`
@@ -22,7 +22,7 @@ function saveCase(timeline: Timeline): void {
 }
 
 function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VNode {
-  const stuck = timeline !== undefined && !canGoOn(timeline)
+  const stuck = timeline !== undefined && !canStepForward(timeline)
   const busy = session.driving.value === 'busy'
   const status = timeline?.now.run.status
   return (

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks'
 import { REDUCERS } from '../../state/field.js'
 import { quote } from '../../value/json.js'
 import { isWithin } from '../model/outline.js'
-import { type Declarations, declarationsOf, namedFields, type Row } from '../model/schema.js'
+import { type Declarations, readDeclarations, listUsedFields, type Row } from '../model/schema.js'
 import { analysis, edit, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
 
@@ -81,9 +81,9 @@ function NewField({ declared }: { readonly declared: Declarations }): VNode {
 export function SchemaPane(): VNode {
   const { source, options, outline } = analysis.value
   if (!source || !options.dialect) return <p class="empty">Mend the text under Source first.</p>
-  const declared = declarationsOf(source, options.dialect, outline?.graph)
+  const declared = readDeclarations(source, options.dialect, outline?.graph)
   const rows = declared?.rows ?? []
-  const inUse = rows.length === 0 && outline ? namedFields(outline.graph).slice(0, MOST_ROWS) : []
+  const inUse = rows.length === 0 && outline ? listUsedFields(outline.graph).slice(0, MOST_ROWS) : []
   return (
     <div class="padded schema">
       {rows.length > 0 ? (

@@ -11,10 +11,10 @@ import { effect } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { isYaml } from '../../source/source.js'
-import { fileNameOf } from '../model/draft.js'
+import { chooseFileName } from '../model/draft.js'
 import { wantedRange } from '../state/selection.js'
 import { analysis, change, draft, key, refresh } from '../state/workspace.js'
-import { basics, permitted, setText } from './codemirror.js'
+import { createBaseExtensions, styleNonce, setText } from './codemirror.js'
 
 const MOST_UNDERLINED = 500
 
@@ -29,7 +29,7 @@ const [YAML, JSON_SYNTAX] = [yaml(), json()]
 const language = new Compartment()
 
 /** Every change to the text passes through this editor, so its history is the whole page's. */
-const view = new EditorView({ extensions: permitted })
+const view = new EditorView({ extensions: styleNonce })
 
 function travel(command: typeof undo): void {
   command(view)
@@ -39,11 +39,11 @@ function travel(command: typeof undo): void {
 export const undoEdit = (): void => travel(undo)
 export const redoEdit = (): void => travel(redo)
 
-const stateOf = (doc: string): EditorState =>
+const createEditorState = (doc: string): EditorState =>
   EditorState.create({
     doc,
     extensions: [
-      basics('Workflow source', (text) => change({ text })),
+      createBaseExtensions('Workflow source', (text) => change({ text })),
       lineNumbers(),
       highlightActiveLineGutter(),
       bracketMatching(),
@@ -56,7 +56,7 @@ const stateOf = (doc: string): EditorState =>
 function followDraft(): () => void {
   let shown: string | undefined
   return effect(() => {
-    if (shown !== key.value) view.setState(stateOf(draft.value.text))
+    if (shown !== key.value) view.setState(createEditorState(draft.value.text))
     shown = key.value
     if (view.state.doc.toString() !== draft.value.text) view.dispatch({ annotations: isolateHistory.of('after') })
     setText(view, draft.value.text)
@@ -70,7 +70,7 @@ function underline(): void {
   const diagnostics = findings
     .slice(0, MOST_UNDERLINED)
     .flatMap(({ range, severity, message }) => (range ? { from: range.start, to: range.end, severity, message } : []))
-  const effects = language.reconfigure(isYaml(fileNameOf(current)) ? YAML : JSON_SYNTAX)
+  const effects = language.reconfigure(isYaml(chooseFileName(current)) ? YAML : JSON_SYNTAX)
   view.dispatch(setDiagnostics(view.state, diagnostics), { effects })
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { counted } from '../../source/brief.js'
 import { shownState } from '../../explore/simulate.js'
-import { changesBetween } from '../model/changes.js'
+import { diffStates } from '../model/changes.js'
 import { currentState, timeline } from '../state/session.js'
 import { Members } from './Members.js'
 
@@ -9,7 +9,7 @@ import { Members } from './Members.js'
 export function StatePane(): VNode {
   const state = currentState.value
   const earlier = timeline.value?.moments[timeline.value.cursor - 1]?.run.state ?? state
-  const changed = new Map(changesBetween(earlier, state).map(({ key, before }) => [key, before]))
+  const changed = new Map(diffStates(earlier, state).map(({ key, before }) => [key, before]))
   const all = Object.entries(shownState(state))
   const fresh = all.filter(([key]) => changed.has(key))
   const entries = [...fresh, ...all.filter(([key]) => !changed.has(key))]

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useId } from 'preact/hooks'
-import { Guard } from './Guard.js'
-import { roving } from './roving.js'
+import { ErrorBoundary } from './ErrorBoundary.js'
+import { moveFocusByArrows } from './roving-focus.js'
 
 interface Props<Name extends string> {
   readonly label: string
@@ -19,7 +19,7 @@ export function Tabs<Name extends string>({ label, active, onChange, tabs }: Pro
   const id = useId()
   return (
     <section class="pane" aria-label={label}>
-      <div class="bar tabs" role="tablist" aria-label={label} onKeyDown={roving('[role=tab]')}>
+      <div class="bar tabs" role="tablist" aria-label={label} onKeyDown={moveFocusByArrows('[role=tab]')}>
         {tabs.map(({ name, badge }, index) => (
           <button
             key={name}
@@ -44,7 +44,7 @@ export function Tabs<Name extends string>({ label, active, onChange, tabs }: Pro
           aria-labelledby={`${id}-tab-${index}`}
           hidden={name !== active}
         >
-          <Guard>{panel}</Guard>
+          <ErrorBoundary>{panel}</ErrorBoundary>
         </div>
       ))}
     </section>

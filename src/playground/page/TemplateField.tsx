@@ -3,7 +3,7 @@ import { EditorView } from '@codemirror/view'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import { type EditorOptions, templateEditor } from '../editor/index.js'
-import { basics, setText } from './codemirror.js'
+import { createBaseExtensions, setText } from './codemirror.js'
 
 interface Props {
   readonly label: string
@@ -33,7 +33,11 @@ export function TemplateField({ label, value, options, onChange }: Props): VNode
       clearTimeout(timer)
       timer = setTimeout(write, WRITE_AFTER_MS)
     }
-    const extensions = [basics(label, typed), template.of([]), EditorView.editable.of(onChange !== undefined)]
+    const extensions = [
+      createBaseExtensions(label, typed),
+      template.of([]),
+      EditorView.editable.of(onChange !== undefined),
+    ]
     const own: NonNullable<typeof editor.current> = { view: new EditorView({ doc: value, extensions }) }
     editor.current = own
     host.current?.append(own.view.dom)

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
 import type { Json } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
-import { inline } from '../model/serialise-value.js'
+import { serialiseInline } from '../model/serialise-value.js'
 
 const SHORT = 400
 const LONGEST = 200_000
@@ -15,7 +15,7 @@ export function ValueView({ value, prose }: { readonly value: Json; readonly pro
   const text = useMemo(() => {
     if (isProse) return value
     const shown = clipped(value, most)
-    const line = inline(shown, false)
+    const line = serialiseInline(shown, false)
     return whole && line.length > SHORT && line.length < LONGEST ? JSON.stringify(shown, null, 2) : line
   }, [value, whole, isProse])
   const look = isProse

@@ -4,7 +4,7 @@ import { Annotation, type Extension } from '@codemirror/state'
 import { EditorView, keymap, tooltips } from '@codemirror/view'
 
 /** Lets CodeMirror's style element past the content security policy. */
-export const permitted = EditorView.cspNonce.of(
+export const styleNonce = EditorView.cspNonce.of(
   document.querySelector<HTMLMetaElement>('meta[name=style-nonce]')?.content ?? '',
 )
 
@@ -12,8 +12,8 @@ export const permitted = EditorView.cspNonce.of(
 const fromOutside = Annotation.define<true>()
 
 /** Tab is left alone, so that it moves the focus. */
-export const basics = (label: string, onChange: (text: string) => void): Extension => [
-  permitted,
+export const createBaseExtensions = (label: string, onChange: (text: string) => void): Extension => [
+  styleNonce,
   EditorView.contentAttributes.of({ 'aria-label': label }),
   EditorView.lineWrapping,
   tooltips({ parent: document.body }),

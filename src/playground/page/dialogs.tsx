@@ -3,35 +3,35 @@ import { signal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { counted } from '../../source/brief.js'
 import { isError } from '../../value/finding.js'
-import type { Placed } from '../model/analysis.js'
-import { type Child, fileNameOf, nameOfPasted, savedText, stemOf } from '../model/draft.js'
-import { leadTo } from '../state/selection.js'
+import type { PlacedFinding } from '../model/analysis.js'
+import { type Child, chooseFileName, namePastedText, restoreLineEnds, stripExtension } from '../model/draft.js'
+import { goToFinding } from '../state/selection.js'
 import { analysis, change, draft, forget, open, refresh } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { Dialog } from './Dialog.js'
 import { FindingList } from './FindingList.js'
-import { chooseFile, download } from './transfer.js'
+import { chooseFile, download } from './files.js'
 
 export const dialog = signal<keyof typeof DIALOGS | undefined>(undefined)
 
 type Props = { readonly close: () => void }
 
-const saveAnyway = (): void => download(fileNameOf(draft.value), savedText(draft.value))
+const saveAnyway = (): void => download(chooseFileName(draft.value), restoreLineEnds(draft.value))
 
 /** A dialect whose product accepts a bad reference makes it only a warning, but it is still listed. */
-const obstacles = (): Placed[] =>
+const listSaveProblems = (): PlacedFinding[] =>
   analysis.value.findings.filter((finding) => isError(finding) || finding.code === 'TEMPLATE_REF_INVALID')
 
 export function save(): void {
   refresh()
-  if (obstacles().length > 0) dialog.value = 'save'
+  if (listSaveProblems().length > 0) dialog.value = 'save'
   else saveAnyway()
 }
 
 const Save = ({ close }: Props): VNode => (
   <>
-    <p>The workflow has {counted(obstacles().length, 'problem')}:</p>
-    <FindingList findings={obstacles()} onChoose={(finding) => (close(), leadTo(finding))} />
+    <p>The workflow has {counted(listSaveProblems().length, 'problem')}:</p>
+    <FindingList findings={listSaveProblems()} onChoose={(finding) => (close(), goToFinding(finding))} />
     <div class="row end">
       <Button onClick={() => (close(), saveAnyway())}>Save anyway</Button>
       <Button look="primary" onClick={close}>
@@ -46,7 +46,7 @@ const pasted = signal('')
 
 function Paste({ close }: Props): VNode {
   function take(): void {
-    open({ name: nameOfPasted(pasted.value), text: pasted.value, children: [] })
+    open({ name: namePastedText(pasted.value), text: pasted.value, children: [] })
     pasted.value = ''
     close()
   }
@@ -72,7 +72,7 @@ function Paste({ close }: Props): VNode {
 function Children({ close }: Props): VNode {
   const { children } = draft.value
   const replace = (index: number, ...by: Child[]): void => change({ children: children.toSpliced(index, 1, ...by) })
-  const add = (): void => chooseFile((file) => replace(children.length, { id: stemOf(file.name), ...file }))
+  const add = (): void => chooseFile((file) => replace(children.length, { id: stripExtension(file.name), ...file }))
   return (
     <>
       <p>The files of the workflows that this one calls, each under the id that it is called by.</p>

@@ -1,7 +1,7 @@
 // What the user is looking at.
 import { batch, effect, signal } from '@preact/signals'
 import type { DocumentPath, Span } from '../../value/finding.js'
-import type { Placed } from '../model/analysis.js'
+import type { PlacedFinding } from '../model/analysis.js'
 import { drawn, key, refresh } from './workspace.js'
 
 type EditTab = 'Node' | 'State schema' | 'Source'
@@ -34,7 +34,7 @@ export function showInSource(range: Span): void {
 }
 
 /** Selects a finding's node. Someone who is working in the source stays there, and is shown the place. */
-export function leadTo({ node: named, path, range }: Placed): void {
+export function goToFinding({ node: named, path, range }: PlacedFinding): void {
   const node = drawn.value?.outline?.nodes.get(named ?? '')?.name
   batch(() => {
     if (node !== undefined) selected.value = node

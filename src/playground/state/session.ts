@@ -5,10 +5,10 @@ import { admitScript, type Script } from '../../explore/script.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { State } from '../../state/field.js'
 import type { Analysis } from '../model/analysis.js'
-import { framesOf } from '../model/highlights.js'
+import { listLiveFrames } from '../model/highlights.js'
 import type { DrawnNode } from '../model/outline.js'
 import * as T from '../model/timeline.js'
-import { inputOf } from '../model/parse-form.js'
+import { parseInput } from '../model/parse-form.js'
 import { analysis, draft, entries, key, refresh } from './workspace.js'
 
 // A press of Run takes so many moments, or slices of time, at most, so that an endless workflow comes to rest.
@@ -28,7 +28,7 @@ const admitted = (script: Script): T.AnswerScript => E.getOrElse((): T.AnswerScr
 /** The example's own answers. */
 export const sample = computed(() => admitted(entries.get(key.value)?.example?.answers ?? {}))
 
-export const typedInput = computed(() => inputOf(draft.value.message, draft.value.input))
+export const typedInput = computed(() => parseInput(draft.value.message, draft.value.input))
 
 /** The state that previews are rendered on: the run's, or else the one that a run would begin with. */
 export const currentState = computed((): State => {
@@ -39,9 +39,10 @@ export const currentState = computed((): State => {
 })
 
 /** What a node would read now. A node of a child workflow has a state only while the child is under way. */
-export function stateOf({ prefix }: DrawnNode): State | undefined {
+export function findNodeState({ prefix }: DrawnNode): State | undefined {
   if (prefix === '') return currentState.value
-  for (const frame of timeline.value ? framesOf(timeline.value) : []) if (frame.prefix === prefix) return frame.state
+  for (const frame of timeline.value ? listLiveFrames(timeline.value) : [])
+    if (frame.prefix === prefix) return frame.state
   return undefined
 }
 
@@ -60,7 +61,7 @@ function drive(left = MOST_MOMENTS, slices = MOST_SLICES): void {
   const until = performance.now() + SLICE_MS
   let [current, ended] = [timeline.value, false]
   for (; current && !ended && left > 0 && performance.now() < until; left--) {
-    const next: T.Timeline | undefined = T.goOn(current, responder)
+    const next: T.Timeline | undefined = T.stepForward(current, responder)
     ended = !next
     current = next ?? current
   }
@@ -86,7 +87,7 @@ effect(() => {
 function begin(input: E.Either<string, State>): boolean {
   refresh()
   const { program } = analysis.value
-  const made = program && E.isRight(input) ? T.timelineOf(program, input.right) : undefined
+  const made = program && E.isRight(input) ? T.startTimeline(program, input.right) : undefined
   if (E.isLeft(input)) refusal.value = input.left
   else if (!made) refusal.value = 'The workflow has errors, so it cannot run. They are listed under Findings.'
   else if (E.isLeft(made)) refusal.value = `${made.left.code}: ${made.left.message}`
@@ -108,13 +109,13 @@ export function stepOnce(): void {
   stepping = true
   pause()
   if (timeline.value ?? begin(typedInput.value))
-    timeline.value = timeline.value && (T.goOn(timeline.value) ?? timeline.value)
+    timeline.value = timeline.value && (T.stepForward(timeline.value) ?? timeline.value)
 }
 
 /** Begins a new run, and answers it from a script for as long as that lasts. */
 export function play(input: E.Either<string, State>, script: T.AnswerScript): void {
   if (!begin(input) || !timeline.value) return
-  responder = T.responderOf(timeline.value.program, script)
+  responder = T.createScriptResponder(timeline.value.program, script)
   run()
 }
 
@@ -132,7 +133,7 @@ export function goTo(cursor: number): void {
 }
 
 /** Gives the reason if the answer is refused. */
-export function give(id: string, answer: Answer): string | undefined {
+export function submitAnswer(id: string, answer: Answer): string | undefined {
   const next = timeline.value && T.answer(timeline.value, { [id]: answer })
   if (!next || E.isLeft(next)) return next?.left.message
   responder = undefined

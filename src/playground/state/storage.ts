@@ -1,6 +1,6 @@
-import type { Shelf } from '../model/draft-storage.js'
+import type { KeyValueStore } from '../model/draft-storage.js'
 
-const NONE: Shelf = {
+const NONE: KeyValueStore = {
   length: 0,
   key: () => null,
   getItem: () => null,
@@ -11,7 +11,7 @@ const NONE: Shelf = {
 }
 
 /** A browser that blocks site data throws at the mere mention of its storage. */
-export function storage(name: 'localStorage' | 'sessionStorage'): Shelf {
+export function openStorage(name: 'localStorage' | 'sessionStorage'): KeyValueStore {
   try {
     return window[name] ?? NONE
   } catch {
@@ -20,7 +20,7 @@ export function storage(name: 'localStorage' | 'sessionStorage'): Shelf {
 }
 
 /** For a preference, which is no loss if the storage will not take it. */
-export function remember(where: Shelf, name: string, value: string): void {
+export function storePreference(where: KeyValueStore, name: string, value: string): void {
   try {
     where.setItem(name, value)
   } catch {

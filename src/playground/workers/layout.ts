@@ -1,3 +1,3 @@
-import { layOut, type Sketch } from '../model/layout.js'
+import { layOut, type LayoutInput } from '../model/layout.js'
 
-self.onmessage = ({ data }: MessageEvent<Sketch>) => self.postMessage(layOut(data))
+self.onmessage = ({ data }: MessageEvent<LayoutInput>) => self.postMessage(layOut(data))

@@ -2,9 +2,9 @@
 import { createRequire } from 'node:module'
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { scene, textOf } from './scene.js'
+import { usePlayground, textOf } from './fixtures.js'
 
-const { open } = scene()
+const { open } = usePlayground()
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
 test('a node is selected and a run is finished by the keyboard alone', async () => {

@@ -1,10 +1,10 @@
 // Choosing, opening, editing and saving a workflow.
 import { readdirSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
-import { GREETING, NEURON, scene, SUPERSTEP, textOf, textsOf } from './scene.js'
-import { startServer } from './stage.js'
+import { GREETING, NEURON, usePlayground, SUPERSTEP, textOf, textsOf } from './fixtures.js'
+import { startServer } from './launch.js'
 
-const { open, write } = scene()
+const { open, write } = usePlayground()
 
 test('every example is listed, drawn, and plays with its answers', async () => {
   const { page, button, status } = await open()

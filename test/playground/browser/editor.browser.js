@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { build } from 'esbuild'
 import { expect, onTestFinished, test } from 'vitest'
-import { GREETING, scene, textOf, textsOf } from './scene.js'
+import { GREETING, usePlayground, textOf, textsOf } from './fixtures.js'
 
-const { open } = scene()
+const { open } = usePlayground()
 
 async function editing() {
   const visit = await open()

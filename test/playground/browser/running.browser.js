@@ -1,10 +1,10 @@
 // Running, stepping, answering and going back.
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { GREETING, scene, textOf, textsOf } from './scene.js'
-import { CLI } from './stage.js'
+import { GREETING, usePlayground, textOf, textsOf } from './fixtures.js'
+import { CLI } from './launch.js'
 
-const { open, write } = scene()
+const { open, write } = usePlayground()
 const markOf = (node) => expect.poll(() => node.getAttribute('data-mark'))
 
 test('the graph has labelled edges, and a node shows its settings', async () => {

@@ -1,6 +1,6 @@
 // Makes docs/playground.png.
 import { fileURLToPath } from 'node:url'
-import { startBrowser, startServer, visit } from './stage.js'
+import { startBrowser, startServer, visit } from './launch.js'
 
 const [server, browser] = [await startServer(), await startBrowser()]
 try {

@@ -1,8 +1,8 @@
 // Gives each test a fresh page on a shared server and browser, and fails it if the page breaks a promise.
 import { afterAll, afterEach, beforeAll, expect } from 'vitest'
-import { scratch, startBrowser, startServer, visit } from './stage.js'
+import { scratch, startBrowser, startServer, visit } from './launch.js'
 
-export function scene() {
+export function usePlayground() {
   let browser, server, files
   const visits = []
   beforeAll(async () => {

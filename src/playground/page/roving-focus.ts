@@ -8,7 +8,7 @@ const MOVES: Readonly<Record<string, (at: number, count: number) => number>> = {
 }
 
 /** A key handler for a group that is one stop of the Tab key: the arrows choose among its members. */
-export const roving =
+export const moveFocusByArrows =
   (selector: string) =>
   (event: KeyboardEvent & { readonly currentTarget: Element }): void => {
     const members = [...event.currentTarget.querySelectorAll<HTMLElement>(selector)]

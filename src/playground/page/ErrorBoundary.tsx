@@ -4,7 +4,7 @@ import { messageOf } from '../../value/fault.js'
 import { Button } from './Button.js'
 
 /** If a pane cannot be shown, the others still can, and with them the way to the source and to Save. */
-export function Guard({ children }: { readonly children: ComponentChildren }): VNode {
+export function ErrorBoundary({ children }: { readonly children: ComponentChildren }): VNode {
   const [thrown, retry] = useErrorBoundary((error) => console.error(error)) as [unknown, () => void]
   if (!thrown) return <>{children}</>
   return (

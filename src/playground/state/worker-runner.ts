@@ -4,7 +4,7 @@ import * as E from 'fp-ts/lib/Either.js'
 const LONGEST_SECONDS = 20
 
 /** Gives a function that sets a job, and gives in turn the way to call it off. One job is under way at a time. */
-export function background<Job, Result>(
+export function createWorkerRunner<Job, Result>(
   script: string,
 ): (job: Job, done: (result: E.Either<string, Result>) => void) => () => void {
   let idle: Worker | undefined

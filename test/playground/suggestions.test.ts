@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { offersAt } from '../../src/playground/editor/suggestions.js'
-import { problemsIn, scopeOf } from '../../src/playground/editor/scope.js'
+import { suggestAt } from '../../src/playground/editor/suggestions.js'
+import { findProblems, createScope } from '../../src/playground/editor/scope.js'
 
 const fields = ['lead', 'a-b', 'no way', { name: 'answer', local: true }, { name: '__steps', hidden: true }]
 const state = { lead: { name: 'Ada', 'not a name': 1 } }
 const offered = (before, options) =>
-  offersAt(before, scopeOf({ fields, state, ...options }))?.offers.map(({ insert }) => insert)
+  suggestAt(before, createScope({ fields, state, ...options }))?.offers.map(({ insert }) => insert)
 
 test.each([
   ['native', ['state.lead', 'state.a-b', 'answer']],
@@ -17,7 +17,7 @@ test.each([
 })
 
 test('an offer replaces the prefix that was typed', () => {
-  expect(offersAt('Hi {{ state.le', scopeOf({ fields }))).toMatchObject({ from: 6, word: 12 })
+  expect(suggestAt('Hi {{ state.le', createScope({ fields }))).toMatchObject({ from: 6, word: 12 })
 })
 
 test("a dot offers the value's members", () => expect(offered('{{state.lead.')).toEqual(['name']))
@@ -39,10 +39,10 @@ test.each(['a | b', '{{lead}} |', '{{lead}} x', '\\{{', '{{lead | default("|', '
 
 test('a missing field is a problem only in a closed state', () => {
   const problems = (options) => {
-    const scope = scopeOf(options)
+    const scope = createScope(options)
     return scope.language
       .parse('{{laed | uper}} {{__steps}}')
-      .flatMap((part) => problemsIn(part, scope).map(({ message }) => message))
+      .flatMap((part) => findProblems(part, scope).map(({ message }) => message))
   }
   const filter = 'Unknown filter "uper". Did you mean "upper"?'
   expect(problems({ fields })).toEqual(['The state has no field "laed". Did you mean "lead"?', filter])
