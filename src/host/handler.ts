@@ -8,12 +8,18 @@ export interface HandlerContext {
   readonly signal: AbortSignal
   /** Gives the answer a `meta`, such as token usage, which the node's `set` can read. */
   readonly setMeta: (meta: unknown) => void
+  /**
+   * Give it to the service that you call. It is the same for all attempts of one visit to a node, also after a crash
+   * or a reopening, and differs for each visit, item and run.
+   */
+  readonly idempotencyKey: string
+  /** Passes a part of the work, such as a token, to `onChunk`. It is not journalled, and is ignored once the call is over. */
+  readonly emit: (chunk: unknown) => void
+  /** Whether anybody reads what is emitted. */
+  readonly streaming: boolean
 }
 
-/**
- * Gives the answer's `ok`, which must be JSON. What it throws is a `fail`. The request's id is the same each time the
- * same request is handled, so use it as an idempotency key.
- */
+/** Gives the answer's `ok`, which must be JSON. What it throws is a `fail`. */
 export type Handler<Payload = JsonObject> = (request: Request<string, Payload>, context: HandlerContext) => unknown
 
 /** Handlers by kind of request. A node type of your own may add a kind. */

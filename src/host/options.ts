@@ -2,10 +2,10 @@ import * as E from 'fp-ts/lib/Either.js'
 import { orThrow } from '../api/result.js'
 import { describe, isObject, quote } from '../value/json.js'
 import type { Handlers } from './handler.js'
-import type { HostEvent } from './driver/request-queue.js'
+import type { Observer } from './observer.js'
 import type { Store } from './stores/store.js'
 
-export interface DriveOptions {
+export interface DriveOptions extends Observer {
   /** A request of a kind that has none leaves the run waiting. Timers and the cache need none. */
   readonly handlers?: Handlers
   /** How many handlers may be at work at once. Default: 16. */
@@ -14,8 +14,8 @@ export interface DriveOptions {
   readonly signal?: AbortSignal
   /** A timer with more seconds than this to go leaves the run waiting, with `wakeAt`. Default: stay for any. */
   readonly maxWait?: number
-  /** Told of each new event. It is not awaited, and what it throws is ignored. */
-  readonly onEvent?: (event: HostEvent) => void
+  /** More observers, such as one for tracing, beside the `onEvent` and the like of these options. */
+  readonly observers?: readonly Observer[]
 }
 
 export const DEFAULT_CONCURRENCY = 16

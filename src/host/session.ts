@@ -8,7 +8,7 @@ import type { Program } from '../machine/model/graph.js'
 import { begin, reopen } from '../machine/operations.js'
 import type { Run } from '../machine/model/run.js'
 import { isKind } from '../nodes/payloads.js'
-import { catchFault, type Fault } from '../value/fault.js'
+import { type Fault } from '../value/fault.js'
 import { getOwn } from '../value/json.js'
 import { memoryCache, withShortKey } from './driver/cache.js'
 import { type Course, courseOf, opening, type Watcher } from './driver/live-run.js'
@@ -16,6 +16,7 @@ import { type Defined, type OwnCode, snapshot } from './definition.js'
 import { type Driven, steer, type Steering } from './driver/driver.js'
 import type { Crew, HostEvent } from './driver/request-queue.js'
 import { createJournal, readJournal } from './journal/lines.js'
+import { combineObservers } from './observer.js'
 import { checkOptions, DEFAULT_CONCURRENCY, type DriveOptions } from './options.js'
 import { outsetOf, recall } from './journal/replay-journal.js'
 import type { Store } from './stores/store.js'
@@ -41,7 +42,8 @@ interface Session {
 
 function sessionOf(program: Program, first: Run, options: DriveOptions, extras: Extras = {}): Session {
   checkOptions(options)
-  const { handlers = {}, concurrency = DEFAULT_CONCURRENCY, maxWait = Infinity, signal, onEvent } = options
+  const { handlers = {}, concurrency = DEFAULT_CONCURRENCY, maxWait = Infinity, signal } = options
+  const observer = combineObservers([options, ...(options.observers ?? [])])
   const { watcher, deal, consult } = extras
   const [cache, rehearsed] = [memoryCache(), instantHost()]
   let recalling = true
@@ -57,9 +59,7 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
   }
 
   function emit(event: HostEvent): void {
-    if (recalling || !onEvent) return
-    const told = catchFault<unknown>('', () => E.right(onEvent(event)))
-    if (E.isRight(told) && told.right instanceof Promise) told.right.catch(() => undefined)
+    if (!recalling) observer.onEvent(event)
   }
 
   const course = courseOf(program, first, {
@@ -78,10 +78,31 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
 
   return {
     course,
-    open: () => void (recalling = false),
+    open() {
+      recalling = false
+      observer.onStart(course.run(), program)
+    },
     drive(past) {
       const instant = past.dry ? rehearsed : cached
-      return steer(course, { ...FRESH, ...past, handlers, concurrency, maxWait, signal, emit, deal, consult, instant })
+      return steer(course, {
+        ...FRESH,
+        ...past,
+        handlers,
+        concurrency,
+        maxWait,
+        signal,
+        emit,
+        observer,
+        deal,
+        consult,
+        instant,
+      }).then(
+        (driven) => (observer.onEnd(driven), driven),
+        (error: unknown) => {
+          observer.onEnd({ error })
+          throw error
+        },
+      )
     },
   }
 }

@@ -4,7 +4,7 @@ import { decodeAnswer, Retry } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { messageOf } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
-import { type Handler, HandlerError, type Handlers } from '../handler.js'
+import { type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
 import { guarded } from '../secrets.js'
 import { unusable } from './accept-answer.js'
 
@@ -21,12 +21,26 @@ function failureOf(thrown: unknown): Answer {
 }
 
 /** Never rejects. Libraries quote the keys that a service turned down, so a failure's message loses its secrets. */
-export async function perform(handler: Handler, request: Request, signal: AbortSignal): Promise<Answer> {
+export async function callHandler(
+  handler: Handler,
+  request: Request,
+  { signal, idempotencyKey, emit, streaming }: Omit<HandlerContext, 'setMeta'>,
+): Promise<Answer> {
   let meta: unknown
+  let isOver = false
+  const context: HandlerContext = {
+    signal,
+    idempotencyKey,
+    streaming,
+    setMeta: (given) => void (meta = given),
+    emit: (chunk) => void (isOver || signal.aborted || emit(chunk)),
+  }
   try {
-    const ok = (await guarded([], handler)(request, { signal, setMeta: (given) => void (meta = given) })) ?? null
+    const ok = (await guarded([], handler)(request, context)) ?? null
     return E.getOrElse(unusable)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
   } catch (thrown) {
     return failureOf(thrown)
+  } finally {
+    isOver = true
   }
 }

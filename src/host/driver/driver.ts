@@ -1,20 +1,14 @@
 // The driver's loop: store the answers that have arrived, fold them into the run, hand out what it asks next.
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Answer, Request } from '../../machine/model/executor.js'
-import type { Run } from '../../machine/model/run.js'
-import type { State } from '../../state/field.js'
+import type { Driven } from '../observer.js'
 import { alarm } from './timer.js'
 import type { Course } from './live-run.js'
 import { tooLate } from './deadline.js'
 import { type Crew, deadlineIn, jobsOf } from './request-queue.js'
 import type { Entry } from '../journal/lines.js'
 
-/** Where the driver left a run. */
-export interface Driven<S extends State = State> {
-  readonly run: Run<S>
-  /** The next deadline of a timer or a timeout, in milliseconds since 1970. Resume the run then. */
-  readonly wakeAt?: number
-}
+export type { Driven }
 
 export interface Steering extends Crew {
   readonly signal: AbortSignal | undefined

@@ -2,11 +2,12 @@
 import { advance, type RunStart } from '../../machine/advance.js'
 import { type Asker, findAskers } from '../../machine/answers.js'
 import type { RunEvent } from '../../machine/model/event.js'
-import type { Answer } from '../../machine/model/executor.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import { revive } from '../../machine/saved/reopen.js'
 import type { Run } from '../../machine/model/run.js'
 import { hasDeadline } from './deadline.js'
+import { findRequestIndexes, makeIdempotencyKey } from './idempotency-key.js'
 
 /** Answers that were accepted, and go to the core in one call. */
 export interface Batch {
@@ -27,6 +28,7 @@ export interface Course {
   readonly run: () => Run
   /** Who waits for each pending request, in the order of `pending`. */
   readonly askers: () => ReadonlyMap<string, Asker>
+  readonly idempotencyKey: (request: Request) => string
   /** When the clock of each request with a deadline began. Null while the request waits for its turn at a handler. */
   readonly clocks: Map<string, number | null>
   /** With no answers, it takes on a run that has only begun. */
@@ -42,11 +44,12 @@ export function courseOf(program: Program, first: Run, { onEvent, onBatch }: Wat
   let run = first
   let known: ReadonlyMap<string, Asker> | undefined
   const askers = (): ReadonlyMap<string, Asker> => (known ??= findAskers(program, run))
+  let indexes: ReturnType<typeof findRequestIndexes> | undefined
   const clocks = new Map<string, number | null>()
 
   function goOn(origin: RunStart, { answers, at }: Batch): void {
     run = advance(program, origin, { answers, onEvent, fuel: ration?.(origin, answers) })
-    known = undefined
+    known = indexes = undefined
     if (run.pending.length === 0) clocks.clear()
     for (const request of run.pending) if (hasDeadline(request) && !clocks.has(request.id)) clocks.set(request.id, at)
   }
@@ -55,6 +58,8 @@ export function courseOf(program: Program, first: Run, { onEvent, onBatch }: Wat
     program,
     run: () => run,
     askers,
+    idempotencyKey: (request) =>
+      makeIdempotencyKey(request, (indexes ??= findRequestIndexes(run.frame)).get(request.id)),
     clocks,
     fold(batch) {
       if (batch.answers.size > 0) onBatch?.(batch, askers(), program)

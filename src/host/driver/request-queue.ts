@@ -1,26 +1,19 @@
 // The requests that the driver has taken up: the queue for the handlers, their calls, and the alarms.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Asker } from '../../machine/answers.js'
-import type { RunEvent } from '../../machine/model/event.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import { isExternal } from '../../nodes/is-external.js'
-import type { Fault } from '../../value/fault.js'
+import type { CombinedObserver, HostEvent } from '../observer.js'
 import { alarm } from './timer.js'
 import { withShortKey } from './cache.js'
 import type { Course } from './live-run.js'
 import { type Deadline, deadlineOf, timeoutOf } from './deadline.js'
 import type { Handler, Handlers } from '../handler.js'
-import { handlerFor, perform } from './call-handler.js'
+import { handlerFor, callHandler } from './call-handler.js'
 import { takenFrom } from './accept-answer.js'
 
-/** What the core reports, and what the driver adds. More types may be added. */
-export type HostEvent =
-  | RunEvent
-  /** A handler was called. */
-  | { readonly type: 'handle'; readonly request: Request }
-  /** An answer was not taken: the node refused a handler's, or one that was given came after its deadline. */
-  | { readonly type: 'refuse'; readonly request: Request; readonly fault: Fault }
+export type { HostEvent }
 
 export interface Crew {
   readonly handlers: Handlers
@@ -29,6 +22,7 @@ export interface Crew {
   /** The run's requests were made earlier, so their deadlines may have passed. */
   readonly resumed: boolean
   readonly emit: (event: HostEvent) => void
+  readonly observer: CombinedObserver
   /** An answer that was prepared beforehand. */
   readonly deal?: (program: Program, asker: Asker) => Answer | undefined
   /** Asks someone for an accepted answer, if the request is one for them. They may give none. */
@@ -139,7 +133,25 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
     placed.add(job)
     // The time that the store took is not the handler's.
     arm(job, inherited.has(idOf(job)) ? undefined : timeoutOf(asker.request, Date.now()))
-    attend(job, (signal) => perform(handler, withShortKey(asker.request, program.fingerprint), signal))
+    const { request } = asker
+    const { aroundCall, onChunk, wantsChunks: streaming } = crew.observer
+    const idempotencyKey = course.idempotencyKey(request)
+    const emit = (chunk: unknown): void => onChunk(chunk, request)
+    attend(job, (signal) =>
+      aroundCall(
+        request,
+        () =>
+          new Promise((resolve) => {
+            signal.addEventListener('abort', () => resolve(undefined))
+            void callHandler(handler, withShortKey(request, program.fingerprint), {
+              signal,
+              idempotencyKey,
+              emit,
+              streaming,
+            }).then(resolve)
+          }),
+      ),
+    )
     crew.emit({ type: 'handle', request: asker.request })
   }
 

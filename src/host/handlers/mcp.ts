@@ -93,7 +93,10 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
       return answerOf(result as CallToolResult, `The tool ${quote(name)} of ${quote(server)}`)
     }),
     tools: async (server, signal) =>
-      (await listing({ id: '', node: '', kind: 'mcp', payload: { server } }, { signal, setMeta() {} })) as McpTool[],
+      (await listing(
+        { id: '', node: '', kind: 'mcp', payload: { server } },
+        { signal, idempotencyKey: '', streaming: false, emit() {}, setMeta() {} },
+      )) as McpTool[],
     close: async () => void (await Promise.all(Object.values(sessions).map((session) => session.close()))),
   }
 }

@@ -55,7 +55,7 @@ export function errandsOf(
     out.set(request.id, { scope, bytes })
     if (clocks.has(request.id)) clocks.set(request.id, Date.now())
     scope
-      .run(() => stepfoldRequest(request, program.fingerprint))
+      .run(() => stepfoldRequest(request, program.fingerprint, course.idempotencyKey(request)))
       .then(
         (answer) => finish(asker, answer),
         (error: unknown) => {

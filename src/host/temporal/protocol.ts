@@ -28,7 +28,7 @@ export interface Carried {
 
 export interface Activities {
   /** Null if the worker has no handler for the request. */
-  readonly stepfoldRequest: (request: Request, fingerprint: string) => Promise<Answer | null>
+  readonly stepfoldRequest: (request: Request, fingerprint: string, idempotencyKey?: string) => Promise<Answer | null>
 }
 
 /** An activity that has been silent for so many milliseconds has lost its worker. */

@@ -6,7 +6,7 @@ import { memoryCache, withShortKey } from '../driver/cache.js'
 import type { Handlers } from '../handler.js'
 import { checkOptions } from '../options.js'
 import { importPeer } from '../optional-import.js'
-import { handlerFor, perform } from '../driver/call-handler.js'
+import { callHandler, handlerFor } from '../driver/call-handler.js'
 import { unusable } from '../driver/accept-answer.js'
 import { type Activities, bytesOf, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, oversize } from './protocol.js'
 
@@ -25,14 +25,22 @@ export async function createWorker({ handlers = {}, ...options }: TemporalWorker
   const { Context } = await importPeer(() => import('@temporalio/activity'), ...PEERS)
   const all = { ...handlers, cache: handlers.cache ?? memoryCache() }
 
-  const stepfoldRequest: Activities['stepfoldRequest'] = async (request, fingerprint) => {
+  const stepfoldRequest: Activities['stepfoldRequest'] = async (request, fingerprint, idempotencyKey = request.id) => {
     const handler = handlerFor(all, request)
     if (!handler) return null
     const context = Context.current()
     const { cancellationSignal: signal, cancelled } = context
     const beating = setInterval(() => context.heartbeat(), HEARTBEAT)
     try {
-      const answer = await Promise.race([perform(handler, withShortKey(request, fingerprint), signal), cancelled])
+      const answer = await Promise.race([
+        callHandler(handler, withShortKey(request, fingerprint), {
+          signal,
+          idempotencyKey,
+          streaming: false,
+          emit: () => undefined,
+        }),
+        cancelled,
+      ])
       // A handler that was stopped with its worker has not failed: another worker takes the request.
       if (signal.aborted && 'fail' in answer) return await cancelled
       const fault = oversize(bytesOf(answer), `The answer to ${quote(request.node)}`)

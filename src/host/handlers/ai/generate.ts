@@ -117,7 +117,13 @@ export async function generate(
     }
     const record = { ...(tool.server && { server: tool.server }), name: tool.name, arguments: given, failed: true }
     ran.push(record)
-    const result = await runTool(settings, tool, request, { signal, setMeta() {} })
+    const result = await runTool(settings, tool, request, {
+      signal,
+      idempotencyKey: request.id,
+      streaming: false,
+      emit() {},
+      setMeta() {},
+    })
     record.failed = false
     return JSON.parse(JSON.stringify(result))
   }
