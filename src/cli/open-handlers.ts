@@ -1,7 +1,7 @@
 // How a command reaches the outside: the config module's handlers, and with --live the built-in ones.
 import type { Handlers } from '../host/handler.js'
 import { listedSecrets } from '../host/handlers/settings.js'
-import { misfitOfOptions } from '../host/options.js'
+import { findOptionError } from '../host/options.js'
 import { allGuarded } from '../host/secrets.js'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
@@ -35,7 +35,7 @@ export async function openOutside(config: Config, flags: OutsideFlags): Promise<
   const { handlers = {} } = config
   const concurrency = numberOr(flags.concurrency, config.concurrency)
   const maxWait = numberOr(flags['max-wait'], config.maxWait)
-  const misfit = misfitOfOptions({ handlers, concurrency, maxWait })
+  const misfit = findOptionError({ handlers, concurrency, maxWait })
   if (misfit) throw unusable(misfit)
   const builtIn = flags.live ? await import('../host/handlers/live.js') : undefined
   try {

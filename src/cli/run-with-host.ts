@@ -9,14 +9,14 @@ import { cleaned } from '../host/secrets.js'
 import { type Extras, launch, newRun } from '../host/session.js'
 import type { Answer } from '../machine/model/executor.js'
 import type { Finding } from '../value/finding.js'
-import { adviceFor } from './output/resume-hints.js'
+import { makeResumeHints } from './output/resume-hints.js'
 import { type Given, type JSON_FLAG, misuse } from './command.js'
 import { interruptible } from './interrupt.js'
 import { reportOutcome } from './output/outcome.js'
 import { openOutside } from './open-handlers.js'
-import { progressOf } from './output/progress.js'
+import { createProgress } from './output/progress.js'
 import { type DRIVE_FLAGS, touchesOutside } from './input/live-flags.js'
-import { recountOf } from './output/run-report.js'
+import { createRunReport } from './output/run-report.js'
 import { printError } from './output/terminal.js'
 import type { Report } from './input/user-code.js'
 import type { Workflow } from './input/workflow.js'
@@ -30,14 +30,14 @@ export interface Setup {
 
 const REHEARSED = 'Note: timers passed at once. They are real with --live, or with a --config that has handlers.'
 
-export async function driving(
+export async function driveWithHost(
   { flags, config, journal, script }: Setup,
   go: (options: DriveOptions, extras: Extras) => Promise<Driven>,
 ): Promise<Report> {
   const dry = !touchesOutside(config, flags)
   const { secrets, close, ...options } = await openOutside(config, flags)
-  const { watcher, deal, sum, skippedTime } = recountOf(script)
-  const { onEvent, consult, end } = progressOf(flags.json)
+  const { watcher, deal, sum, skippedTime } = createRunReport(script)
+  const { onEvent, consult, end } = createProgress(flags.json)
   function onStray(thrown: unknown): void {
     const { message } = cleaned(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
     printError(
@@ -48,7 +48,7 @@ export async function driving(
     try {
       const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry })
       if (dry && skippedTime() && script.size === 0 && !flags.json) printError(REHEARSED)
-      const advice = adviceFor({ journal, flags, stopped: signal.aborted, wakeAt })
+      const advice = makeResumeHints({ journal, flags, stopped: signal.aborted, wakeAt })
       return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)
     } finally {
       await end()
@@ -58,7 +58,7 @@ export async function driving(
   })
 }
 
-export async function runDriven(workflow: Workflow, input: object, setup: Setup): Promise<E.Either<Finding[], Report>> {
+export async function startWithHost(workflow: Workflow, input: object, setup: Setup): Promise<E.Either<Finding[], Report>> {
   const { journal, flags } = setup
   if (journal === '' || journal === '-') misuse('--journal takes the name of a file.')
   const defined = define(workflow.main.value, workflow.options)
@@ -67,6 +67,6 @@ export async function runDriven(workflow: Workflow, input: object, setup: Setup)
   if (E.isLeft(first)) return E.right(() => reportOutcome(refusal(first.left), flags.json))
   const store = journal === undefined ? undefined : fileStore(journal)
   return E.right(
-    await driving(setup, (options, extras) => launch(defined.right, input, first.right, { ...options, store }, extras)),
+    await driveWithHost(setup, (options, extras) => launch(defined.right, input, first.right, { ...options, store }, extras)),
   )
 }

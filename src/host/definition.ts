@@ -16,7 +16,7 @@ export interface Definition {
 }
 
 /** The options of `load` that are code, and so cannot be stored. */
-export type OwnCode = Pick<LoadOptions, 'predicates' | 'filters' | 'nodes'>
+export type HostCode = Pick<LoadOptions, 'predicates' | 'filters' | 'nodes'>
 
 export interface Defined {
   readonly program: Program
@@ -41,6 +41,6 @@ export function define(workflow: unknown, options: LoadOptions): E.Either<Findin
 
 export const loadDefinition = (
   { dialect, workflow, workflows, functions }: Definition,
-  { predicates, filters, nodes }: OwnCode,
+  { predicates, filters, nodes }: HostCode,
 ): E.Either<Finding[], Program> =>
   load(workflow, { dialect: dialect as DialectName | undefined, workflows, functions, predicates, filters, nodes })

@@ -21,7 +21,7 @@ export interface DriveOptions extends Observer {
 export const DEFAULT_CONCURRENCY = 16
 
 /** Why options cannot be driven with, if so. */
-export function misfitOfOptions({ handlers = {}, concurrency = 1, maxWait = 0 }: DriveOptions): string | undefined {
+export function findOptionError({ handlers = {}, concurrency = 1, maxWait = 0 }: DriveOptions): string | undefined {
   if (!isObject(handlers))
     return `handlers must be an object from request kind to function; found ${describe(handlers)}.`
   for (const [kind, handler] of Object.entries<unknown>(handlers))
@@ -35,7 +35,7 @@ export function misfitOfOptions({ handlers = {}, concurrency = 1, maxWait = 0 }:
 }
 
 export function checkOptions(options: DriveOptions): void {
-  const message = misfitOfOptions(options)
+  const message = findOptionError(options)
   if (message) orThrow(E.left({ code: 'TYPE_MISMATCH', message }))
 }
 

@@ -7,7 +7,7 @@ import { type Answers, guardCall } from '../machine/operations.js'
 import { restore } from '../machine/saved/decode-run.js'
 import type { Run } from '../machine/model/run.js'
 import type { State } from '../state/field.js'
-import { define, type OwnCode } from './definition.js'
+import { define, type HostCode } from './definition.js'
 import type { Driven } from './driver/driver.js'
 import { checkStore, type DriveOptions } from './options.js'
 import { rewind } from './journal/read-at-step.js'
@@ -19,7 +19,7 @@ export interface StartRunOptions extends DriveOptions, LoadOptions, Naming {
   readonly store?: Store
 }
 
-export interface ResumeRunOptions extends DriveOptions, OwnCode {
+export interface ResumeRunOptions extends DriveOptions, HostCode {
   /** By request id. If one is refused, so is the call. */
   readonly answers?: Answers
   /** If the run has failed, its failed requests are made again. */
@@ -40,7 +40,7 @@ export async function resumeRun(store: Store, options: ResumeRunOptions = {}): P
 }
 
 /** A stored run as it stands. Nothing is asked, written or locked. */
-export async function readRun(store: Store, options: OwnCode = {}): Promise<Driven> {
+export async function readRun(store: Store, options: HostCode = {}): Promise<Driven> {
   checkStore(store)
   return rewind(store, options)
 }

@@ -11,10 +11,10 @@ import { isKind } from '../nodes/payloads.js'
 import { type Fault } from '../value/fault.js'
 import { getOwn } from '../value/json.js'
 import { memoryCache, withShortKey } from './driver/cache.js'
-import { type Course, courseOf, opening, type Watcher } from './driver/live-run.js'
-import { type Defined, type OwnCode, snapshot } from './definition.js'
+import { type LiveRun, createLiveRun, opening, type Watcher } from './driver/live-run.js'
+import { type Defined, type HostCode, snapshot } from './definition.js'
 import { type Driven, steer, type Steering } from './driver/driver.js'
-import type { Crew, HostEvent } from './driver/request-queue.js'
+import type { QueueOptions, HostEvent } from './driver/request-queue.js'
 import { createJournal, readJournal } from './journal/lines.js'
 import { combineObservers } from './observer.js'
 import { checkOptions, DEFAULT_CONCURRENCY, type DriveOptions } from './options.js'
@@ -22,7 +22,7 @@ import { outsetOf, recall } from './journal/replay-journal.js'
 import type { Store } from './stores/store.js'
 
 /** What the command line adds to the options. */
-export interface Extras extends Pick<Crew, 'deal' | 'consult'> {
+export interface Extras extends Pick<QueueOptions, 'deal' | 'consult'> {
   /** Sees the whole run, what is recalled included. */
   readonly watcher?: Watcher
   /** Nothing outside is touched, so timers pass at once, unless the run has been waiting for real ones. */
@@ -34,7 +34,7 @@ type Past = Pick<Steering, 'given' | 'dry' | 'resumed' | 'batches' | 'write'>
 const FRESH: Past = { given: new Map(), dry: false, resumed: false, batches: 0, write: () => Promise.resolve() }
 
 interface Session {
-  readonly course: Course
+  readonly course: LiveRun
   /** From here on, events are news, and go to `onEvent`. */
   readonly open: () => void
   readonly drive: (past: Partial<Past>) => Promise<Driven>
@@ -62,7 +62,7 @@ function sessionOf(program: Program, first: Run, options: DriveOptions, extras: 
     if (!recalling) observer.onEvent(event)
   }
 
-  const course = courseOf(program, first, {
+  const course = createLiveRun(program, first, {
     onEvent: (event) => (watcher?.onEvent?.(event), emit(event)),
     onBatch(batch, askers) {
       watcher?.onBatch?.(batch, askers, program)
@@ -163,7 +163,7 @@ export function launch(
 /** Drives a stored run on. `answersFor` gives accepted answers; if it throws, nothing is written. */
 export const takeUp = (
   store: Store,
-  options: DriveOptions & OwnCode & { readonly reopen?: boolean },
+  options: DriveOptions & HostCode & { readonly reopen?: boolean },
   answersFor: (program: Program, run: Run) => ReadonlyMap<string, Answer>,
   extras?: Extras,
 ): Promise<Driven> =>

@@ -5,7 +5,7 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { notesOn } from '../../src/cli/input/live-flags.js'
+import { findConfigNotes } from '../../src/cli/input/live-flags.js'
 import { doc, human } from '../workflows.js'
 import { mapOf, scratch, tool } from './stores.js'
 
@@ -135,9 +135,9 @@ test('--max-wait leaves a long timer for later, and a rehearsal says that it ski
 })
 
 test('what a config holds in vain is noted', () => {
-  expect(notesOn({ handler: {}, tools: {}, predicates: {}, database: {} }, {})).toEqual([
+  expect(findConfigNotes({ handler: {}, tools: {}, predicates: {}, database: {} }, {})).toEqual([
     expect.stringContaining('Did you mean "handlers"?'),
     expect.stringContaining('need --live'),
   ])
-  expect(notesOn({ tools: {} }, { live: true })).toEqual([])
+  expect(findConfigNotes({ tools: {} }, { live: true })).toEqual([])
 })

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, expect, test, vi } from 'vitest'
 import { load, orThrow, start } from '../../src/api/index.js'
-import { alarm } from '../../src/host/driver/timer.js'
+import { setAlarm } from '../../src/host/driver/timer.js'
 import { drive, HandlerError, memoryCache, readRun, resumeRun, startRun } from '../../src/host/index.js'
 import { doc } from '../workflows.js'
 import { mapOf, memoryStore, never, tool, upTo } from './stores.js'
@@ -124,7 +124,7 @@ test('a stop records no failure, and the resumed run repeats the request under i
 test('an alarm may be further off than setTimeout can wait', () => {
   vi.useFakeTimers()
   const ring = vi.fn()
-  alarm(Date.now() + 2 ** 31 + 5, ring)
+  setAlarm(Date.now() + 2 ** 31 + 5, ring)
   vi.advanceTimersByTime(2 ** 31)
   expect(ring).not.toHaveBeenCalled()
   vi.advanceTimersByTime(5)

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { isRight, orThrow, simulate } from '../../src/api/index.js'
-import { recountOf } from '../../src/cli/output/run-report.js'
+import { createRunReport } from '../../src/cli/output/run-report.js'
 import { define } from '../../src/host/definition.js'
 import { rewind } from '../../src/host/journal/read-at-step.js'
 import { launch, newRun, takeUp } from '../../src/host/session.js'
@@ -10,7 +10,7 @@ import { doc, human, set } from '../workflows.js'
 import { mapOf, memoryStore, tool } from './stores.js'
 
 async function scripted(store, defined, input, answers) {
-  const { watcher, deal, sum } = recountOf(new Map(Object.entries(answers)))
+  const { watcher, deal, sum } = createRunReport(new Map(Object.entries(answers)))
   const extras = { watcher, deal, dry: true }
   const { run } = await (defined
     ? launch(defined, input, orThrow(newRun(defined.program, input, { runId: 'run' })), { store }, extras)
@@ -19,7 +19,7 @@ async function scripted(store, defined, input, answers) {
 }
 
 async function replayed(store, last?) {
-  const { watcher, sum } = recountOf()
+  const { watcher, sum } = createRunReport()
   return sum((await rewind(store, {}, watcher, last)).run)
 }
 

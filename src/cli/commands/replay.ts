@@ -3,10 +3,10 @@ import { rewind } from '../../host/journal/read-at-step.js'
 import { runAnswer } from '../../conformance/reports.js'
 import type { RunEvent } from '../../machine/model/event.js'
 import { quote } from '../../value/json.js'
-import { adviceFor } from '../output/resume-hints.js'
+import { makeResumeHints } from '../output/resume-hints.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
 import { reportOutcome, sayState } from '../output/outcome.js'
-import { recountOf } from '../output/run-report.js'
+import { createRunReport } from '../output/run-report.js'
 import { sayJson } from '../output/terminal.js'
 import { tracer } from '../output/trace.js'
 import { withUserCode } from '../input/user-code.js'
@@ -19,7 +19,7 @@ export default defineCommand({
     withUserCode(flags, async () => {
       const { to, json } = flags
       if (to !== undefined && !/^\d+$/.test(to)) misuse(`--to takes the number of a step; found ${quote(to)}.`)
-      const { watcher, sum } = recountOf()
+      const { watcher, sum } = createRunReport()
       const trace = json ? undefined : tracer()
       const onEvent = (event: RunEvent): void => (watcher.onEvent?.(event), trace?.(event))
       const config = await readConfig(flags.config)
@@ -27,7 +27,7 @@ export default defineCommand({
       const simulation = sum(run)
       return () => {
         if (run.status !== 'running')
-          return reportOutcome(simulation, json, { wakeAt }, adviceFor({ journal, flags, wakeAt }))
+          return reportOutcome(simulation, json, { wakeAt }, makeResumeHints({ journal, flags, wakeAt }))
         if (json) sayJson({ ...runAnswer(simulation), status: run.status, pending: run.pending })
         else sayState(`Stopped after step ${Number(to)}.`, simulation.state ?? {})
         return EXIT.done

@@ -8,10 +8,10 @@ import type { Run } from '../../machine/model/run.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { quote, quoteAll } from '../../value/json.js'
 import { defineCommand, JSON_FLAG, misuse } from '../command.js'
-import { driving } from '../run-with-host.js'
+import { driveWithHost } from '../run-with-host.js'
 import { ANSWERS_FLAG, readAnswers } from '../input/run-input.js'
 import { acceptTyped } from '../input/prompt.js'
-import { DRIVE_FLAGS, notesOn } from '../input/live-flags.js'
+import { DRIVE_FLAGS, findConfigNotes } from '../input/live-flags.js'
 import { printError } from '../output/terminal.js'
 import { withUserCode } from '../input/user-code.js'
 import { readConfig } from '../input/workflow.js'
@@ -65,10 +65,10 @@ export default defineCommand({
       const { answer: pairs = [], reopen } = flags
       for (const pair of pairs) if (!pair.includes('=')) misuse(`--answer takes ID=TEXT; found ${quote(pair)}.`)
       const config = await readConfig(flags.config)
-      if (!flags.json) notesOn(config, flags).forEach(printError)
+      if (!flags.json) findConfigNotes(config, flags).forEach(printError)
       const script = await readAnswers(flags.answers)
       const given = (program: Program, run: Run): Map<string, Answer> => typedAnswers(pairs, program, run)
-      return driving({ flags, config, journal, script }, (options, extras) =>
+      return driveWithHost({ flags, config, journal, script }, (options, extras) =>
         takeUp(fileStore(journal), { ...config, ...options, reopen }, given, extras),
       )
     }),

@@ -13,7 +13,7 @@ import { showFinding } from '../output/findings.js'
 import { ANSWERS_FLAG, INPUT_FLAGS, readAnswers, readInput } from '../input/run-input.js'
 import { reportOutcome } from '../output/outcome.js'
 import { askPerson, isInteractive } from '../input/prompt.js'
-import { DRIVE_FLAGS, notesOn, touchesOutside } from '../input/live-flags.js'
+import { DRIVE_FLAGS, findConfigNotes, touchesOutside } from '../input/live-flags.js'
 import { printError, counted } from '../output/terminal.js'
 import { tracer } from '../output/trace.js'
 import { type Report, withUserCode } from '../input/user-code.js'
@@ -55,12 +55,12 @@ const FLAGS = {
 async function run(file: string, flags: Given<typeof FLAGS>): Promise<Report> {
   const { json, journal } = flags
   const workflow = await readWorkflow(file, flags)
-  if (!json) notesOn(workflow.options, flags).forEach(printError)
+  if (!json) findConfigNotes(workflow.options, flags).forEach(printError)
   const input = await readInput(flags)
   const script = await readAnswers(flags.answers)
   const unloaded = (findings: readonly Finding[]) => () => reportUnloadable(workflow, findings, json)
   if (touchesOutside(workflow.options, flags) || journal !== undefined) {
-    const { runDriven } = await import('../run-with-host.js')
+    const { startWithHost: runDriven } = await import('../run-with-host.js')
     return E.getOrElse(unloaded)(await runDriven(workflow, input, { flags, journal, script, config: workflow.options }))
   }
   const program = load(workflow.main.value, workflow.options)

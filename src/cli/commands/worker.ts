@@ -10,7 +10,7 @@ import { messageOf } from '../../value/fault.js'
 import { defineCommand, EXIT, type Given } from '../command.js'
 import { readText } from '../input/files.js'
 import { openOutside } from '../open-handlers.js'
-import { type Config, notesOn, OUTSIDE_FLAGS, touchesOutside } from '../input/live-flags.js'
+import { type Config, findConfigNotes, OUTSIDE_FLAGS, touchesOutside } from '../input/live-flags.js'
 import { named, say } from '../output/terminal.js'
 import { withUserCode } from '../input/user-code.js'
 import { readConfig } from '../input/workflow.js'
@@ -35,7 +35,7 @@ async function serve(flags: Given<typeof FLAGS>): Promise<void> {
   const { temporal } = config
   const address = flags.address ?? temporal?.address ?? env['TEMPORAL_ADDRESS'] ?? 'localhost:7233'
   const { namespace = env['TEMPORAL_NAMESPACE'] ?? 'default', 'task-queue': taskQueue = DEFAULT_TASK_QUEUE } = flags
-  notesOn(config, flags).forEach((note) => say(note))
+  findConfigNotes(config, flags).forEach((note) => say(note))
   if (!touchesOutside(config, flags)) say('Note: without handlers or --live, every request waits for an update.')
   if (flags.workflows !== undefined) await readText(flags.workflows)
   else if (config.predicates ?? config.filters ?? config.nodes)

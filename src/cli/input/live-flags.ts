@@ -43,7 +43,7 @@ const OF_LIVE = ['ai', 'http', 'mcp', 'email', 'retrieve', 'tools']
 const MEMBERS = [...OF_LOAD, ...OF_LIVE, 'handlers', 'concurrency', 'maxWait', 'secrets', 'temporal']
 
 /** What a config holds in vain. Only notes, since the module may serve the user's own code too. */
-export function notesOn(config: object, flags: OutsideFlags): string[] {
+export function findConfigNotes(config: object, flags: OutsideFlags): string[] {
   return Object.keys(config).flatMap((key) => {
     if (OF_LIVE.includes(key) && !touchesOutside(config, flags))
       return [`Note: the config's ${quote(key)} is for the built-in handlers, which need --live.`]

@@ -1,11 +1,11 @@
 // What a driven run shows as it goes: the trace, and on a terminal a line of progress and a person's questions.
-import type { Crew, HostEvent } from '../../host/driver/request-queue.js'
+import type { QueueOptions, HostEvent } from '../../host/driver/request-queue.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { askPerson, isInteractive } from '../input/prompt.js'
 import { printError, say } from './terminal.js'
 import { tracer } from './trace.js'
 
-export interface Progress extends Pick<Crew, 'consult'> {
+export interface Progress extends Pick<QueueOptions, 'consult'> {
   readonly onEvent: (event: HostEvent) => void
   readonly end: () => Promise<void>
 }
@@ -13,7 +13,7 @@ export interface Progress extends Pick<Crew, 'consult'> {
 const ERASE_LINE = '\r\x1b[K'
 const REDRAW = 200
 
-export function progressOf(json: boolean | undefined): Progress {
+export function createProgress(json: boolean | undefined): Progress {
   const working = new Set<string>()
   const began = Date.now()
   let answered = 0
@@ -44,7 +44,7 @@ export function progressOf(json: boolean | undefined): Progress {
   const trace = json ? undefined : tracer((line) => show(() => say(line)))
   const redrawing = process.stderr.isTTY && process.env['TERM'] !== 'dumb' && setInterval(draw, REDRAW).unref()
 
-  const consult: Crew['consult'] = (program, asker, signal) => {
+  const consult: QueueOptions['consult'] = (program, asker, signal) => {
     if (asker.request.kind !== 'human') return undefined
     async function ask(): Promise<Answer | undefined> {
       if (signal.aborted || declined) return undefined

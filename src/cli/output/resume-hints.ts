@@ -28,7 +28,7 @@ export interface Circumstances {
   readonly wakeAt?: number
 }
 
-export const adviceFor =
+export const makeResumeHints =
   ({ journal, flags, stopped, wakeAt }: Circumstances): Advice =>
   ({ status, pending }) => {
     const open = pending.filter(({ kind }) => isExternal(kind))

@@ -10,7 +10,7 @@ import { equal } from '../../value/equality.js'
 
 type Dealer = ReturnType<typeof dealerOf>
 
-export interface Recount {
+export interface RunReport {
   readonly watcher: Watcher
   readonly deal: (program: Program, asker: Asker) => Answer | undefined
   readonly sum: (run: Run) => Simulation
@@ -22,7 +22,7 @@ export interface Recount {
  * A node's list in the script counts from the run's start if it agrees with the answers that the node has had.
  * Otherwise it holds only new ones. So a resumed run takes the same file again, a longer one, or one with the rest.
  */
-export function recountOf(script: ReadonlyMap<string, readonly Answer[]> = new Map()): Recount {
+export function createRunReport(script: ReadonlyMap<string, readonly Answer[]> = new Map()): RunReport {
   const tally = tallyOf()
   const differing = new Set<string>()
   let dealers: { readonly whole: Dealer; readonly rest: Dealer } | undefined

@@ -6,11 +6,11 @@ import type { Program } from '../../machine/model/graph.js'
 import type { Fault } from '../../value/fault.js'
 
 /** The work was done, so it is not tried again. */
-export const unusable = ({ code, message }: Fault): Answer => ({ fail: message, code, retry: false })
+export const toFinalFailure = ({ code, message }: Fault): Answer => ({ fail: message, code, retry: false })
 
 /** A handler's answer as the node takes it. One that is too large fails the node; a `Left` leaves the request open. */
-export function takenFrom(program: Program, asker: Asker, answer: Answer): E.Either<Fault, Answer> {
+export function acceptHandlerAnswer(program: Program, asker: Asker, answer: Answer): E.Either<Fault, Answer> {
   const taken = acceptAnswer(program, asker, answer)
   const isTooLarge = E.isLeft(taken) && taken.left.code === 'LIMIT_EXCEEDED'
-  return isTooLarge ? acceptAnswer(program, asker, unusable(taken.left)) : taken
+  return isTooLarge ? acceptAnswer(program, asker, toFinalFailure(taken.left)) : taken
 }

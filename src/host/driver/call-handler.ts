@@ -6,7 +6,7 @@ import { messageOf } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
 import { type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
 import { guarded } from '../secrets.js'
-import { unusable } from './accept-answer.js'
+import { toFinalFailure } from './accept-answer.js'
 
 export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
   getOwn(handlers, kind) as Handler | undefined
@@ -37,7 +37,7 @@ export async function callHandler(
   }
   try {
     const ok = (await guarded([], handler)(request, context)) ?? null
-    return E.getOrElse(unusable)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
+    return E.getOrElse(toFinalFailure)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
   } catch (thrown) {
     return failureOf(thrown)
   } finally {

@@ -15,21 +15,21 @@ const END_OF_TIME = 8.64e15
 const after = (since: number, seconds: number): number => Math.min(since + Math.ceil(seconds * 1000), END_OF_TIME)
 
 /** When a request whose clock began at `since` times out, if it does. */
-export function timeoutOf({ payload: { timeout } }: Request, since: number): Deadline | undefined {
+export function findTimeout({ payload: { timeout } }: Request, since: number): Deadline | undefined {
   if (typeof timeout !== 'number') return undefined
   const answer = { fail: `No answer came within the timeout of ${timeout} s.`, code: 'TIMEOUT' }
   return { at: after(since, timeout), answer }
 }
 
 /** A timer's end or a timeout, whichever comes first. */
-export function deadlineOf(request: Request, since: number): Deadline | undefined {
-  const timeout = timeoutOf(request, since)
+export function findDeadline(request: Request, since: number): Deadline | undefined {
+  const timeout = findTimeout(request, since)
   if (!isKind(request, 'timer')) return timeout
   const at = after(since, request.payload.seconds)
   return timeout && timeout.at < at ? timeout : { at, answer: { ok: null } }
 }
 
-export const tooLate = ({ node }: Request): Fault => ({
+export const lateAnswerFault = ({ node }: Request): Fault => ({
   code: 'TIMEOUT',
   message: `The answer to ${quote(node)} came after its deadline, and was not taken.`,
   node,

@@ -2,15 +2,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Driven } from '../observer.js'
-import { alarm } from './timer.js'
-import type { Course } from './live-run.js'
-import { tooLate } from './deadline.js'
-import { type Crew, deadlineIn, jobsOf } from './request-queue.js'
+import { setAlarm } from './timer.js'
+import type { LiveRun } from './live-run.js'
+import { lateAnswerFault } from './deadline.js'
+import { type QueueOptions, deadlineIn, createRequestQueue } from './request-queue.js'
 import type { Entry } from '../journal/lines.js'
 
 export type { Driven }
 
-export interface Steering extends Crew {
+export interface Steering extends QueueOptions {
   readonly signal: AbortSignal | undefined
   /** Accepted answers to begin with. */
   readonly given: ReadonlyMap<string, Answer>
@@ -31,7 +31,7 @@ const REST = 20
 /** A failure may end the run, and with it the paying for requests, so it cuts the rest short. */
 const REST_AFTER_FAILURE = 2
 
-export function standing(course: Course, handlers: Crew['handlers']): Driven {
+export function standing(course: LiveRun, handlers: QueueOptions['handlers']): Driven {
   const run = course.run()
   const wakeAt = run.pending.reduce(
     (first, request) => Math.min(first, deadlineIn(course, handlers, request)?.at ?? Infinity),
@@ -41,7 +41,7 @@ export function standing(course: Course, handlers: Crew['handlers']): Driven {
 }
 
 /** Drives until the run has ended, nothing is worth waiting for, or the signal is aborted. */
-export async function steer(course: Course, steering: Steering): Promise<Driven> {
+export async function steer(course: LiveRun, steering: Steering): Promise<Driven> {
   const { signal, dry, write, handlers } = steering
   let batch = steering.batches + 1
   let stored = new Map<string, Answer>()
@@ -51,7 +51,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
   let rest = REST
   const restUntil = (): number => (lastFold.cost > 0 ? lastFold.ended + rest * lastFold.cost : 0)
   let woken = (): void => undefined
-  const jobs = jobsOf(course, steering, () => woken())
+  const jobs = createRequestQueue(course, steering, () => woken())
 
   async function store(answers: ReadonlyMap<string, Answer>): Promise<void> {
     if (answers.size === 0) return
@@ -90,7 +90,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
     const deadline = deadlineIn(course, handlers, request)
     if (!deadline || deadline.at > Date.now()) return undefined
     if (steering.given.has(request.id) && 'fail' in deadline.answer)
-      steering.emit({ type: 'refuse', request, fault: tooLate(request) })
+      steering.emit({ type: 'refuse', request, fault: lateAnswerFault(request) })
     return deadline.answer
   }
 
@@ -101,7 +101,7 @@ export async function steer(course: Course, steering: Steering): Promise<Driven>
 
   async function sleep(): Promise<void> {
     // The alarm also keeps the process alive for a handler that waits on nothing that Node knows of.
-    const disarm = alarm(stored.size > 0 ? restUntil() : Infinity, () => woken())
+    const disarm = setAlarm(stored.size > 0 ? restUntil() : Infinity, () => woken())
     await new Promise<void>((resolve) => (woken = resolve))
     disarm()
   }

@@ -23,7 +23,7 @@ export interface Watcher {
   readonly onBatch?: (batch: Batch, askers: ReadonlyMap<string, Asker>, program: Program) => void
 }
 
-export interface Course {
+export interface LiveRun {
   readonly program: Program
   readonly run: () => Run
   /** Who waits for each pending request, in the order of `pending`. */
@@ -40,7 +40,7 @@ export interface Course {
 /** How many steps a call may begin. */
 export type Ration = (origin: RunStart, answers: Batch['answers']) => number
 
-export function courseOf(program: Program, first: Run, { onEvent, onBatch }: Watcher = {}, ration?: Ration): Course {
+export function createLiveRun(program: Program, first: Run, { onEvent, onBatch }: Watcher = {}, ration?: Ration): LiveRun {
   let run = first
   let known: ReadonlyMap<string, Asker> | undefined
   const askers = (): ReadonlyMap<string, Asker> => (known ??= findAskers(program, run))

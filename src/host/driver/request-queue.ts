@@ -5,17 +5,17 @@ import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import { isExternal } from '../../nodes/is-external.js'
 import type { CombinedObserver, HostEvent } from '../observer.js'
-import { alarm } from './timer.js'
+import { setAlarm } from './timer.js'
 import { withShortKey } from './cache.js'
-import type { Course } from './live-run.js'
-import { type Deadline, deadlineOf, timeoutOf } from './deadline.js'
+import type { LiveRun } from './live-run.js'
+import { type Deadline, findDeadline, findTimeout } from './deadline.js'
 import type { Handler, Handlers } from '../handler.js'
 import { handlerFor, callHandler } from './call-handler.js'
-import { takenFrom } from './accept-answer.js'
+import { acceptHandlerAnswer } from './accept-answer.js'
 
 export type { HostEvent }
 
-export interface Crew {
+export interface QueueOptions {
   readonly handlers: Handlers
   readonly concurrency: number
   readonly maxWait: number
@@ -37,7 +37,7 @@ interface Job {
   disarm?: () => void
 }
 
-export interface Jobs {
+export interface RequestQueue {
   /** Takes up the run's new requests, and lets go of those that it no longer has. */
   readonly follow: () => void
   /** Gives queued requests the free places. `record` is first told whose timeouts stand still, and whose begin. */
@@ -52,15 +52,15 @@ export interface Jobs {
 }
 
 /** A timer that has a handler is the handler's to end. */
-export function deadlineIn({ clocks }: Course, handlers: Handlers, request: Request): Deadline | undefined {
+export function deadlineIn({ clocks }: LiveRun, handlers: Handlers, request: Request): Deadline | undefined {
   const since = clocks.get(request.id)
   return typeof since === 'number'
-    ? (handlerFor(handlers, request) ? timeoutOf : deadlineOf)(request, since)
+    ? (handlerFor(handlers, request) ? findTimeout : findDeadline)(request, since)
     : undefined
 }
 
 /** `wake` is called whenever something has changed. */
-export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
+export function createRequestQueue(course: LiveRun, crew: QueueOptions, wake: () => void): RequestQueue {
   const { program, clocks } = course
   /** The requests whose clocks have run since an earlier process. */
   const inherited = new Set(crew.resumed ? [...clocks].flatMap(([id, since]) => (since === null ? [] : [id])) : [])
@@ -87,14 +87,14 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
 
   function arm(job: Job, deadline = deadlineIn(course, crew.handlers, job.asker.request)): void {
     if (!deadline) return
-    job.disarm = alarm(deadline.at, () =>
+    job.disarm = setAlarm(deadline.at, () =>
       settle(job, deadline.answer, new DOMException('The request timed out.', 'TimeoutError')),
     )
     if (job.asker.request.kind === 'timer' && deadline.at - Date.now() <= crew.maxWait * 1000) awaited.add(job)
   }
 
   function accepted({ asker }: Job, answer: Answer): Answer | undefined {
-    const taken = takenFrom(program, asker, answer)
+    const taken = acceptHandlerAnswer(program, asker, answer)
     if (E.isRight(taken)) return taken.right
     crew.emit({ type: 'refuse', request: asker.request, fault: taken.left })
     return undefined
@@ -132,7 +132,7 @@ export function jobsOf(course: Course, crew: Crew, wake: () => void): Jobs {
     if (!handler || jobs.get(idOf(job)) !== job) return
     placed.add(job)
     // The time that the store took is not the handler's.
-    arm(job, inherited.has(idOf(job)) ? undefined : timeoutOf(asker.request, Date.now()))
+    arm(job, inherited.has(idOf(job)) ? undefined : findTimeout(asker.request, Date.now()))
     const { request } = asker
     const { aroundCall, onChunk, wantsChunks: streaming } = crew.observer
     const idempotencyKey = course.idempotencyKey(request)

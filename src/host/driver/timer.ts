@@ -2,7 +2,7 @@
 const LONGEST_NAP = 60_000
 
 /** Rings once the wall clock has reached `at`. Gives the function that calls it off. */
-export function alarm(at: number, ring: () => void): () => void {
+export function setAlarm(at: number, ring: () => void): () => void {
   const nap = (): NodeJS.Timeout => setTimeout(look, Math.max(0, Math.min(at - Date.now(), LONGEST_NAP)))
   let timer = nap()
   function look(): void {

@@ -2,8 +2,8 @@
 import { advance, type RunStart } from '../../machine/advance.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
-import { courseOf, type Ration, type Watcher } from '../driver/live-run.js'
-import type { OwnCode } from '../definition.js'
+import { createLiveRun, type Ration, type Watcher } from '../driver/live-run.js'
+import type { HostCode } from '../definition.js'
 import { type Driven, standing } from '../driver/driver.js'
 import { readJournal } from './lines.js'
 import { outsetOf, recall } from './replay-journal.js'
@@ -23,11 +23,11 @@ function fuelUpTo(last: number, program: Program, run: RunStart, answers: Readon
 }
 
 /** A run that was stopped after the root's step `last`, with more to come, has the status `running`. */
-export async function rewind(store: Store, code: OwnCode, watcher: Watcher = {}, last = Infinity): Promise<Driven> {
+export async function rewind(store: Store, code: HostCode, watcher: Watcher = {}, last = Infinity): Promise<Driven> {
   const journal = await readJournal(store)
   const { program, run } = outsetOf(store, journal, code)
   const ration: Ration = (origin, answers) => (last === Infinity ? last : fuelUpTo(last, program, origin, answers))
-  const course = courseOf(program, run, watcher, ration)
+  const course = createLiveRun(program, run, watcher, ration)
   recall(store, journal, course)
   return standing(course, {})
 }

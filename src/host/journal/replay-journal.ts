@@ -9,15 +9,15 @@ import type { Run } from '../../machine/model/run.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { isError } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
-import { type Course, opening } from '../driver/live-run.js'
-import { loadDefinition, type OwnCode } from '../definition.js'
+import { type LiveRun, opening } from '../driver/live-run.js'
+import { loadDefinition, type HostCode } from '../definition.js'
 import { type Journal, nameOf } from './lines.js'
 import type { Store } from '../stores/store.js'
 
 const SAME_CODE = 'Give the predicates, filters and node types that the run began with (--config).'
 
 /** The journal's workflow, and its run before the first step. */
-export function outsetOf(store: Store, { head }: Journal, code: OwnCode): { program: Program; run: Run } {
+export function outsetOf(store: Store, { head }: Journal, code: HostCode): { program: Program; run: Run } {
   const program = loadDefinition(head, code)
   if (E.isLeft(program)) {
     const problem = program.left.find(isError)?.message
@@ -34,7 +34,7 @@ export interface Recalled {
 }
 
 /** Takes a course from its outset through the journal, or as far as its ration of steps goes. */
-export function recall(store: Store, { head, entries }: Journal, course: Course): Recalled {
+export function recall(store: Store, { head, entries }: Journal, course: LiveRun): Recalled {
   function misfit(line: number, problem: string): never {
     throw new Unreadable('JOURNAL_MISMATCH', `${nameOf(store)}:${line}: Line ${line} ${problem} ${SAME_CODE}`)
   }

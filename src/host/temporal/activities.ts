@@ -4,9 +4,9 @@ import { isRight } from 'fp-ts/lib/Either.js'
 import type { Asker } from '../../machine/answers.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { quote } from '../../value/json.js'
-import type { Course } from '../driver/live-run.js'
-import { takenFrom, unusable } from '../driver/accept-answer.js'
-import { type Activities, bytesOf, HEARTBEAT_TIMEOUT, oversize, PAYLOAD_LIMIT } from './protocol.js'
+import type { LiveRun } from '../driver/live-run.js'
+import { acceptHandlerAnswer, toFinalFailure } from '../driver/accept-answer.js'
+import { type Activities, countBytes, HEARTBEAT_TIMEOUT, findSizeFault, PAYLOAD_LIMIT } from './protocol.js'
 
 const MOST_DELIVERIES = 10
 
@@ -19,7 +19,7 @@ const { stepfoldRequest } = proxyActivities<Activities>({
   retry: { maximumAttempts: MOST_DELIVERIES },
 })
 
-export interface Errands {
+export interface ActivityPool {
   /** Cancels the activities of requests that no longer wait. */
   readonly withdraw: () => void
   /** Schedules activities for as many requests as there is room for. */
@@ -31,18 +31,18 @@ export interface Errands {
 }
 
 /** `end` is called as each activity ends, with its accepted answer if it has one. */
-export function errandsOf(
-  course: Course,
+export function createActivityPool(
+  course: LiveRun,
   concurrency: number,
   open: Set<string>,
   end: (id: string, answer: Answer | undefined) => void,
-): Errands {
+): ActivityPool {
   const { program, clocks } = course
   const out = new Map<string, { readonly scope: CancellationScope; readonly bytes: number }>()
 
   function finish(asker: Asker, given: Answer | null): void {
     const { id } = asker.request
-    const taken = given && takenFrom(program, asker, given)
+    const taken = given && acceptHandlerAnswer(program, asker, given)
     const answer = taken && isRight(taken) ? taken.right : undefined
     if (!answer) open.add(id)
     out.delete(id)
@@ -80,9 +80,9 @@ export function errandsOf(
       for (const [id, asker] of course.askers()) {
         if (asker.request.kind === 'timer' || out.has(id) || open.has(id)) continue
         if (out.size >= concurrency || load >= PAYLOAD_LIMIT / 2) return
-        const bytes = bytesOf(asker.request)
-        const fault = oversize(bytes, `The request of ${quote(asker.request.node)}`)
-        if (fault) finish(asker, unusable(fault))
+        const bytes = countBytes(asker.request)
+        const fault = findSizeFault(bytes, `The request of ${quote(asker.request.node)}`)
+        if (fault) finish(asker, toFinalFailure(fault))
         else schedule(asker, bytes)
         load += fault ? 0 : bytes
       }

@@ -11,11 +11,11 @@ import { define, snapshot } from '../definition.js'
 import { checkOptions } from '../options.js'
 import {
   ANSWER_UPDATE,
-  bytesOf,
+  countBytes,
   DEFAULT_TASK_QUEUE,
   MOST_ACTIVITIES,
-  type Order,
-  oversize,
+  type WorkflowInput,
+  findSizeFault,
   RUN_QUERY,
   WORKFLOW_TYPE,
 } from './protocol.js'
@@ -45,7 +45,7 @@ export interface TemporalRun {
 }
 
 function checkSize(value: unknown, name: string): void {
-  const fault = oversize(bytesOf(value), name)
+  const fault = findSizeFault(countBytes(value), name)
   if (fault) orThrow(E.left(fault))
 }
 
@@ -62,7 +62,7 @@ function rethrow(error: Failed): never {
 
 /** A run that was started earlier, by this process or another. */
 export function temporalRun(client: Client, workflowId: string): TemporalRun {
-  const handle = client.workflow.getHandle<(order: Order) => Promise<Run>>(workflowId)
+  const handle = client.workflow.getHandle<(order: WorkflowInput) => Promise<Run>>(workflowId)
   return {
     workflowId,
     read: () => handle.query<Run>(RUN_QUERY),
@@ -89,7 +89,7 @@ export async function startOnTemporal(
   orThrow(begin(program, input, { threadId }))
   // JSON has no Infinity.
   const bounded = concurrency && Math.min(concurrency, MOST_ACTIVITIES)
-  const order: Order = { ...definition, input: snapshot(input), threadId, concurrency: bounded, maxHistory }
+  const order: WorkflowInput = { ...definition, input: snapshot(input), threadId, concurrency: bounded, maxHistory }
   checkSize(order, 'The workflow, with its input,')
   await client.workflow.start(WORKFLOW_TYPE, { workflowId, taskQueue, args: [order] })
   return temporalRun(client, workflowId)

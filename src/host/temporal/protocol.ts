@@ -10,7 +10,7 @@ export const ANSWER_UPDATE = 'answer'
 export const RUN_QUERY = 'run'
 
 /** The workflow's one argument. */
-export interface Order extends Definition {
+export interface WorkflowInput extends Definition {
   readonly input?: object
   readonly threadId?: string
   readonly concurrency?: number
@@ -40,10 +40,10 @@ export const MOST_ACTIVITIES = 1000
 /** A little under Temporal's 2 MiB, which also counts a payload's wrapping. */
 export const PAYLOAD_LIMIT = 2_000_000
 
-export const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length
+export const countBytes = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length
 
 /** Why something of this size cannot pass through Temporal, if so. `name` starts the message. */
-export function oversize(bytes: number, name: string): Fault | undefined {
+export function findSizeFault(bytes: number, name: string): Fault | undefined {
   if (bytes <= PAYLOAD_LIMIT) return undefined
   const advice = 'Keep large values outside the state and pass references, and give a wide map a concurrency.'
   const message = `${name} takes ${bytes} bytes; a payload on Temporal may take ${PAYLOAD_LIMIT}. ${advice}`

@@ -7,8 +7,8 @@ import type { Handlers } from '../handler.js'
 import { checkOptions } from '../options.js'
 import { importPeer } from '../optional-import.js'
 import { callHandler, handlerFor } from '../driver/call-handler.js'
-import { unusable } from '../driver/accept-answer.js'
-import { type Activities, bytesOf, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, oversize } from './protocol.js'
+import { toFinalFailure } from '../driver/accept-answer.js'
+import { type Activities, countBytes, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, findSizeFault } from './protocol.js'
 
 /** Temporal's own options, and the handlers. `taskQueue` defaults to `stepfold`. */
 export type TemporalWorkerOptions = Partial<WorkerOptions> & { readonly handlers?: Handlers }
@@ -43,8 +43,8 @@ export async function createWorker({ handlers = {}, ...options }: TemporalWorker
       ])
       // A handler that was stopped with its worker has not failed: another worker takes the request.
       if (signal.aborted && 'fail' in answer) return await cancelled
-      const fault = oversize(bytesOf(answer), `The answer to ${quote(request.node)}`)
-      return fault ? unusable(fault) : answer
+      const fault = findSizeFault(countBytes(answer), `The answer to ${quote(request.node)}`)
+      return fault ? toFinalFailure(fault) : answer
     } finally {
       clearInterval(beating)
     }

@@ -19,12 +19,12 @@ import type { Run } from '../../machine/model/run.js'
 import type { Fault } from '../../value/fault.js'
 import { isError } from '../../value/finding.js'
 import { isObject } from '../../value/json.js'
-import { type Course, courseOf, opening } from '../driver/live-run.js'
-import { type Deadline, deadlineOf, tooLate } from '../driver/deadline.js'
-import { loadDefinition, type OwnCode } from '../definition.js'
-import { DEFAULT_CONCURRENCY, misfitOfOptions } from '../options.js'
-import { errandsOf } from './activities.js'
-import { ANSWER_UPDATE, bytesOf, MOST_ACTIVITIES, type Order, oversize, RUN_QUERY } from './protocol.js'
+import { type LiveRun, createLiveRun, opening } from '../driver/live-run.js'
+import { type Deadline, findDeadline, lateAnswerFault } from '../driver/deadline.js'
+import { loadDefinition, type HostCode } from '../definition.js'
+import { DEFAULT_CONCURRENCY, findOptionError } from '../options.js'
+import { createActivityPool } from './activities.js'
+import { ANSWER_UPDATE, countBytes, MOST_ACTIVITIES, type WorkflowInput, findSizeFault, RUN_QUERY } from './protocol.js'
 
 /** So that an execution always gets something done. */
 const LEAST_HISTORY = 20
@@ -40,12 +40,12 @@ function giveUp({ code, message }: Fault, ...details: unknown[]): never {
 const orGiveUp = <A>(result: E.Either<Fault, A>): A => (E.isRight(result) ? result.right : giveUp(result.left))
 
 function fitting<A>(value: A, name: string): A {
-  const fault = oversize(bytesOf(value), name)
+  const fault = findSizeFault(countBytes(value), name)
   return fault ? giveUp(fault) : value
 }
 
-function courseFor(order: Order, code: OwnCode): Course {
-  const misfit = isObject(order) ? misfitOfOptions(order) : 'The argument must be an object with a workflow.'
+function courseFor(order: WorkflowInput, code: HostCode): LiveRun {
+  const misfit = isObject(order) ? findOptionError(order) : 'The argument must be an object with a workflow.'
   if (misfit) giveUp({ code: 'TYPE_MISMATCH', message: misfit })
   const { input, threadId, carried } = order
   const loaded = loadDefinition(order, code)
@@ -54,18 +54,18 @@ function courseFor(order: Order, code: OwnCode): Course {
   // A workflow id can be used again; the id of its first execution cannot.
   const { firstExecutionRunId: runId } = workflowInfo()
   const first = orGiveUp(carried ? restore(program, carried.run) : begin(program, input, { runId, threadId }))
-  const course = courseOf(program, first)
+  const course = createLiveRun(program, first)
   if (carried) for (const [id, since] of carried.clocks) course.clocks.set(id, since)
   else course.fold(opening(Date.now()))
   return course
 }
 
-async function fold(order: Order, code: OwnCode): Promise<Run> {
+async function fold(order: WorkflowInput, code: HostCode): Promise<Run> {
   const course = courseFor(order, code)
   const arrived = new Map<string, Answer>()
   let changed = false
   const concurrency = Math.min(order.concurrency ?? DEFAULT_CONCURRENCY, MOST_ACTIVITIES)
-  const errands = errandsOf(course, concurrency, new Set(order.carried?.open), (id, answer) => {
+  const errands = createActivityPool(course, concurrency, new Set(order.carried?.open), (id, answer) => {
     if (answer) arrived.set(id, answer)
     changed = true
   })
@@ -76,7 +76,7 @@ async function fold(order: Order, code: OwnCode): Promise<Run> {
     for (const [id, since] of course.clocks) {
       const request = course.askers().get(id)?.request
       if (!request || since === null || !(request.kind === 'timer' || errands.wasSent(id))) continue
-      const deadline = deadlineOf(request, since)
+      const deadline = findDeadline(request, since)
       if (deadline) found.set(id, deadline)
     }
     return found
@@ -86,7 +86,7 @@ async function fold(order: Order, code: OwnCode): Promise<Run> {
     const answers = orGiveUp(acceptAnswers(course.program, course.run(), given))
     for (const [id, { at, answer }] of deadlines()) {
       const asker = answers.has(id) && 'fail' in answer && at <= Date.now() ? course.askers().get(id) : undefined
-      if (asker) giveUp(tooLate(asker.request))
+      if (asker) giveUp(lateAnswerFault(asker.request))
     }
     return answers
   }
@@ -128,7 +128,7 @@ async function fold(order: Order, code: OwnCode): Promise<Run> {
   errands.withdraw()
   await condition(allHandlersFinished)
   const run = course.run()
-  if (run.fault) giveUp(run.fault, ...(oversize(bytesOf([run, run.fault]), 'The run') ? [] : [run]))
+  if (run.fault) giveUp(run.fault, ...(findSizeFault(countBytes([run, run.fault]), 'The run') ? [] : [run]))
   return fitting(run, 'The finished run')
 }
 
@@ -137,6 +137,6 @@ async function fold(order: Order, code: OwnCode): Promise<Run> {
  * that does no I/O, and give the worker that module.
  */
 export const workflowWith =
-  (code: OwnCode = {}): ((order: Order) => Promise<Run>) =>
+  (code: HostCode = {}): ((order: WorkflowInput) => Promise<Run>) =>
   (order) =>
     fold(order, code)
