@@ -1,16 +1,35 @@
 // What is known of a node without running it. The machine reads none of this: it serves `check` and `explore`.
 import type { FieldType } from '../state/field.js'
-import type { FilterCall } from '../template/syntax.js'
+import type { Compiled } from '../template/compile.js'
+import type { Filter } from '../template/filter.js'
 import type { DocumentPath, Span } from '../value/finding.js'
-import type { Json } from '../value/json.js'
+import type { Json, MaybeJson } from '../value/json.js'
 import type { Segment } from '../value/path.js'
+
+/**
+ * A filter in a reference. From the first computed step on, each step of a path is a call too, named `[]`:
+ * `prices[sku].net` has the path `prices`, and the calls `[](sku)` and `[]("net")`.
+ */
+export interface Call {
+  readonly name: string
+  readonly args: readonly Term[]
+  /** The template of an `each`. */
+  readonly body?: Term
+  /** The definition that runs, be it the dialect's or the user's. Absent if the filter is unknown or misused. */
+  readonly filter?: Filter
+  /** The filter's result on a value, its arguments and template being read from the state and the locals. */
+  readonly evaluate: (value: MaybeJson) => Compiled<MaybeJson>
+}
 
 /** A reference in a node's settings. */
 export interface Lookup {
   /** `state` reads a field; `local` reads a name that is in scope instead, such as `answer` or `item`. */
   readonly kind: 'state' | 'local'
+  /** It is the `item` or `index` of an `each` around it, not a local of the node. */
+  readonly bound?: boolean
+  /** The steps before the first computed one. */
   readonly path: readonly Segment[]
-  readonly filters: readonly FilterCall[]
+  readonly filters: readonly Call[]
   readonly at: DocumentPath
   readonly span?: Span
 }

@@ -51,8 +51,8 @@ export { simulate, type Simulation } from '../explore/simulate.js'
 
 // Templates
 export { compileTemplate, render, type Template, type TemplateFault, type TemplateOptions } from './template.js'
-export type { Budgets } from '../template/budget.js'
-export type { UserFilter } from '../template/filters.js'
+export type { Budgets } from '../nodes/compile/budgets.js'
+export type { UserFilter } from '../template/filters/user.js'
 
 // Node types of your own
 export * as settings from './settings.js'

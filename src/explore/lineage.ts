@@ -43,7 +43,10 @@ export function originOf(term: Term, fields: Fields, locals: Locals = {}): Origi
     case 'local': {
       const key = term.path[0]?.key ?? ''
       const root = term.kind === 'state' ? fields(key) : (getOwn(locals, key) ?? blend(undefined, []))
-      return term.filters.reduce(filtered, pick(root, term.path.slice(1)))
+      return term.filters.reduce(
+        (value, { name, args }) => filtered(value, { name, args: args.map((argument) => inner(argument).value) }),
+        pick(root, term.path.slice(1)),
+      )
     }
   }
 }

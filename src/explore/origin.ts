@@ -1,13 +1,18 @@
 // Where a value of a run came from: which parts of the input and the answers made it, and how.
-import { nativeFilters } from '../template/filters.js'
-import type { FilterCall } from '../template/syntax.js'
+import * as E from 'fp-ts/lib/Either.js'
+import { applyCall } from '../analysis/terms.js'
+import { findFilter } from '../template/filter.js'
+import { nativeFilters } from '../template/filters/native.js'
 import { equal } from '../value/equality.js'
 import { type MaybeJson, isList, isObject } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
 import { print } from '../value/print.js'
 import type { Cell } from './cell.js'
 
-export type Filtering = Pick<FilterCall, 'name' | 'args'>
+export interface Filtering {
+  readonly name: string
+  readonly args: readonly MaybeJson[]
+}
 
 type Making =
   /** Neither the input nor an answer bears on it. */
@@ -112,11 +117,11 @@ export const endOf = (name: 'first' | 'last'): Segment => segment(name === 'firs
 
 /** The value is worked out by the native filter of that name, so it is only near what a dialect gives. */
 export function filtered(origin: Origin, { name, args }: Filtering): Origin {
-  const filter = nativeFilters.get(name)
-  if (!filter) return blend(origin.value, [origin])
+  const result = applyCall({ name, filter: findFilter(nativeFilters, name, args.length) }, origin.value, args)
+  if (E.isLeft(result)) return blend(origin.value, [origin])
   const of = name === 'length' && origin.kind === 'list' && origin.spine ? origin.spine : origin
   if (name === 'length' && of.kind === 'list' && !of.spine) return fixed(of.parts.length)
-  return made({ kind: 'filtered', call: { name, args } }, filter.bind(args)(origin.value), [of])
+  return made({ kind: 'filtered', call: { name, args } }, result.right, [of])
 }
 
 /** An origin and those of the values inside it, outermost first, up to a bound. */

@@ -9,6 +9,7 @@ import type { Fitting, Members, Shape } from '../value/codec.js'
 import type { Fault } from '../value/fault.js'
 import type { DocumentPath } from '../value/finding.js'
 import type { MaybeJson, Json, JsonObject } from '../value/json.js'
+import type { Budgets } from './compile/budgets.js'
 
 /** Evaluates a setting on a snapshot. `locals` holds the names that its options put in scope. */
 export type Evaluate<A> = (snapshot: Snapshot, locals?: JsonObject) => E.Either<Fault, A>
@@ -16,7 +17,8 @@ export type Evaluate<A> = (snapshot: Snapshot, locals?: JsonObject) => E.Either<
 /** A compiled setting, and how its value is made. */
 export type Reader<A> = Evaluate<A> & { readonly term: Term }
 
-export interface ReadOptions extends Pick<CompileOptions, 'budgets' | 'insert'> {
+export interface ReadOptions extends Pick<CompileOptions, 'insert'> {
+  readonly budgets?: Budgets
   /** Names in scope that hide fields, such as `answer`. */
   readonly locals?: readonly string[]
   /** An unset field is expected here. */

@@ -1,142 +1,69 @@
-// Turns syntax trees that have no problems into closures. The closures may `abort`, so call them beneath an `attempt`.
-import { abort } from '../value/fault.js'
-import { type MaybeJson, isList, isObject, type Json, type JsonObject, setOwn } from '../value/json.js'
-import type { DocumentPath } from '../value/finding.js'
-import { compilePath } from '../value/path.js'
-import { type Budgets, withinBudget } from './budget.js'
-import type { Transform } from './filters.js'
-import type { Language } from './language.js'
+// Compiles syntax trees that have no problems. What comes out gives a `Left` for a fault.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Fault } from '../value/fault.js'
+import { type Json, type JsonObject, type MaybeJson, setOwn } from '../value/json.js'
+import { type Closure, compileExpression, type CompileOptions, compileParts } from './closures.js'
+import { toLeft } from './early-exit.js'
 import type { Part, Reference } from './syntax.js'
+import type { Tree } from './tree.js'
+
+export type { CompileOptions } from './closures.js'
 
 /** `locals` holds the names that are in scope beside the state's fields. */
-export type Compiled<A> = (state: JsonObject, locals: JsonObject) => A
-
-export type Insert = (value: MaybeJson) => string
-
-export interface CompileOptions {
-  readonly language: Language
-  /** The names that are read from `locals`. They hide fields. */
-  readonly locals?: ReadonlySet<string>
-  readonly budgets?: Budgets
-  /** Changes how a reference's value is put into the text, to encode it or to refuse it. */
-  readonly insert?: (reference: Reference, print: Insert) => Insert
-}
+export type Compiled<A> = (state: JsonObject, locals?: JsonObject) => E.Either<Fault, A>
 
 export const NO_LOCALS: JsonObject = Object.freeze({})
 
-// Filters such as `json` can double a text each time. This stops a chain of them long before memory runs out.
-const LONGEST_TEXT = 2 ** 27
-
-const bounded = (value: MaybeJson): MaybeJson =>
-  typeof value === 'string' && value.length > LONGEST_TEXT
-    ? abort('LIMIT_EXCEEDED', `A filter made a text of over ${LONGEST_TEXT} characters.`)
-    : value
-
-/** A reference's filters, in order. */
-export const transformsOf = ({ filters }: Reference, { language }: CompileOptions): Transform[] =>
-  filters.map(({ name, args }, index) => {
-    const transform = language.filters.get(name)?.bind(args) ?? bounded
-    return index === 0 ? transform : (value) => transform(bounded(value))
-  })
-
-/** The value of a reference, after its filters. */
-export function compileReference(reference: Reference, style: CompileOptions): Compiled<MaybeJson> {
-  const find = compilePath(reference.path)
-  const read: Compiled<MaybeJson> = style.locals?.has(reference.path[0]?.key ?? '') ? (_, locals) => find(locals) : find
-  if (reference.filters.length === 0) return read
-  const transforms = transformsOf(reference, style)
-  return (state, locals) => {
-    let value = read(state, locals)
-    for (const transform of transforms) value = transform(value)
-    return value
-  }
-}
-
-export function insertOf(reference: Reference, { language, budgets, insert }: CompileOptions): Insert {
-  const print = budgets ? withinBudget(reference, budgets, language.print) : language.print
-  return insert ? insert(reference, print) : print
-}
-
-/** Rendering: the text with each reference replaced, in one pass. */
-export function compileText(parts: readonly Part[], style: CompileOptions): Compiled<string> {
-  const slots: { readonly before: string; readonly read: Compiled<MaybeJson>; readonly insert: Insert }[] = []
-  const { print } = style.language
-  let tail = ''
-  for (const part of parts) {
-    if (part.kind === 'literal') tail += part.text
-    if (part.kind !== 'reference') continue
-    slots.push({ before: tail, read: compileReference(part, style), insert: insertOf(part, style) })
-    tail = ''
-  }
-  return (state, locals) => {
-    let text = ''
-    for (const { before, read, insert } of slots) {
-      const value = read(state, locals)
-      text = text + before + (typeof value === 'string' && insert === print ? value : insert(value))
+/** Gives each call of a closure its own allowance of work, and turns an early exit into a `Left`. */
+export const guard =
+  <A>(closure: Closure<A>): Compiled<A> =>
+  (state, locals = NO_LOCALS) => {
+    try {
+      return E.right(closure(state, { locals, bound: NO_LOCALS, meter: { spent: 0 } }))
+    } catch (thrown) {
+      return toLeft(thrown)
     }
-    return text + tail
+  }
+
+function compileSole(reference: Reference, options: CompileOptions): Closure<Json> {
+  const read = compileExpression(reference, options)
+  const shorten = options.shorten?.(reference, options.language.print)
+  return (state, scope) => {
+    const value = read(state, scope) ?? null
+    return shorten && typeof value === 'string' ? shorten(value) : value
   }
 }
 
-/** A JSON value whose strings have been parsed. What holds no reference is a constant. */
-export type Tree =
-  | { readonly kind: 'constant'; readonly value: Json }
-  | { readonly kind: 'text'; readonly parts: readonly Part[]; readonly at: DocumentPath }
-  | { readonly kind: 'list'; readonly items: readonly Tree[] }
-  | { readonly kind: 'object'; readonly members: readonly (readonly [string, Tree])[] }
-
-const isSame = (tree: Tree, value: MaybeJson): boolean => tree.kind === 'constant' && tree.value === value
-
-/** `parse` is given each string and its place, so that a caller can check it on the way. */
-export function parseTree(
-  value: Json,
-  at: DocumentPath,
-  parse: (source: string, at: DocumentPath) => readonly Part[],
-): Tree {
-  if (typeof value === 'string') {
-    const parts = parse(value, at)
-    const texts = parts.flatMap((part) => (part.kind === 'literal' ? [part.text] : []))
-    return texts.length === parts.length ? { kind: 'constant', value: texts.join('') } : { kind: 'text', parts, at }
-  }
-  if (isList(value)) {
-    const items = value.map((item, index) => parseTree(item, [...at, index], parse))
-    if (!items.every((item, index) => isSame(item, value[index]))) return { kind: 'list', items }
-  } else if (isObject(value)) {
-    const members = Object.entries(value).map(([key, inner]) => [key, parseTree(inner, [...at, key], parse)] as const)
-    if (!members.every(([key, member]) => isSame(member, value[key]))) return { kind: 'object', members }
-  }
-  return { kind: 'constant', value }
-}
-
-function compileLone(reference: Reference, style: CompileOptions): Compiled<Json> {
-  const read = compileReference(reference, style)
-  const cut = style.budgets && withinBudget(reference, style.budgets, style.language.print)
-  return (state, locals) => {
-    const value = read(state, locals) ?? null
-    return cut && typeof value === 'string' ? cut(value) : value
-  }
-}
-
-/** Resolving: each string is rendered, but one that is a lone reference keeps its value's type. */
-export function compileTree(tree: Tree, style: CompileOptions): Compiled<Json> {
+function compileBranch(tree: Tree, options: CompileOptions): Closure<Json> {
   switch (tree.kind) {
     case 'constant':
       return () => tree.value
     case 'text': {
-      const lone = style.language.lone(tree.parts)
-      return lone ? compileLone(lone, style) : compileText(tree.parts, style)
+      const sole = options.language.soleReference(tree.parts)
+      return sole ? compileSole(sole, options) : compileParts(tree.parts, options)
     }
     case 'list': {
-      const items = tree.items.map((item) => compileTree(item, style))
-      return (state, locals) => items.map((item) => item(state, locals))
+      const items = tree.items.map((item) => compileBranch(item, options))
+      return (state, scope) => items.map((item) => item(state, scope))
     }
     case 'object': {
-      const members = tree.members.map(([key, member]) => [key, compileTree(member, style)] as const)
-      return (state, locals) => {
+      const members = tree.members.map(([key, member]) => [key, compileBranch(member, options)] as const)
+      return (state, scope) => {
         const object: Record<string, Json> = {}
-        for (const [key, member] of members) setOwn(object, key, member(state, locals))
+        for (const [key, member] of members) setOwn(object, key, member(state, scope))
         return object
       }
     }
   }
 }
+
+/** The value of a reference, after its filters. */
+export const compileReference = (reference: Reference, options: CompileOptions): Compiled<MaybeJson> =>
+  guard(compileExpression(reference, options))
+
+/** Rendering: the text with each reference replaced, in one pass. */
+export const compileText = (parts: readonly Part[], options: CompileOptions): Compiled<string> =>
+  guard(compileParts(parts, options))
+
+/** Resolving: each string is rendered, but one that is a sole reference keeps its value's type. */
+export const compileTree = (tree: Tree, options: CompileOptions): Compiled<Json> => guard(compileBranch(tree, options))

@@ -1,11 +1,24 @@
 import type { Span } from '../value/finding.js'
 import type { Segment } from '../value/path.js'
 
-export type Argument = null | boolean | number | string
+export type Scalar = null | boolean | number | string
+
+/** A constant, or an expression: a reference without its braces. */
+export type Argument = Scalar | Reference
+
+/** A step in brackets whose key is not written out, as in `rows[i]`. A constant text or integer is a `Segment`. */
+export interface ComputedStep {
+  readonly key?: undefined
+  readonly by: Argument
+}
+
+export type Step = Segment | ComputedStep
 
 export interface FilterCall extends Span {
   readonly name: string
   readonly args: readonly Argument[]
+  /** The text that `each` is given, parsed. Its spans are places in the outermost template. */
+  readonly body?: readonly Part[]
 }
 
 /** Text that is printed as it is, its escapes already undone. */
@@ -17,7 +30,8 @@ export interface Literal extends Span {
 /** A path into the state, less any `state.` prefix, and the filters that its value passes through. */
 export interface Reference extends Span {
   readonly kind: 'reference'
-  readonly path: readonly Segment[]
+  /** The first step is a constant: the name of a field. */
+  readonly path: readonly Step[]
   readonly filters: readonly FilterCall[]
 }
 
@@ -34,3 +48,14 @@ export interface Broken extends Span {
 
 /** A template is a list of parts, whose spans cover its text in order. */
 export type Part = Literal | Reference | Broken
+
+export const isExpression = (argument: Argument | undefined): argument is Reference =>
+  typeof argument === 'object' && argument !== null
+
+export const isSegment = (step: Step): step is Segment => step.key !== undefined
+
+/** The name that a reference begins with. */
+export const rootName = ({ path }: Pick<Reference, 'path'>): string => path[0]?.key ?? ''
+
+/** Whether the template of an `each` takes this name for itself. */
+export const isEachName = (name: string): boolean => name === 'item' || name === 'index'

@@ -1,7 +1,7 @@
 import type { Span } from '../value/finding.js'
 
 export type TokenKind = 'text' | 'escape' | '{{' | '}}' | 'name' | 'number' | 'string' | Punctuation | 'unknown'
-type Punctuation = '.' | '|' | '(' | ')' | ','
+type Punctuation = '.' | '|' | '(' | ')' | ',' | '[' | ']'
 
 export interface Token extends Span {
   readonly kind: TokenKind
@@ -13,8 +13,7 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
 const isBlank = (unit: number): boolean => unit === 0x20 || unit === 0x0a || unit === 0x09 || unit === 0x0d
 
-const isPunctuation = (character: string): character is Punctuation =>
-  character === '.' || character === '|' || character === '(' || character === ')' || character === ','
+const isPunctuation = (character: string): character is Punctuation => '.|(),[]'.includes(character)
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
 function endOf(pattern: RegExp, source: string, start: number): number {

@@ -11,6 +11,14 @@ const INDEX = /^(?:0|-?[1-9]\d*)$/
 
 export const segment = (key: string): Segment => (INDEX.test(key) ? { key, index: Number(key) } : { key })
 
+/** The step that a value in brackets stands for: a text is exactly a key, and an integer is as after a dot. */
+export const toSegment = (value: MaybeJson): Segment | undefined =>
+  typeof value === 'string'
+    ? { key: value }
+    : typeof value === 'number' && Number.isInteger(value)
+      ? { key: String(value), index: value }
+      : undefined
+
 /** The value at a path. Only a value's own members exist. */
 export function follow(root: MaybeJson, path: readonly Segment[]): MaybeJson {
   let value = root
@@ -25,8 +33,9 @@ export function follow(root: MaybeJson, path: readonly Segment[]): MaybeJson {
 const step = (value: MaybeJson, key: string): MaybeJson =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
-/** A name that no object or list inherits needs no test for being an own member. */
-export const isPlain = ({ key, index }: Segment): boolean => index === undefined && !(key in Array.prototype)
+/** A key that no object inherits, and that no list has, needs no test for being an own member. */
+export const isPlain = ({ key, index }: Segment): boolean =>
+  index === undefined && !(key in Array.prototype) && !INDEX.test(key)
 
 /** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {

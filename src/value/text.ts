@@ -45,3 +45,10 @@ export const isSpace = (unit: number): boolean =>
     : (unit >= 0x2000 && unit <= 0x200a) || WIDE_SPACES.has(unit)
 
 export const trim = (text: string): string => trimBy(text, isSpace)
+
+/** Orders texts by code point. `<` goes by UTF-16 unit, which puts U+10000 before U+E000. */
+export function comparePoints(a: string, b: string): number {
+  let offset = 0
+  while (offset < a.length && a.codePointAt(offset) === b.codePointAt(offset)) offset += widthAt(a, offset)
+  return (a.codePointAt(offset) ?? -1) - (b.codePointAt(offset) ?? -1)
+}

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { compileText, compileTree, parseTree } from '../../src/template/compile.js'
+import { shortenTo } from '../../src/nodes/compile/budgets.js'
+import { compileText, compileTree } from '../../src/template/compile.js'
+import { parseTree } from '../../src/template/tree.js'
 import { generateText } from '../../src/template/codegen.js'
 import { nativeLanguage as language } from '../../src/template/language.js'
 import { parseTemplate } from '../../src/template/parse.js'
@@ -15,15 +17,17 @@ describe.each([
     ['{{o}} {{o.l.-1.b}} {{o.l.0}}', '{"l":[1,{"b":2}]} 2 1'],
     ['<{{n}}{{n.b}}{{missing.b}}{{a.b}}{{a.length}}{{o.l.length}}{{constructor}}>', '<>'],
     ['{{o.l | first | plus(2)}} {{a | upper}}', '3 X'],
-  ])('turns %j into %j', (source, text) => expect(compile(parseTemplate(source), { language })(state)).toBe(text))
+  ])('turns %j into %j', (source, text) => expect(compile(parseTemplate(source), { language })(state).right).toBe(text))
 
   test('cuts a text to its budget', () =>
-    expect(compile(parseTemplate('{{long}}'), { language, budgets: { state: 5 } })(state)).toBe('word\n\n[truncated]'))
+    expect(compile(parseTemplate('{{long}}'), { language, shorten: shortenTo({ state: 5 }) })(state).right).toBe(
+      'word\n\n[truncated]',
+    ))
 })
 
 test('code is generated for 1,000 parts at most', () => {
   const [part] = parseTemplate('x')
-  expect(generateText(Array(1000).fill(part), { language })({})).toHaveLength(1000)
+  expect(generateText(Array(1000).fill(part), { language })({}).right).toHaveLength(1000)
   expect(generateText(Array(1001).fill(part), { language })).toBeUndefined()
 })
 
@@ -36,16 +40,16 @@ describe('a value with templates in it', () => {
   })
 
   test('has its escapes undone even so', () =>
-    expect(compileTree(treeOf({ a: [1, '\\{{b}}'] }), { language })({})).toEqual({ a: [1, '{{b}}'] }))
+    expect(compileTree(treeOf({ a: [1, '\\{{b}}'] }), { language })({}).right).toEqual({ a: [1, '{{b}}'] }))
 
   test('knows the place of each template', () =>
     expect(treeOf({ a: [1, '{{b}}'] }).members[0][1].items[1].at).toEqual(['set', 'a', 1]))
 })
 
-test('only a template that is one reference and nothing else is lone', () =>
-  expect(['', 'a', '{{a}}', '{{a}} ', '{{a}}{{a}}'].filter((source) => language.lone(parseTemplate(source)))).toEqual([
-    '{{a}}',
-  ]))
+test('only a template that is one reference and nothing else is a sole reference', () =>
+  expect(
+    ['', 'a', '{{a}}', '{{a}} ', '{{a}}{{a}}'].filter((source) => language.soleReference(parseTemplate(source))),
+  ).toEqual(['{{a}}']))
 
 test('literal parts that follow each other make one constant', () =>
   expect(parseTree('ab', [], (source) => [...source].flatMap(parseTemplate))).toEqual({
@@ -56,9 +60,9 @@ test('literal parts that follow each other make one constant', () =>
 test("the `rag` budget cuts only an object's `context`, unless the path itself ends in `context`", () => {
   const found = { context: 'word '.repeat(20) }
   const rendered = (source) =>
-    compileText(parseTemplate(source), { language, budgets: { rag: 5 } })({
+    compileText(parseTemplate(source), { language, shorten: shortenTo({ rag: 5 }) })({
       rag_context: { a: { b: found, context: found } },
-    })
+    }).right
   expect(JSON.parse(rendered('{{rag_context.a.b}}'))).toEqual({ context: 'word\n\n[truncated]' })
   expect(rendered('{{rag_context.a.context}}')).toBe('{"co\n\n[truncated]')
 })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { compileTemplate, orThrow, render } from '../../src/api/index.js'
-import { nativeFilters } from '../../src/template/filters.js'
+import { nativeFilters } from '../../src/template/filters/native.js'
 
 const rendered = (source, state, filters?) => render(orThrow(compileTemplate(source, { filters })), state)
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { nativeFilters } from '../../src/template/filters.js'
-import { problemsOf } from '../../src/template/language.js'
+import { nativeFilters } from '../../src/template/filters/native.js'
+import { findProblems } from '../../src/template/problems.js'
 import { parsePath, parseTemplate } from '../../src/template/parse.js'
 
 const marked = (source, part) =>
-  problemsOf([part], nativeFilters).map(({ start, end, message }) => [source.slice(start, end), message])
+  findProblems([part], nativeFilters).map(({ start, end, message }) => [source.slice(start, end), message])
 
 test.each([
   ['1', '1', 'Expected the name of a field, found "1".'],
@@ -15,11 +15,19 @@ test.each([
   ['a | 1', '1', 'Expected the name of a filter, found "1".'],
   ['a | slice(1 2)', '2', 'Expected "," or ")", found "2".'],
   ['a | plus(1e999)', '1e999', expect.stringMatching(/^Expected an argument/)],
-  ['a | upper(1)', 'upper(1)', 'The filter "upper" takes no arguments; it was given [1].'],
-  ['a | slice', 'slice', 'The filter "slice" is written slice(integer, integer?); it was given [].'],
-  ['a | slice(1, 0.5)', 'slice(1, 0.5)', expect.stringContaining('it was given [1,0.5]')],
+  ['a | upper(1)', 'upper(1)', 'The filter "upper" takes no arguments; it was given 1.'],
+  [
+    'a | slice',
+    'slice',
+    'The filter "slice" is written slice(integer, integer?). Argument 1 must be a whole number; found nothing.',
+  ],
+  [
+    'a | slice(1, 0.5)',
+    'slice(1, 0.5)',
+    expect.stringContaining('Argument 2 must be a whole number; found the number 0.5'),
+  ],
   ['a | plus("1")', 'plus("1")', expect.stringContaining('plus(number)')],
-  ['a | where(1)', 'where(1)', expect.stringContaining('where(text, value?)')],
+  ['a | where(1)', 'where(1)', expect.stringContaining('where(path, value?) or where(path, operator, value)')],
   ['a | default', 'default', expect.stringContaining('default(value)')],
 ])('the path %j has a problem at %j', (source, place, message) =>
   expect(marked(source, parsePath(source))).toEqual([[place, message]]),
@@ -44,5 +52,7 @@ test.each([
   ['value?', ['', 'null', '"a"'], ['1, 2']],
 ])('a parameter %s takes its own kind of argument, or none', (parameter, good, bad) => {
   const filters = new Map([['f', { parameters: [parameter] }]])
-  expect([...good, ...bad].filter((args) => problemsOf([parsePath(`a | f(${args})`)], filters).length > 0)).toEqual(bad)
+  expect([...good, ...bad].filter((args) => findProblems([parsePath(`a | f(${args})`)], filters).length > 0)).toEqual(
+    bad,
+  )
 })

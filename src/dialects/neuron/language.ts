@@ -19,7 +19,7 @@ function partOf({ 0: written, 1: name = '', index }: RegExpExecArray): Part | un
 
 const languageOf = (placeholder: RegExp): Language => ({
   parse: scanning(placeholder, partOf),
-  lone: () => undefined,
+  soleReference: () => undefined,
   print,
   filters: new Map(),
 })

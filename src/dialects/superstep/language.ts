@@ -1,5 +1,6 @@
 // Superstep's templates. Whatever does not fit the grammar is text, so no part is ever broken.
-import { commonFilters, type Filter } from '../../template/filters.js'
+import { commonFilters } from '../../template/filters/shared.js'
+import type { Filter } from '../../template/filter.js'
 import type { Language } from '../../template/language.js'
 import type { Argument, FilterCall, Part, Reference } from '../../template/syntax.js'
 import type { Segment } from '../../value/path.js'
@@ -49,7 +50,7 @@ function referenceOf({ 0: whole, 1: path = '', 2: chain = '', index }: RegExpExe
   return { kind: 'reference', path: path.split('.').map(segmentOf), filters, start: index, end }
 }
 
-function lone(parts: readonly Part[]): Reference | undefined {
+function soleReference(parts: readonly Part[]): Reference | undefined {
   const [first, second] = parts.filter((part) => part.kind !== 'literal' || trim(part.text) !== '')
   return first?.kind === 'reference' && !second ? first : undefined
 }
@@ -58,7 +59,7 @@ const shared = commonFilters({ print, printJson: jsonText, isBlank: (value) => (
 
 export const language: Language = {
   parse: scanning(REFERENCES, referenceOf),
-  lone,
+  soleReference,
   print,
   filters: new Map(
     [...shared].map(([name, filter]): [string, Filter] => [

@@ -2,6 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Snapshot } from '../../machine/model/executor.js'
 import type { ReadFact, Term } from '../../analysis/facts.js'
+import { lookupsIn, readsIn } from '../../analysis/terms.js'
 import { fieldOf, type Schema } from '../../state/field.js'
 import { writableKeys } from '../../state/input.js'
 import {
@@ -10,19 +11,21 @@ import {
   compileText,
   compileTree,
   NO_LOCALS,
-  parseTree,
   type CompileOptions,
 } from '../../template/compile.js'
-import { type Language, problemsOf } from '../../template/language.js'
+import { parseTree } from '../../template/tree.js'
+import type { Language } from '../../template/language.js'
+import { findProblems, findReads } from '../../template/problems.js'
 import { parsePath } from '../../template/parse.js'
-import type { Part, Reference } from '../../template/syntax.js'
+import { type Part, type Reference, rootName } from '../../template/syntax.js'
 import { faultOf } from '../../value/fault.js'
 import type { DocumentPath, Span } from '../../value/finding.js'
 import { type MaybeJson, type Json, quote } from '../../value/json.js'
 import { sealWithin } from '../../value/measure.js'
 import { suggest } from '../../value/suggest.js'
 import type { Reader, Readers, ReadOptions } from '../define.js'
-import { toLookup, lookupsIn, textTerm, treeTerm, UNKNOWN } from './terms.js'
+import { shortenTo } from './budgets.js'
+import { toLookup, textTerm, treeTerm, UNKNOWN } from './terms.js'
 
 /** What a node's settings are compiled against. */
 export interface Scope {
@@ -37,7 +40,7 @@ export interface Scope {
 }
 
 /** Braces are the likeliest slip in a path, as most other settings need them. */
-function pathOf(source: string): Part {
+function parsePathSetting(source: string): Part {
   const part = parsePath(source)
   if (part.kind !== 'broken' || !source.includes('{{')) return part
   return {
@@ -50,10 +53,10 @@ function pathOf(source: string): Part {
 const MOST_IN_TEXT = 50
 
 export function createReaders({ language, schema, provided, at: base, report, onRead }: Scope): Readers {
-  const styleOf = ({ locals = [], budgets, insert }: ReadOptions): CompileOptions => ({
+  const toCompileOptions = ({ locals = [], budgets, insert }: ReadOptions): CompileOptions => ({
     language,
     locals: new Set([...provided.keys(), ...locals]),
-    budgets,
+    shorten: shortenTo(budgets),
     insert,
   })
 
@@ -68,11 +71,9 @@ export function createReaders({ language, schema, provided, at: base, report, on
   }
 
   function checked<P extends readonly Part[]>(parts: P, at: DocumentPath, style: CompileOptions): P {
-    for (const { message, start, end } of problemsOf(parts, language.filters).slice(0, MOST_IN_TEXT))
+    for (const { message, start, end } of findProblems(parts, language.filters).slice(0, MOST_IN_TEXT))
       report('TEMPLATE_REF_INVALID', message, at, { start, end })
-    const strays = parts.flatMap((part) =>
-      part.kind === 'reference' && isUnknown(part.path[0]?.key ?? '', style) ? part : [],
-    )
+    const strays = findReads(parts, language.filters).filter((read) => isUnknown(rootName(read), style))
     for (const { path, start, end } of strays.slice(0, MOST_IN_TEXT))
       reportUnknown(path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, style, { start, end })
     return parts
@@ -86,12 +87,7 @@ export function createReaders({ language, schema, provided, at: base, report, on
     kept?: DocumentPath,
   ): Reader<A> {
     const lookups = lookupsIn(term)
-    for (const lookup of lookups)
-      if (lookup.kind === 'state')
-        onRead?.({
-          ...lookup,
-          optional: options.optional === true || lookup.filters.some(({ name }) => name === 'default'),
-        })
+    for (const read of readsIn(term)) onRead?.(options.optional ? { ...read, optional: true } : read)
     const wanted = [...provided].filter(([name]) => lookups.some(({ path }) => path[0]?.key === name))
     const name = kept?.join('.')
     const evaluate = (snapshot: Snapshot, locals = NO_LOCALS): ReturnType<Reader<A>> => {
@@ -101,8 +97,9 @@ export function createReaders({ language, schema, provided, at: base, report, on
             ? locals
             : { ...Object.fromEntries(wanted.map(([key, get]) => [key, get(snapshot)])), ...locals }
         const value = compiled(snapshot.state, scope)
-        if (name !== undefined) sealWithin(value ?? null, snapshot.limits.max_value_size, name)
-        return E.right(value)
+        if (name !== undefined && E.isRight(value))
+          sealWithin(value.right ?? null, snapshot.limits.max_value_size, name)
+        return value
       } catch (thrown) {
         return E.left(faultOf(thrown, 'TYPE_MISMATCH'))
       }
@@ -115,26 +112,28 @@ export function createReaders({ language, schema, provided, at: base, report, on
     at: DocumentPath,
     style: CompileOptions,
     options: ReadOptions,
-  ): Reader<MaybeJson> => reader(compileReference(reference, style), toLookup(reference, at, style.locals), options)
+  ): Reader<MaybeJson> => reader(compileReference(reference, style), toLookup(reference, at, style), options)
 
   return {
     text(source, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], styleOf(options)]
+      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
       const parts = checked(language.parse(source), at, style)
-      return reader(compileText(parts, style), textTerm(parts, at, style.locals), options, inNode)
+      return reader(compileText(parts, style), textTerm(parts, at, style), options, inNode)
     },
     value(source, inNode, options = {}) {
-      const style = styleOf(options)
+      const style = toCompileOptions(options)
       const tree = parseTree(source, [...base, ...inNode], (text, at) => checked(language.parse(text), at, style))
-      return reader(compileTree(tree, style), treeTerm(tree, language, style.locals), options, inNode)
+      return reader(compileTree(tree, style), treeTerm(tree, style), options, inNode)
     },
     path(source, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], styleOf(options)]
-      const [part] = checked([pathOf(source)] as const, at, style)
-      return part.kind === 'reference' ? referring(part, at, style, options) : reader(() => undefined, UNKNOWN, options)
+      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
+      const [part] = checked([parsePathSetting(source)] as const, at, style)
+      return part.kind === 'reference'
+        ? referring(part, at, style, options)
+        : reader(() => E.right(undefined), UNKNOWN, options)
     },
     field(key, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], styleOf(options)]
+      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
       if (isUnknown(key, style)) reportUnknown(key, 'FIELD_UNKNOWN', at, style)
       return referring(
         { kind: 'reference', path: [{ key }], filters: [], start: 0, end: key.length },

@@ -1,7 +1,6 @@
 // Values in a message stay data: none can add a recipient or a header.
 import type { CompileOptions } from '../../template/compile.js'
 import * as C from '../../value/codec.js'
-import { abort } from '../../value/fault.js'
 import { quote } from '../../value/json.js'
 import { asking } from '../compile/request-node.js'
 import { defineNode, readAll } from '../define.js'
@@ -11,7 +10,9 @@ const refusing =
   (_, print) =>
   (value) => {
     const text = print(value)
-    return adds(text) ? abort('TYPE_MISMATCH', `The value ${quote(text)} would add ${what} to the email.`) : text
+    return adds(text)
+      ? { code: 'TYPE_MISMATCH', message: `The value ${quote(text)} would add ${what} to the email.` }
+      : text
   }
 
 const breaksLine = (text: string): boolean => /[\r\n\0]/.test(text)

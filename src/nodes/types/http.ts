@@ -1,7 +1,7 @@
 // Values in a request stay data: none can change a URL's structure or add a header.
 import * as E from 'fp-ts/lib/Either.js'
 import type { CompileOptions } from '../../template/compile.js'
-import { encodeComponent } from '../../template/filters.js'
+import { encodeComponent } from '../../template/filters/text.js'
 import * as C from '../../value/codec.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { describe, isObject, type Json, quote } from '../../value/json.js'

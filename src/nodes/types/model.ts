@@ -1,6 +1,6 @@
 // Nodes that ask a model.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Budgets } from '../../template/budget.js'
+import type { Budgets } from '../compile/budgets.js'
 import * as C from '../../value/codec.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { describe, type MaybeJson, isList, isObject, type Json } from '../../value/json.js'

@@ -1,5 +1,5 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { CHUNK_SEPARATOR } from '../../template/budget.js'
+import { CHUNK_SEPARATOR } from '../compile/budgets.js'
 import * as C from '../../value/codec.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { describe, isList, isObject, type Json } from '../../value/json.js'

@@ -1,8 +1,10 @@
 // What a template is edited against.
 import type { DialectName } from '../../api/dialects.js'
-import { styleOf } from '../../api/template.js'
-import type { UserFilter } from '../../template/filters.js'
-import { type Language, problemsOf } from '../../template/language.js'
+import { orThrow } from '../../api/result.js'
+import { findLanguage } from '../../api/template.js'
+import { type UserFilter, withUserFilters } from '../../template/filters/user.js'
+import type { Language } from '../../template/language.js'
+import { findProblems as findSyntaxProblems } from '../../template/problems.js'
 import type { Part, Problem } from '../../template/syntax.js'
 import { quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
@@ -40,17 +42,18 @@ export interface Scope {
 
 export function createScope(options: EditorOptions): Scope {
   const { fields, state = {}, open = fields === undefined } = options
+  const language = orThrow(findLanguage(options.dialect))
   const named = (fields ?? Object.keys(state)).map((field) => (typeof field === 'string' ? { name: field } : field))
   return {
     options,
-    language: styleOf(options).language,
+    language: { ...language, filters: withUserFilters(language.filters, options.filters) },
     fields: new Map(named.map((field) => [field.name, field])),
     open,
   }
 }
 
 export function findProblems(part: Part, { language, fields, open }: Scope): Problem[] {
-  const problems = problemsOf([part], language.filters)
+  const problems = findSyntaxProblems([part], language.filters)
   const key = part.kind === 'reference' ? part.path[0]?.key : undefined
   if (open || key === undefined || fields.has(key)) return problems
   const message = `The state has no field ${quote(key)}.${suggest(key, fields.keys())}`

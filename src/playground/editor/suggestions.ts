@@ -1,5 +1,5 @@
 // What may be typed next in a reference. The dialect's parser is asked what is one, so no grammar is repeated here.
-import type { Reference } from '../../template/syntax.js'
+import { isSegment, type Reference } from '../../template/syntax.js'
 import { brief } from '../../source/brief.js'
 import { type MaybeJson, isObject } from '../../value/json.js'
 import { follow } from '../../value/path.js'
@@ -40,7 +40,7 @@ const fieldOffers = (scope: Scope): Suggestion[] =>
 
 function memberOffers(scope: Scope, stem: string): Suggestion[] {
   const path = lastReference(scope, `{{${stem}}}`)?.path ?? []
-  const value = path.length > 0 ? follow(scope.options.state as MaybeJson, path) : undefined
+  const value = path.length > 0 ? follow(scope.options.state as MaybeJson, path.filter(isSegment)) : undefined
   return Object.entries(isObject(value) ? value : {})
     .filter(([key]) => endsIn(scope, `${stem}.${key}`, key, path.length + 1))
     .map(([key, member]) => ({ label: key, help: brief(member, 48), insert: key, back: 0 }))
@@ -49,7 +49,8 @@ function memberOffers(scope: Scope, stem: string): Suggestion[] {
 const filterOffers = ({ language }: Scope): Suggestion[] =>
   [...language.filters].map(([name, { help, parameters }]) => {
     const first = parameters?.[0]
-    const [rest, back] = first === undefined ? ['', 0] : /^(text|value)/.test(first) ? ['("")', 2] : ['()', 1]
+    const [rest, back] =
+      first === undefined ? ['', 0] : /^(text|value|path|template)/.test(first) ? ['("")', 2] : ['()', 1]
     return { label: name, help, insert: name + rest, back }
   })
 

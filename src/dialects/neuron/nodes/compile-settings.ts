@@ -1,10 +1,11 @@
 // Compiling the settings that read the state. The results may `abort`; the machine turns that into the node's fault.
+import * as E from 'fp-ts/lib/Either.js'
 import type { Snapshot } from '../../../machine/model/executor.js'
 import type { Lookup, Term } from '../../../analysis/facts.js'
 import { lookupsIn, textTerm } from '../../../nodes/compile/terms.js'
 import type { State } from '../../../state/field.js'
-import type { Budgets } from '../../../template/budget.js'
-import { compileText, NO_LOCALS, type CompileOptions } from '../../../template/compile.js'
+import { type Budgets, shortenTo } from '../../../nodes/compile/budgets.js'
+import { compileText, type CompileOptions } from '../../../template/compile.js'
 import type { Part } from '../../../template/syntax.js'
 import { abort } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
@@ -31,12 +32,16 @@ const RUN_KEYS: Readonly<Record<string, (snapshot: Snapshot, node: string) => st
 function rendering(parts: readonly Part[], style: CompileOptions, node: string): Setting<string>['read'] {
   const broken = parts.find((part) => part.kind === 'broken')
   if (broken) return () => abort('TEMPLATE_REF_INVALID', broken.problem.message)
-  const fill = compileText(parts, style)
+  const compiled = compileText(parts, style)
+  const fill = (state: State): string => {
+    const text = compiled(state)
+    return E.isLeft(text) ? abort(text.left.code, text.left.message) : text.right
+  }
   if (!parts.some((part) => part.kind === 'reference' && getOwn(RUN_KEYS, part.path[0]?.key ?? '')))
-    return ({ state }) => fill(state, NO_LOCALS)
+    return ({ state }) => fill(state)
   return (snapshot) => {
     const made = Object.entries(RUN_KEYS).map(([key, make]) => [key, make(snapshot, node)] as const)
-    return fill({ ...Object.fromEntries(made), ...snapshot.state }, NO_LOCALS)
+    return fill({ ...Object.fromEntries(made), ...snapshot.state })
   }
 }
 
@@ -61,11 +66,11 @@ export function compileTemplate(
   const { language, node } = context
   const parts = language.parse(source)
   warnOfStrayBraces(context, parts, setting)
-  const term = textTerm(parts, placeOf(node, ...setting))
+  const term = textTerm(parts, placeOf(node, ...setting), { language })
   for (const lookup of lookupsIn(term)) context.reads.push({ ...lookup, optional: false })
   const isPlain = parts.every(({ kind }) => kind === 'literal')
   return {
-    read: rendering(parts, { language, budgets }, node.id),
+    read: rendering(parts, { language, shorten: shortenTo(budgets) }, node.id),
     term: isPlain ? { kind: 'constant', value: source } : term,
   }
 }
@@ -89,7 +94,8 @@ export function compileMessage(
   if (source !== undefined) return compileTemplate(context, plainText(source), [setting], budgets)
   const { language, node } = context
   return {
-    read: (snapshot) => rendering(language.parse(inputOf(snapshot.state)), { language, budgets }, node.id)(snapshot),
+    read: (snapshot) =>
+      rendering(language.parse(inputOf(snapshot.state)), { language, shorten: shortenTo(budgets) }, node.id)(snapshot),
     term: { kind: 'text', parts: [noteRead(context, ['input'], [])] },
   }
 }

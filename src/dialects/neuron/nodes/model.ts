@@ -4,7 +4,7 @@ import { done, type Executor, type Result } from '../../../machine/model/executo
 import type { Term } from '../../../analysis/facts.js'
 import { asking } from '../../../nodes/compile/request-node.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
-import type { Budgets } from '../../../template/budget.js'
+import type { Budgets } from '../../../nodes/compile/budgets.js'
 import { fail } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
 import { describe, type MaybeJson, type Json, type JsonObject, pickKeys } from '../../../value/json.js'

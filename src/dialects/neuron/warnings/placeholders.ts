@@ -2,7 +2,7 @@
 import type { Part } from '../../../template/syntax.js'
 import type { DocumentPath } from '../../../value/finding.js'
 import { type Json, quote } from '../../../value/json.js'
-import { parseTree } from '../../../template/compile.js'
+import { parseTree } from '../../../template/tree.js'
 import type { Context } from '../nodes/define.js'
 
 /** Opens with a name as a placeholder does, which JSON in a prompt does not. */

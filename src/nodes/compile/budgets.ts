@@ -1,6 +1,7 @@
-import { type MaybeJson, isObject, getOwn } from '../value/json.js'
-import { countPoints, slicePoints } from '../value/text.js'
-import type { Reference } from './syntax.js'
+// Token budgets: how much one reference may put into a prompt (spec/templates.md, BUD).
+import type { CompileOptions } from '../../template/compile.js'
+import { isObject, getOwn } from '../../value/json.js'
+import { countPoints, slicePoints } from '../../value/text.js'
 
 /** The most tokens that one reference may put in: `rag` for those to `rag_context`, `state` for all others. */
 export interface Budgets {
@@ -40,20 +41,18 @@ export function cutChunks(text: string, budget: number): string {
   return text
 }
 
-/** How a reference prints under the budgets. */
-export function withinBudget(
-  { path }: Reference,
-  budgets: Budgets,
-  print: (value: MaybeJson) => string,
-): (value: MaybeJson) => string {
-  const retrieved = path[0]?.key === 'rag_context'
-  const budget = retrieved ? budgets.rag : budgets.state
-  if (budget === undefined) return print
-  if (!retrieved) return (value) => cut(print(value), budget)
-  const namesContext = path.at(-1)?.key === 'context'
-  return (value) => {
-    const context = isObject(value) && !namesContext ? getOwn(value, 'context') : undefined
-    if (!isObject(value) || typeof context !== 'string') return cutChunks(print(value), budget)
-    return print({ ...value, context: cutChunks(context, budget) })
-  }
-}
+/** How each reference prints under the budgets. */
+export const shortenTo = (budgets: Budgets | undefined): CompileOptions['shorten'] =>
+  budgets &&
+  (({ path }, print) => {
+    const retrieved = path[0]?.key === 'rag_context'
+    const budget = retrieved ? budgets.rag : budgets.state
+    if (budget === undefined) return print
+    if (!retrieved) return (value) => cut(print(value), budget)
+    const namesContext = path.at(-1)?.key === 'context'
+    return (value) => {
+      const context = isObject(value) && !namesContext ? getOwn(value, 'context') : undefined
+      if (!isObject(value) || typeof context !== 'string') return cutChunks(print(value), budget)
+      return print({ ...value, context: cutChunks(context, budget) })
+    }
+  })

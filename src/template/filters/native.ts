@@ -1,0 +1,31 @@
+// The filters of the native language (spec/filters.md).
+import { isBlank, isEmpty } from '../../value/equality.js'
+import { defineFilter, type Filters } from '../filter.js'
+import { print, printJson } from '../print-value.js'
+import { weighSurface } from '../work.js'
+import { listFilters } from './list.js'
+import { numberFilters } from './number.js'
+import { commonFilters } from './shared.js'
+import { textFilters } from './text.js'
+
+export const nativeFilters: Filters = new Map([
+  ...commonFilters({ print, printJson, isBlank }),
+  ...Object.entries({
+    ...textFilters,
+    ...numberFilters,
+    ...listFilters,
+    if: defineFilter(['value', 'value?'], {
+      help: 'The first argument if the value is not empty, else the second, or null.',
+      gives: 'any',
+      from: 'argument',
+      work: weighSurface,
+      apply: (value, then, otherwise = null) => (isEmpty(value) ? otherwise : then),
+    }),
+    raw: defineFilter([], {
+      help: 'The value itself. In a URL, it is not encoded.',
+      gives: 'any',
+      from: 'value',
+      apply: (value) => value,
+    }),
+  }),
+])

@@ -1,0 +1,85 @@
+// The ten filters that the native language shares with Superstep's.
+import { isList, isObject, type Json, type JsonList, type MaybeJson } from '../../value/json.js'
+import { countPoints, slicePoints, trim } from '../../value/text.js'
+import { defineFilter, type Filter, type Filters } from '../filter.js'
+import { weigh, weighSurface } from '../work.js'
+
+/** What these filters need to know of a language. */
+export interface Printing {
+  readonly print: (value: MaybeJson) => string
+  readonly printJson: (value: MaybeJson) => string
+  /** Whether `default` replaces the value. */
+  readonly isBlank: (value: MaybeJson) => boolean
+}
+
+/** A filter without arguments that makes a text of any value. */
+export const defineTextFilter = (help: string, apply: (value: MaybeJson) => string): Filter =>
+  defineFilter([], { help, gives: 'string', work: weigh, apply })
+
+function measureLength(value: MaybeJson): number {
+  if (typeof value === 'string') return countPoints(value)
+  return isList(value) ? value.length : isObject(value) ? Object.keys(value).length : 0
+}
+
+function takeEnd(value: MaybeJson, index: 0 | -1): Json {
+  if (isList(value)) return value.at(index) ?? null
+  if (typeof value !== 'string' || value === '') return null
+  return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
+}
+
+const defineEnd = (help: string, index: 0 | -1): Filter =>
+  defineFilter([], {
+    help,
+    takes: ['list', 'string'],
+    gives: 'any',
+    from: 'item',
+    apply: (value) => takeEnd(value, index),
+  })
+
+const truncate = (text: string, most: number): string =>
+  text.length <= most || countPoints(text) <= most ? text : `${slicePoints(text, 0, Math.max(most - 1, 0))}…`
+
+function join(items: JsonList, separator: string, print: Printing['print']): string {
+  let text = ''
+  for (let index = 0; index < items.length; index++)
+    text += index === 0 ? print(items[0]) : separator + print(items[index])
+  return text
+}
+
+/** Each language prints values in its own way. */
+export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters =>
+  new Map(
+    Object.entries({
+      upper: defineTextFilter('The text in capitals.', (value) => print(value).toUpperCase()),
+      lower: defineTextFilter('The text in small letters.', (value) => print(value).toLowerCase()),
+      trim: defineTextFilter('The text without white space at its ends.', (value) => trim(print(value))),
+      json: defineTextFilter('The value as JSON text.', printJson),
+      length: defineFilter([], {
+        help: 'How many characters, items or members there are.',
+        gives: 'integer',
+        work: weighSurface,
+        apply: measureLength,
+      }),
+      first: defineEnd('The first item or character.', 0),
+      last: defineEnd('The last item or character.', -1),
+      default: defineFilter(['value'], {
+        help: 'The argument, if the value is missing or blank.',
+        gives: 'any',
+        from: 'value or argument',
+        work: weighSurface,
+        apply: (value, fallback) => (isBlank(value) ? fallback : value),
+      }),
+      join: defineFilter(['text'], {
+        help: "A list's items as one text, with the argument between them.",
+        gives: 'string',
+        work: (value, separator) => weigh(value) + (isList(value) ? value.length * separator.length : 0),
+        apply: (value, separator) => (isList(value) ? join(value, separator, print) : print(value)),
+      }),
+      truncate: defineFilter(['integer'], {
+        help: 'The text cut to this many characters, ending in … if it was longer.',
+        gives: 'string',
+        work: (value) => weigh(value),
+        apply: (value, most) => truncate(print(value), most),
+      }),
+    }),
+  )

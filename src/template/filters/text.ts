@@ -1,0 +1,66 @@
+import * as E from 'fp-ts/lib/Either.js'
+import { copyJson } from '../../value/copy-json.js'
+import type { Json, MaybeJson } from '../../value/json.js'
+import { parseJson } from '../../value/parse-json.js'
+import { exitWith } from '../early-exit.js'
+import { defineFilter } from '../filter.js'
+import { print } from '../print-value.js'
+import { VALUE_WORK } from '../work.js'
+import { defineTextFilter } from './shared.js'
+
+/** Percent-encodes a text as one component of a URL. */
+export const encodeComponent = (text: string): string => encodeURIComponent(text.toWellFormed())
+
+/** The work of cutting a text at each `separator`, and of adding so many characters at each cut. */
+function weighCuts(text: MaybeJson, separator: string, added: number): number {
+  if (typeof text !== 'string') return 0
+  let cuts = 0
+  if (separator === '') cuts = text.length
+  else for (let at = text.indexOf(separator); at !== -1; at = text.indexOf(separator, at + separator.length)) cuts++
+  return text.length + cuts * (VALUE_WORK + added)
+}
+
+function readJson(text: string): Json {
+  let parsed: unknown
+  try {
+    parsed = parseJson(text)
+  } catch {
+    return null
+  }
+  // The copy refuses a number that is not finite, which gives null, and a value that nests too deep, which is a fault.
+  const value = copyJson(parsed, 'The text given to parse_json', 'TYPE_MISMATCH')
+  if (E.isRight(value)) return value.right
+  return value.left.code === 'LIMIT_EXCEEDED' ? exitWith(value.left.code, value.left.message) : null
+}
+
+export const textFilters = {
+  url: defineTextFilter('The text, percent-encoded as one component of a URL.', (value) =>
+    encodeComponent(print(value)),
+  ),
+  split: defineFilter(['text'], {
+    help: 'The pieces of a text between each occurrence of the argument; with "", its characters.',
+    takes: ['string'],
+    gives: 'list',
+    grows: true,
+    work: (text, separator) => weighCuts(text, separator, 0),
+    apply: (text, separator) =>
+      typeof text !== 'string' ? null : separator === '' ? [...text] : text.split(separator),
+  }),
+  replace: defineFilter(['text', 'text'], {
+    help: 'The text with each occurrence of the first argument replaced by the second.',
+    takes: ['string'],
+    gives: 'string',
+    grows: true,
+    work: (text, from, to) => (from === '' ? 0 : weighCuts(text, from, to.length)),
+    apply: (text, from, to) => (typeof text !== 'string' ? null : from === '' ? text : text.split(from).join(to)),
+  }),
+  parse_json: defineFilter([], {
+    help: 'The value that a JSON text stands for; null if it is not JSON.',
+    takes: ['string'],
+    gives: 'any',
+    grows: true,
+    // A text that is not JSON costs an exception, however short it is.
+    work: (text) => (typeof text === 'string' ? 256 + 4 * text.length : 0),
+    apply: (text) => (typeof text === 'string' ? readJson(text) : null),
+  }),
+}
