@@ -2,8 +2,9 @@ import { createScanner, type Node, type ParseError, parseTree, printParseErrorCo
 import { messageOf } from '../value/fault.js'
 import type { DocumentPath } from '../value/finding.js'
 import { quote } from '../value/json.js'
+import { mayHoldLargeInteger, parseJson } from '../value/parse-json.js'
 import { indexed } from './indexed.js'
-import type { Extent, Parsed, Reject } from './source.js'
+import type { Extent, Parsed, Reject } from './parser.js'
 
 /** The parser recurses, so a text that nests very deep has no tree. */
 function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
@@ -71,5 +72,6 @@ export function parse(text: string, reject: Reject): Parsed {
   }
   rejectRepeatedKeys(text, reject)
   let tree: { readonly root: Node | undefined } | undefined
-  return { value, locate: (place) => extentIn((tree ??= { root: treeOf(text) }).root, place) }
+  const exactValue = mayHoldLargeInteger(text) ? parseJson(text) : value
+  return { value, exactValue, locate: (place) => extentIn((tree ??= { root: treeOf(text) }).root, place) }
 }

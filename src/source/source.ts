@@ -1,21 +1,15 @@
 // A parsed file that remembers where its values were written.
-import type { DocumentPath } from '../value/finding.js'
+import { isObject } from '../value/json.js'
+import { roundBounds } from './native-numbers.js'
+import type { Parsed, Parser, Reject } from './parser.js'
 import { Unreadable } from './unreadable.js'
 
-/** Where a value is written, as offsets in the text. `key` is there for a member of an object. */
-export interface Extent {
-  readonly start: number
-  readonly end: number
-  readonly key?: number
-  /** The place itself was found, not only something around it. */
-  readonly exact: boolean
-}
+export type { Extent } from './parser.js'
 
-export interface Parsed {
-  readonly value: unknown
-  readonly locate: (place: DocumentPath) => Extent
-}
-
+/**
+ * If the file is a native document, its `value` keeps large integers exact. Any other file's does not, as saved runs and the
+ * other dialects need. For the input and the answers of a native workflow, take `exactValue`.
+ */
 export interface Source extends Parsed {
   readonly name: string
   readonly text: string
@@ -28,9 +22,6 @@ export interface Line {
   readonly column: number
   readonly text: string
 }
-
-/** A parser calls it to give up at an offset. The default code is `FILE_INVALID`. */
-export type Reject = (offset: number, message: string, code?: string) => never
 
 function linesOf(text: string): Source['lineAt'] {
   let starts: number[] | undefined
@@ -68,12 +59,10 @@ function hintFor(text: string, line: Line): string {
   return line.text.includes('\u00a0') ? ' The line holds a no-break space: type a plain one.' : ''
 }
 
-export type Parser = (text: string, reject: Reject) => Parsed
-
 export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
 
 export function sourceOf(name: string, written: string, parse: Parser): Source {
-  const text = written.replace(/\r\n?/g, '\n')
+  const text = written.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')
   const lineAt = linesOf(text)
   const reject: Reject = (offset, message, code = 'FILE_INVALID') => {
     const line = lineAt(offset)
@@ -84,7 +73,11 @@ export function sourceOf(name: string, written: string, parse: Parser): Source {
     )
   }
   if (text.trim() === '') throw new Unreadable('FILE_INVALID', `${name}:1: There is nothing in it.`)
-  return { name, text, lineAt, ...parse(text, reject) }
+  if (text.slice(0, 2).includes('\0'))
+    throw new Unreadable('FILE_INVALID', `${name}:1: This is not UTF-8 text. Save the file as UTF-8.`)
+  const { value, exactValue, locate } = parse(text, reject)
+  const isExact = exactValue !== value && isObject(value) && Object.hasOwn(value, 'stepfold')
+  return { name, text, lineAt, value: isExact ? roundBounds(exactValue) : value, exactValue, locate }
 }
 
 /** YAML if the name ends so, else JSON. Only the parser that is needed is loaded. */

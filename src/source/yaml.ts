@@ -15,8 +15,9 @@ import { messageOf } from '../value/fault.js'
 import type { DocumentPath } from '../value/finding.js'
 import { quote } from '../value/json.js'
 import { MAX_NESTING } from '../value/measure.js'
+import { isLargeInteger, mayHoldLargeInteger } from '../value/parse-json.js'
 import { indexed } from './indexed.js'
-import type { Extent, Parsed, Reject } from './source.js'
+import type { Extent, Parsed, Reject } from './parser.js'
 
 function explain(text: string, { code, message, pos }: YAMLError): string {
   if (code === 'MULTIPLE_DOCS') return 'A second YAML document begins here. Keep one in each file.'
@@ -67,6 +68,17 @@ function extentIn(document: Document, place: DocumentPath): Extent {
   return { ...extent, exact: true }
 }
 
+/** Turns each large integer of a document into its decimal text. YAML allows a plus sign and leading zeros. */
+function keepLargeIntegers(document: Document): Document {
+  visit(document, {
+    Scalar(_, node) {
+      const digits = node.source?.replace(/^(?:\+|(-))?0*/, '$1') ?? ''
+      if (typeof node.value === 'number' && isLargeInteger(digits)) node.value = digits
+    },
+  })
+  return document
+}
+
 const MOST_COPIES = 100_000
 
 export function parse(text: string, reject: Reject): Parsed {
@@ -83,7 +95,10 @@ export function parse(text: string, reject: Reject): Parsed {
   if (error) reject(error.pos[0], explain(text, error))
   rejectFaults(document, reject)
   try {
-    return { value: document.toJS({ maxAliasCount: MOST_COPIES }), locate: (place) => extentIn(document, place) }
+    const options = { maxAliasCount: MOST_COPIES }
+    const value: unknown = document.toJS(options)
+    const exactValue: unknown = mayHoldLargeInteger(text) ? keepLargeIntegers(document).toJS(options) : value
+    return { value, exactValue, locate: (place) => extentIn(document, place) }
   } catch (thrown) {
     if (messageOf(thrown).startsWith('Excessive alias count'))
       reject(0, `Its aliases make more than ${MOST_COPIES} copies of one value. Nest fewer of them.`, 'LIMIT_EXCEEDED')

@@ -89,3 +89,15 @@ export function tokenizePath(source: string): Token[] {
   if (rest < source.length) tokens.push({ kind: 'unknown', start: rest, end: source.length })
   return tokens
 }
+
+/** How many characters a template's references and escapes have. Counting stops once it is over `most`. */
+export function measureReferences(source: string, most: number): number {
+  let size = 0
+  for (let braces = source.indexOf('{{'); braces !== -1 && size <= most;) {
+    const window = source.slice(braces, braces + most + 3)
+    const length = source[braces - 1] !== '\\' && opensReference(window, 0) ? scanInside(window, 2, []) : 1
+    size += length
+    braces = source.indexOf('{{', braces + length)
+  }
+  return size
+}

@@ -8,6 +8,9 @@ export function isLargeInteger(text: string): boolean {
   return digits !== undefined && (digits.length > LARGEST_EXACT.length || digits > LARGEST_EXACT)
 }
 
+/** A quick test that lets most texts be parsed only once. */
+export const mayHoldLargeInteger = (text: string): boolean => /\d{16}/.test(text)
+
 /** Puts quotes around the large integers of a text that is known to be JSON. */
 function quoteLargeIntegers(json: string): string {
   let inString = false
@@ -21,5 +24,5 @@ function quoteLargeIntegers(json: string): string {
 /** As `JSON.parse`, and it throws the same errors, but a large integer arrives as its decimal text (`VAL-9`). */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text)
-  return /\d{16}/.test(text) ? JSON.parse(quoteLargeIntegers(text)) : value
+  return mayHoldLargeInteger(text) ? JSON.parse(quoteLargeIntegers(text)) : value
 }

@@ -12,7 +12,7 @@ const SAVED = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16 LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   'UTF-16 BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-  'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
+  'two byte-order marks': (text) => `\uFEFF\uFEFF${text}`,
 }
 
 describe.each(Object.entries(FILES))('%s', (name, text) => {
@@ -42,6 +42,7 @@ test.each([
   ['f.json', '{"a": [1,\n2', /^f.json:2:2: The JSON ends too soon/],
   ['f.json', '['.repeat(100_000), /^f.json:1:1: This is not JSON/],
   ['f.json', Buffer.from('{\n"a": "é"}', 'latin1'), /^f.json:2: This is not UTF-8/],
+  ['f.yaml', Buffer.from('a: 1', 'utf16le'), /^f.yaml:1: This is not UTF-8/],
   ['f.json', ' \n', /^f.json:1: There is nothing/],
   ['f.yaml', 'a: 1\nprompt: {{state.x}}', /^f.yaml:2:.* must be in quotes/],
   ['f.yaml', 'a: 1\nb: *bold', /^f.yaml:2:4: No anchor "bold"/],
@@ -88,4 +89,34 @@ test('the brief form of a value is the start of its JSON', () => {
 test('a value too large to print has a brief form', () => {
   const doubled = Array.from({ length: 60 }).reduce((value) => ({ a: value, b: [value] }), 1)
   expect(brief(doubled, 11)).toBe('{"a":{"a":…')
+})
+
+describe.each(Object.keys(FILES))('large integers in %s', (name) => {
+  const LARGE = '9007199254740993'
+
+  test('are text in the exact value, and rounded in the other', async () => {
+    const { value, exactValue } = await parseSource(name, `{"a": [${LARGE}, -${LARGE}, 9007199254740992, ${LARGE}.0]}`)
+    expect(exactValue).toEqual({ a: [LARGE, `-${LARGE}`, 2 ** 53, 2 ** 53] })
+    expect(value).toEqual({ a: [2 ** 53, -(2 ** 53), 2 ** 53, 2 ** 53] })
+  })
+
+  test('are text in a native document, but for its bounds', async () => {
+    const document = (bound, id) => ({
+      stepfold: 1,
+      limits: { max_steps: bound },
+      nodes: [
+        { max_steps: bound, schema: { items: { maximum: bound, const: id } }, value: { maximum: id, timeout: id } },
+      ],
+    })
+    const text = JSON.stringify(document(7, 7)).replaceAll(':7', `: ${LARGE}`)
+    expect(await read(name, text)).toEqual(document(2 ** 53, LARGE))
+  })
+})
+
+test('YAML may write a large integer with a sign or zeros before it, and alias it', async () => {
+  const { exactValue } = await parseSource(
+    'f.yaml',
+    '[&n +9007199254740993, *n, -09007199254740993, 0000000000000000007]',
+  )
+  expect(exactValue).toEqual(['9007199254740993', '9007199254740993', '-9007199254740993', 7])
 })
