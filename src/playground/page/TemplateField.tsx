@@ -22,7 +22,7 @@ export function TemplateField({ label, value, options, onChange }: Props): VNode
   const editor = useRef<{ view: EditorView; unwritten?: string } | null>(null)
 
   useLayoutEffect(() => {
-    let timer: number | undefined
+    let timer: ReturnType<typeof setTimeout> | undefined
     function write(): void {
       const text = own.unwritten
       own.unwritten = undefined

@@ -46,7 +46,7 @@ export function findNodeState({ prefix }: DrawnNode): State | undefined {
   return undefined
 }
 
-let timer: number | undefined
+let timer: ReturnType<typeof setTimeout> | undefined
 /** After an answer, the run goes on only if Run, not Step, was pressed last. */
 let stepping = false
 let responder: T.Responder | undefined

@@ -59,7 +59,7 @@ export const notice = signal('')
 /** Drafts that the storage would not take. They last until the page is closed. */
 export const unstored = new Map<string, Draft>()
 
-let timer: number | undefined
+let timer: ReturnType<typeof setTimeout> | undefined
 let lastCost = 0
 
 /** Brings the analysis up to date now. Unless forced, it does nothing if no edit is waiting for it. */
