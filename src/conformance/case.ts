@@ -10,6 +10,13 @@ import { suggest } from '../value/suggest.js'
 const common = { op: C.text, dialect: C.text }
 const notes = { id: C.json, expect: C.object, laws: C.list(C.text), tags: C.list(C.text), note: C.text }
 
+/** What a `session` does to its run. */
+const SessionAction = C.shape(
+  { do: C.oneOf('action', ['rounds', 'resume', 'save', 'reopen', 'migrate']) },
+  { answers: C.object, workflow: C.json, workflows: C.object, changes: C.object },
+)
+export type SessionAction = C.TypeOf<typeof SessionAction>
+
 /** The inputs of each op. */
 const OPS = {
   render: C.shape({ ...common, template: C.text }, { ...notes, state: C.json, budgets: C.object }),
@@ -19,6 +26,10 @@ const OPS = {
   reduce: C.shape({ ...common, write: C.json }, { ...notes, type: C.text, reducer: C.text, current: C.json }),
   check: C.shape({ ...common, workflow: C.json }, { ...notes, workflows: C.object }),
   run: C.shape({ ...common, workflow: C.json }, { ...notes, workflows: C.object, input: C.json, answers: C.json }),
+  session: C.shape(
+    { ...common, workflow: C.json, actions: C.list(SessionAction) },
+    { ...notes, workflows: C.object, input: C.json },
+  ),
 }
 
 export type Op = keyof typeof OPS

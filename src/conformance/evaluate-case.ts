@@ -12,6 +12,7 @@ import { catchFault, type Fault } from '../value/fault.js'
 import { describe, isList, isObject, type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { type CaseOf, inputsOf, isOp, type Op } from './case.js'
 import { checkAnswer, runAnswer, unloadable } from './reports.js'
+import { answerSession } from './session.js'
 
 const UNSUPPORTED = { unsupported: true }
 
@@ -53,6 +54,7 @@ const ANSWERS: { readonly [O in Op]: (given: CaseOf<O>, dialect: DialectName, ru
     if (E.isLeft(program)) return runAnswer(unloadable(program.left, dialect === 'native'))
     return runAnswer(simulate(program.right, orEmpty(input) as object, orEmpty(answers) as Script))
   },
+  session: answerSession,
 }
 
 const malformed = (message: string): JsonObject => ({ error: 'CASE_INVALID', message })

@@ -18,6 +18,15 @@ const reordering = (order) =>
     (document) => document.nodes?.[0]?.id && { start: document.nodes[0].id, ...document, nodes: order(document.nodes) },
   )
 
+/** Drops a member of the `fail` answers to children, where no child could have used it itself. */
+const losingFromChildren = (member, usedBy) => (question) => {
+  const children = JSON.stringify([question.workflows, question.workflow?.nodes?.map?.((node) => node?.workflow)])
+  if (!question.answers || children.includes(`"${usedBy}"`)) return question
+  const lose = ignoring(member, (answer) => 'fail' in answer && answer.code !== 'TIMEOUT')
+  const answers = Object.entries(question.answers).map(([node, list]) => [node, node.includes('/') ? lose(list) : list])
+  return { ...question, answers: Object.fromEntries(answers) }
+}
+
 export const REWRITES = {
   'lets a loop make one pass too many': onNodes('loop', ({ max_steps = 10 }) => ({ max_steps: max_steps + 1 })),
   'lets a loop make one pass too few': onNodes('loop', ({ max_steps = 10 }) => ({
@@ -48,6 +57,15 @@ export const REWRITES = {
   ),
   'retries a final failure': ignoring('retry', (answer) => 'fail' in answer),
   "ignores an answer's code": ignoring('code', (answer) => 'fail' in answer),
+  "loses a child's own code": losingFromChildren('code', 'on_error'),
+  "loses a child's `retry: false`": losingFromChildren('retry', 'retry'),
+  'upper-cases an `http` method': onNodes('http', ({ method }) => ({
+    method: method?.includes('{{') ? method : method?.toUpperCase(),
+  })),
+  'leaves a run failed that it should reopen': rewriting((action) => action.do === 'reopen' && { do: 'save' }),
+  'ignores what a migration renames': ignoring('changes'),
+  'waits as long before each attempt': rewriting((retry) => retry.factor && { ...retry, factor: 1 }),
+  'passes no `timeout` on': ignoring('timeout'),
   'never caches': ignoring('cache_ttl'),
   'ignores `concurrency`': ignoring('concurrency'),
   'maps one item at a time': onNodes('map', () => ({ concurrency: 1 })),
