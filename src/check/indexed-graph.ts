@@ -73,11 +73,6 @@ export function surveyOf(
   return { graph, flow, damage, nodes, ways, live, isLive, fanOuts, writings }
 }
 
-/** Whether an edge begins another pass: it leads back to a dominator, or is the `continue` at the foot of a loop. */
-export const goesRound = ({ dominates, bodies, onward }: Flow, source: number, target: number): boolean =>
-  dominates(target, source) ||
-  (bodies.get(source)?.has(target) === true && !dominates(source, target) && !at(onward, source).includes(target))
-
 /** A vertex as a message names it. */
 export function nameOf({ nodes }: Survey, vertex: number): string {
   const node = nodes[vertex]

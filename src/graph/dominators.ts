@@ -4,6 +4,8 @@ import { type Adjacency, at, depthFirst } from './strong-components.js'
 export interface Dominance {
   /** Each vertex's immediate dominator; -1 for the root and for what it does not reach. */
   readonly immediate: readonly number[]
+  /** For each vertex, those whose immediate dominator it is. */
+  readonly children: Adjacency
   /** A numbering in which all that a vertex dominates follows it without a gap. */
   readonly rank: readonly number[]
   /** A vertex that the root reaches dominates itself. */
@@ -53,15 +55,16 @@ function immediateDominators(successors: Adjacency, predecessors: Adjacency, roo
 
 export function dominance(successors: Adjacency, predecessors: Adjacency, root: number): Dominance {
   const immediate = immediateDominators(successors, predecessors, root)
-  const tree = successors.map((): number[] => [])
-  immediate.forEach((upper, vertex) => tree[upper]?.push(vertex))
+  const children = successors.map((): number[] => [])
+  immediate.forEach((upper, vertex) => children[upper]?.push(vertex))
   const rank = successors.map(() => -1)
   const end = successors.map(() => -1)
   let count = 0
   const enter = (vertex: number): boolean => (rank[vertex] = count++) >= 0
-  depthFirst(tree, root, enter, (vertex) => (end[vertex] = count))
+  depthFirst(children, root, enter, (vertex) => (end[vertex] = count))
   return {
     immediate,
+    children,
     rank,
     dominates: (upper, lower) => at(rank, upper) <= at(rank, lower) && at(rank, lower) < at(end, upper),
   }

@@ -1,5 +1,5 @@
 // The analyses as their definitions read, with no care for speed. The real ones are compared with these.
-import { meetingOf } from '../../src/graph/join-schedule.js'
+import { createMeeting } from '../../src/graph/meeting.js'
 import { allTargets } from '../../src/graph/wiring.js'
 
 /** Each way on from a node: its targets and the keys that are written on taking it. */
@@ -56,7 +56,7 @@ export const conflictsInRuns = (graph) =>
 /** The same, of all pairs of branches at any relative speed. */
 export function conflictsOfPairs(graph) {
   const { numberOf } = graph.flow
-  const meeting = meetingOf(graph.flow)
+  const meeting = createMeeting(graph.flow)
   const holds = (a, b) => meeting.holds(numberOf(a), numberOf(b))
   const places = (id, other) =>
     !holds(other, id) || (holds(id, other) && numberOf(id) < numberOf(other))
@@ -96,8 +96,9 @@ export function verdictsOnReads(graph) {
 
 /** The fan-outs in a loop's body from which one branch can go round and another go out, without their meeting. */
 export function leavingFanOuts(graph) {
-  const { bodies, ids } = graph.flow
-  return [...bodies].flatMap(([number, members]) => {
+  const { loops, bodyOf, ids, immediate, dominates, numberOf } = graph.flow
+  return [...loops.keys()].flatMap((number) => {
+    const members = bodyOf(number)
     const loop = graph.nodes.get(ids[number])
     const body = new Set([...members].map((member) => ids[member]))
     const isAside = (id) => {
@@ -112,7 +113,7 @@ export function leavingFanOuts(graph) {
     const onward = (id) =>
       id === loop.id
         ? [...loop.labels].flatMap(([label, targets]) =>
-            targets.flatMap((target) => (label !== 'continue' ? place(target) : body.has(target) ? 'ROUND' : 'OUT')),
+            targets.flatMap((target) => (label === 'continue' && body.has(target) ? 'ROUND' : place(target))),
           )
         : allTargets(graph.nodes.get(id)).flatMap(place)
     const paths = (path) =>
@@ -123,6 +124,27 @@ export function leavingFanOuts(graph) {
       const all = targets.flatMap(place).flatMap((id) => paths([id]))
       return all.some((one) => all.some((other) => one.every((id) => !other.includes(id))))
     }
-    return [...body].filter((id) => waysOf(graph.nodes.get(id)).some(parts))
+
+    // The paths from the `continue` to where they re-enter the body, each ending in the last dominator that it skips.
+    const isBeneath = (id) => id !== loop.id && dominates(number, numberOf(id))
+    const skipped = (vertex) => (dominates(immediate[vertex], number) ? immediate[vertex] : skipped(immediate[vertex]))
+    const returns = (path, id) =>
+      !body.has(id) || path.includes(id)
+        ? []
+        : isBeneath(id)
+          ? allTargets(graph.nodes.get(id)).flatMap((next) => returns([...path, id], next))
+          : [[...path, skipped(numberOf(id))]]
+    const reentersTwice = ({ targets }) => {
+      const all = targets.flatMap((id) => returns([], id))
+      return all.some((one) => all.some((other) => one.every((step) => !other.includes(step))))
+    }
+    const round = loop.labels.get('continue')
+    const inReturn = (ids) => ids.filter((id) => body.has(id) && isBeneath(id))
+    const returning = closure(inReturn(round), (id) => inReturn(allTargets(graph.nodes.get(id))))
+    return [
+      ...[...body].filter((id) => waysOf(graph.nodes.get(id)).some(parts)),
+      ...[...returning].filter((id) => waysOf(graph.nodes.get(id)).some(reentersTwice)),
+      ...(reentersTwice({ targets: round }) ? [loop.id] : []),
+    ]
   })
 }

@@ -43,7 +43,7 @@ describe('generated workflows', () => {
       'nested loops',
       0.03,
       ({ flow, ran }) =>
-        [...flow.bodies.keys()].some((loop) => ran(loop) > 1 && enclosedBy(flow, loop).some((inner) => ran(inner) > 2)),
+        [...flow.loops.keys()].some((loop) => ran(loop) > 1 && enclosedBy(flow, loop).some((inner) => ran(inner) > 2)),
     ],
     ['parallel nodes', 0.25, (run) => run.steps.some(({ visits }) => visits.length > 1)],
     [

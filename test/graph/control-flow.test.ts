@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { components, cyclicGroups, reverse } from '../../src/graph/strong-components.js'
 import { dominance } from '../../src/graph/dominators.js'
 import { enclosedBy, buildFlow } from '../../src/graph/control-flow.js'
-import { meetingOf, joinSchedule } from '../../src/graph/join-schedule.js'
+import { joinSchedule } from '../../src/graph/join-schedule.js'
+import { createMeeting } from '../../src/graph/meeting.js'
 
 /** Each node is a letter. It has its successors, or for a loop those of `continue` and of `exit`. The first starts. */
 const flowFrom = (edges) =>
@@ -58,15 +59,14 @@ describe('a flow', () => {
 
   test('has for each loop the cycles through its `continue`, and knows which loops it encloses', () => {
     const flow = flowFrom({ O: ['I', 'z'], I: ['a', 'b'], a: 'I', b: 'O', z: '', U: ['U', ''] })
-    expect([...flow.bodies].map(([, body]) => spelt(flow, body))).toEqual(['IOab', 'Ia', ''])
-    expect(flow.loopsAround).toEqual([[0], [0, 1], [0, 1], [0], [], [], []])
+    expect([...'OIU'].map((id) => spelt(flow, flow.bodyOf(flow.numberOf(id))))).toEqual(['IOab', 'Ia', ''])
     expect([...'OIa'].map((id) => spelt(flow, enclosedBy(flow, flow.numberOf(id))))).toEqual(['I', '', ''])
   })
 })
 
 describe('where branches meet', () => {
   test('a node is held by what it dominates, and not by what no run reaches', () => {
-    const { holds } = meetingOf(flowFrom({ s: 'a', a: 'b', b: '', u: 'a' }))
+    const { holds } = createMeeting(flowFrom({ s: 'a', a: 'b', b: '', u: 'a' }))
     const [a, b, u] = [1, 2, 3]
     expect([holds(b, a), holds(u, a), holds(a, a)]).toEqual([true, false, false])
   })

@@ -109,3 +109,39 @@ function blocks(depth, minLength) {
 }
 
 export const skeleton = fc.oneof(blocks(2, 1), blocks(3, 1))
+
+// Workflows of any shape whose cycles each pass a loop's `continue`: all other edges lead further down the list.
+const offsets = fc.array(fc.nat(20), { minLength: 1, maxLength: 2 })
+const field = fc.constantFrom(undefined, undefined, 'x', 'y')
+const loopingNode = fc.record({
+  kind: fc.constantFrom('set', 'set', 'choice', 'loop'),
+  first: fc.oneof(offsets, fc.tuple(fc.nat(20))),
+  second: fc.tuple(fc.nat(20)),
+  writes: field,
+  reads: field,
+})
+
+function toWorkflow([drawn, loopAt, starts, isReversed]) {
+  const ids = drawn.map((_, index) => `n${index}`)
+  const nodes = drawn.map(({ kind, first, second, writes, reads }, index) => {
+    const id = ids[index]
+    const onward = (chosen) => among(ids.slice(index + 1, index + 3), chosen)
+    if (kind === 'loop' || index === loopAt % drawn.length) {
+      const next = { continue: among(ids.slice(0, index + 2), first), exit: onward(second), exhausted: onward(second) }
+      return { id, type: 'loop', state_key: 'never', max_steps: 2, next }
+    }
+    if (kind === 'choice')
+      return { id, type: 'decide', prompt: '?', choices: ['a', 'b'], next: { a: onward(first), b: onward(second) } }
+    return { id, type: 'set_state', set: { [writes ?? id]: reads ? `{{${reads}}}` : 1 }, next: onward(first) }
+  })
+  return { stepfold: 1, start: ids.slice(0, starts), nodes: isReversed ? nodes.toReversed() : nodes }
+}
+
+export const loopingWorkflow = fc
+  .tuple(
+    fc.array(loopingNode, { minLength: 3, maxLength: 8, size: 'max' }),
+    fc.nat(7),
+    fc.constantFrom(1, 1, 2),
+    fc.boolean(),
+  )
+  .map(toWorkflow)

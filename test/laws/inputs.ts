@@ -11,7 +11,7 @@ export { rule, typedReducer } from '../../src/conformance/generators/rules.js'
 export { expression, filterCall, pieces, template } from '../../src/conformance/generators/templates.js'
 export { alike, list, object, state, value } from '../../src/conformance/generators/values.js'
 export { scenario } from '../../src/conformance/generators/workflows.js'
-export { acyclicGraph, graph, skeleton, smallAcyclicGraphs, smallGraphs } from './graphs.js'
+export { acyclicGraph, graph, loopingWorkflow, skeleton, smallAcyclicGraphs, smallGraphs } from './graphs.js'
 
 export const flag = fc.boolean()
 export const integer = fc.integer({ min: -1000, max: 1000 })

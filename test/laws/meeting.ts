@@ -22,13 +22,14 @@ const wiringOf = ({ next, round }, index) => ({
 
 function matchesDefinitions(drawn, reachedSets) {
   const flow = buildFlow(drawn.nodes.map(wiringOf), ids(drawn.start))
-  const { live, dominates, immediate, bodies, active } = definitions(drawn)
+  const { live, dominates, immediate, bodies, enclosedBy, active } = definitions(drawn)
   same(
     flow.immediate,
     immediate.map((upper) => upper ?? -1),
   )
   for (const upper of live) for (const lower of live) ok(flow.dominates(upper, lower) === dominates(upper, lower))
-  for (const [loop, body] of bodies) same(sorted(flow.bodies.get(loop)), sorted(body))
+  for (const [loop, body] of bodies) same(sorted(flow.bodyOf(loop)), sorted(body))
+  for (const loop of bodies.keys()) same(sorted(flow.enclosedBy(loop)), sorted(enclosedBy(loop)))
   const schedule = joinSchedule(flow)
   for (const some of reachedSets) {
     const reached = some.filter((node) => live.has(node))
@@ -55,7 +56,7 @@ function runsEachOnce({ start, nodes }, takes) {
 about('Meeting and loops')
 
 const SUBSETS = [0, 1, 2, 3, 4].map(subsetsBelow)
-const DEFINITIONS = 'MEET-1 MEET-2 MEET-3 MEET-4 MEET-6 LOOP-7'
+const DEFINITIONS = 'MEET-1 MEET-2 MEET-3 MEET-4 MEET-6 LOOP-7 LOOP-9'
 
 always(
   'small-graphs-match-the-definitions',

@@ -1,9 +1,10 @@
 // Which fields are written by the time a node runs: on some path to it, and on every one.
 import { at } from '../../graph/strong-components.js'
-import { meetingOf } from '../../graph/join-schedule.js'
+import { createMeeting } from '../../graph/meeting.js'
+import { createPassTest } from './passes.js'
 import { mayHoldAtOnce, shownByRules } from './guards.js'
 import { bit, either, EVERYTHING, inAll, inAny, type Sets, settle } from './solver.js'
-import { goesRound, type Survey, type Way } from '../indexed-graph.js'
+import { type Survey, type Way } from '../indexed-graph.js'
 
 export interface Written {
   readonly bitOf: (key: string) => bigint
@@ -57,8 +58,9 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
     )
   }
   const maybe = onSomePath(() => true)
-  const isCyclic = live.some((vertex) => sourcesOf(vertex).some((source) => goesRound(flow, source, vertex)))
-  const thisPass = isCyclic ? onSomePath(({ source }, vertex) => !goesRound(flow, source, vertex)) : maybe
+  const beginsPass = createPassTest(flow)
+  const isCyclic = live.some((vertex) => sourcesOf(vertex).some((source) => beginsPass(source, vertex)))
+  const thisPass = isCyclic ? onSomePath(({ source }, vertex) => !beginsPass(source, vertex)) : maybe
 
   const shownBy = shownByRules(survey, bitOf)
 
@@ -72,7 +74,7 @@ export function writtenIn(survey: Survey, keys: readonly string[], given: (key: 
 
   const gainOn = onceForEachWay((way) => inAny([writesOn, shownBy, leftBy], (gain) => gain(way)))
 
-  const { approaches, holds: waitsFor } = meetingOf(flow)
+  const { approaches, holds: waitsFor } = createMeeting(flow)
   const forks = new Set(survey.fanOuts.map(({ source }) => source))
   let budget = 5000 + SEARCHED_PER_NODE * live.length
 

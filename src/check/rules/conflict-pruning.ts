@@ -4,7 +4,8 @@ import { at, components, cyclicGroups, reverse } from '../../graph/strong-compon
 import { addTo } from '../../value/lists.js'
 import type { Pruning } from '../dataflow/concurrent-pairs.js'
 import { bit, either, gather, inAny, type Sets, settle } from '../dataflow/solver.js'
-import { goesRound, type Survey } from '../indexed-graph.js'
+import { findSideEntries, withoutBackEdges } from '../dataflow/passes.js'
+import type { Survey } from '../indexed-graph.js'
 
 /** The nodes that write one field, and those of them that replace it. */
 export interface Contest {
@@ -18,11 +19,9 @@ const FEW = 8
 
 /** Whether a node is on a cycle that has several entries. Only there can a node run ahead of one that leads to it. */
 function tangledIn({ flow }: Survey): (vertex: number) => boolean {
-  const { successors, dominates, bodies } = flow
-  const component = components(successors)
-  const knots = cyclicGroups(successors.map((targets, source) => targets.filter((to) => !dominates(to, source)))).flat()
-  for (const loop of bodies.keys())
-    if (at(successors, loop).some((to) => goesRound(flow, loop, to) && !dominates(to, loop))) knots.push(loop)
+  const component = components(flow.successors)
+  const knots = cyclicGroups(withoutBackEdges(flow)).flat()
+  for (const loop of flow.loops.keys()) if (findSideEntries(flow, loop).length > 0) knots.push(loop)
   const tangled = new Set(knots.map((vertex) => component[vertex]))
   return (vertex) => tangled.has(component[vertex])
 }
@@ -34,7 +33,7 @@ export function pruningFor(
   together: (a: number, b: number) => boolean,
 ): Pruning & { readonly close: (writer: number) => void } {
   const { flow, live } = survey
-  const { successors, immediate, dominates, rank } = flow
+  const { successors, immediate, rank } = flow
   const contestsAt = new Map<number, Contest[]>()
   for (const contest of contests) for (const writer of contest.writers) addTo(contestsAt, writer, contest)
   const writers = [...contestsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
@@ -45,7 +44,7 @@ export function pruningFor(
 
   const isTangled = tangledIn(survey)
   const upward = successors.map((_, vertex) => (at(immediate, vertex) < 0 ? [] : [at(immediate, vertex)]))
-  const forward = successors.map((targets, source) => targets.filter((target) => !dominates(target, source)))
+  const forward = withoutBackEdges(flow)
   const [above, beneath] = [along(upward), along(reverse(upward))]
   const later = along(forward)
   const earlier = along(reverse(forward), (vertex) => (isTangled(vertex) ? 0n : own(vertex)))

@@ -1,7 +1,7 @@
 // WRITE_CONFLICT: two nodes that can be active in one step, and write one field that either of them replaces.
 import { at } from '../../graph/strong-components.js'
 import type { WriteFact } from '../../analysis/facts.js'
-import { meetingOf } from '../../graph/join-schedule.js'
+import { createMeeting } from '../../graph/meeting.js'
 import { fieldOf } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
@@ -38,13 +38,8 @@ function paceOf({ graph, flow, nodes }: Survey): Meter {
     const goes = (node: number): boolean => !at(nodes, node).facts.waits
     return { alone: false, moves: goes, together: (a, b) => goes(a) && goes(b), effort: () => 0 }
   }
-  const meeting = meetingOf(flow)
-  const searched = new Set<number>()
   let effort = 0
-  function holds(other: number, node: number): boolean {
-    if (searched.size < searched.add(node).size) effort += meeting.approaches(node).size
-    return meeting.holds(other, node)
-  }
+  const { holds } = createMeeting(flow, (searched) => (effort += searched))
   return {
     effort: () => effort,
     alone: true,

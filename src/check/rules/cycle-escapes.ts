@@ -1,78 +1,167 @@
-// JOIN_INVALID: a branch that can leave a cycle while its sibling goes round.
-import { at, cyclicGroups, reachable, reverse } from '../../graph/strong-components.js'
+// JOIN_INVALID: parallel branches of a cycle that do not meet, so that what follows the cycle may run several times.
+import type { Flow } from '../../graph/control-flow.js'
 import { dominance } from '../../graph/dominators.js'
+import { type Adjacency, at, cyclicGroups, reachable, reverse } from '../../graph/strong-components.js'
 import type { Finding } from '../../value/finding.js'
+import { findReturnPath } from '../dataflow/passes.js'
 import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning, type Way } from '../indexed-graph.js'
 
-/** A branch goes round when it leaves `pivot` by a way that passes `again`. */
-interface Cycle {
-  readonly pivot: number
-  readonly body: ReadonlySet<number>
-  readonly again: (way: Way) => boolean
+/** A part of the graph, and what becomes of a branch that leaves it. */
+interface Region {
+  readonly members: ReadonlySet<number>
+  /** The ways on from a member that count. */
+  readonly waysFrom: (vertex: number) => readonly Way[]
+  /** What becomes of a branch that comes to `target`: it stays, does not count, or has a fate, which is a number. */
+  readonly fateOf: (target: number, by?: Way) => 'inside' | 'ignored' | number
 }
 
-function cyclesOf({ flow, nodes, isLive }: Survey): Cycle[] {
-  const loops = [...flow.bodies].map(([pivot, body]): Cycle => ({
-    pivot,
-    body,
-    again: ({ label }) => label === at(nodes, pivot).repeats,
-  }))
-  const unguarded = cyclicGroups(flow.onward).map((group) => ({
-    pivot: group.reduce((a, b) => (at(flow.rank, a) < at(flow.rank, b) ? a : b)),
-    body: new Set(group),
-    again: () => true,
-  }))
-  return [...loops, ...unguarded].filter(({ pivot }) => isLive(pivot))
-}
+/** The cycles that are searched may hold this many nodes for each node of the graph, which only deep nesting exceeds. */
+const SEARCHED_PER_NODE = 20
+const MOST_IDLE = 8
 
-/** A node outside that ends the whole run, or is a request made on the side in each pass, is no way out. */
-function isAside({ flow, nodes }: Survey, vertex: number): boolean {
-  const { facts, executor } = at(nodes, vertex)
-  const isLeaf = at(flow.successors, vertex).length === 0 && at(flow.predecessors, vertex).length === 1
-  return facts.fails === true || (isLeaf && executor.asks !== undefined)
-}
-
-// Going round and going out are two vertices that lead to one sink. A fan-out has separate paths to both exactly if no
-// single vertex lies between it and the sink (Menger's theorem), which one search for dominators tells for all.
-function leaksOf(survey: Survey, { pivot, body, again }: Cycle): { fanOut: Way; outside: number }[] {
-  const members = [...body]
-  const fanOuts = members.flatMap((vertex) => at(survey.ways, vertex).filter(({ targets }) => targets.length > 1))
+/**
+ * The fan-outs from which two branches can come to different fates without meeting. Each fate is a vertex that leads to
+ * one sink. Such paths exist exactly if no one vertex lies on every path from the fan-out to the sink (Menger's theorem),
+ * which one search for dominators tells for all fan-outs.
+ */
+function findDivergingFanOuts({ members, waysFrom, fateOf }: Region): Way[] {
+  const fanOuts = [...members].flatMap((vertex) => waysFrom(vertex).filter(({ targets }) => targets.length > 1))
   if (fanOuts.length === 0) return []
-  const [SINK, ROUND, OUT] = [0, 1, 2]
-  const places = new Map(members.map((vertex, index) => [vertex, 3 + index]))
-  const placeOf = (vertex: number): number[] => [places.get(vertex) ?? (isAside(survey, vertex) ? [] : OUT)].flat()
-  const onFrom = (way: Way): number[] =>
-    way.source === pivot && again(way)
-      ? way.targets.map((to) => (body.has(to) ? ROUND : OUT))
-      : way.targets.flatMap(placeOf)
-  const edges = [
-    [],
-    [SINK],
-    [SINK],
-    ...members.map((vertex) => at(survey.ways, vertex).flatMap(onFrom)),
-    ...fanOuts.map(({ targets }) => targets.flatMap(placeOf)),
-  ]
+  const SINK = 0
+  const edges: number[][] = [[]]
+  const places = new Map([...members].map((vertex) => [vertex, edges.push([]) - 1]))
+  const fates = new Map<number, number>()
+  const follow = (targets: readonly number[], by?: Way): number[] =>
+    targets.flatMap((target) => {
+      const fate = fateOf(target, by)
+      if (fate === 'ignored') return []
+      if (fate === 'inside') return places.get(target) ?? []
+      if (!fates.has(fate)) fates.set(fate, edges.push([SINK]) - 1)
+      return fates.get(fate) ?? []
+    })
+  for (const [vertex, place] of places) edges[place] = waysFrom(vertex).flatMap((way) => follow(way.targets, way))
+  const starts = fanOuts.map(({ targets }) => edges.push(follow(targets)) - 1)
   const { immediate } = dominance(reverse(edges), edges, SINK)
-  const leaking = fanOuts.filter((_, index) => immediate[3 + members.length + index] === SINK)
-  return leaking.slice(0, MOST_FINDINGS).map((fanOut) => {
-    const onward = (vertex: number): readonly number[] =>
-      body.has(vertex) && vertex !== pivot ? at(survey.flow.successors, vertex) : []
-    const reached = [...reachable(fanOut.targets, onward, () => true)]
-    return { fanOut, outside: reached.find((vertex) => placeOf(vertex)[0] === OUT) ?? pivot }
-  })
+  return fanOuts.filter((_, index) => immediate[at(starts, index)] === SINK)
+}
+
+/** The nodes outside a region that the branches of a fan-out come to, each with its fate. */
+function findExits({ waysFrom, fateOf }: Region, fanOut: Way): { target: number; fate: number }[] {
+  const isInside = (target: number, by?: Way): boolean => fateOf(target, by) === 'inside'
+  const staying = (way: Way): number[] => way.targets.filter((target) => isInside(target, way))
+  const passed = reachable(
+    fanOut.targets.filter((target) => isInside(target)),
+    (vertex) => waysFrom(vertex).flatMap(staying),
+    () => true,
+  )
+  return [fanOut, ...[...passed].flatMap(waysFrom)].flatMap((way) =>
+    way.targets.flatMap((target) => {
+      const fate = fateOf(target, way)
+      return typeof fate === 'number' ? [{ target, fate }] : []
+    }),
+  )
+}
+
+/** The first node in one direction that does something, passing those that only lead one node on to another. */
+function skipIdle({ flow, nodes }: Survey, from: number, edges: Adjacency): number {
+  const isIdle = (vertex: number): boolean =>
+    nodes[vertex]?.facts.type === 'join' &&
+    at(flow.successors, vertex).length === 1 &&
+    at(flow.predecessors, vertex).length === 1
+  let vertex = from
+  for (let left = MOST_IDLE; left > 0 && isIdle(vertex); left--) vertex = at(at(edges, vertex), 0)
+  return vertex
+}
+
+/** A node that fails the run, or makes one request on the side in each pass, is no way out of a cycle. */
+function isAside(survey: Survey, target: number): boolean {
+  const { successors, predecessors } = survey.flow
+  const vertex = skipIdle(survey, target, successors)
+  const { facts, executor } = at(survey.nodes, vertex)
+  if (facts.fails) return true
+  if (at(successors, vertex).length > 0 || executor.asks === undefined) return false
+  const [first, ...others] = at(predecessors, vertex)
+  const source = skipIdle(survey, first ?? vertex, predecessors)
+  return others.every((other) => skipIdle(survey, other, predecessors) === source)
+}
+
+const [ROUND, OUT] = [0, 1]
+
+/** A cycle, in which a branch either goes round by `pivot` or goes out. */
+function describeCycle(survey: Survey, pivot: number, members: ReadonlySet<number>, label?: string): Region {
+  const goesRound = (way: Way): boolean => way.source === pivot && (label === undefined || way.label === label)
+  return {
+    members,
+    waysFrom: (vertex) => at(survey.ways, vertex),
+    fateOf: (target, by) =>
+      !members.has(target) ? (isAside(survey, target) ? 'ignored' : OUT) : by && goesRound(by) ? ROUND : 'inside',
+  }
+}
+
+/** The last dominator of the loop that a branch skips if it re-enters the body at `entry`. */
+function findLastSkipped({ immediate, dominates }: Flow, loop: number, entry: number): number {
+  let skipped = at(immediate, entry)
+  while (!dominates(skipped, loop)) skipped = at(immediate, skipped)
+  return skipped
+}
+
+/** The way back from a loop's `continue`. Branches that re-enter the body at different stages never meet (MEET-2). */
+function describeReturn({ flow, ways, nodes }: Survey, loop: number): Region {
+  const [members, body] = [findReturnPath(flow, loop), flow.bodyOf(loop)]
+  return {
+    members,
+    waysFrom: (vertex) => at(ways, vertex).filter(({ label }) => vertex !== loop || label === at(nodes, loop).repeats),
+    fateOf: (target) =>
+      !body.has(target)
+        ? 'ignored'
+        : target !== loop && members.has(target)
+          ? 'inside'
+          : findLastSkipped(flow, loop, target),
+  }
 }
 
 export function findLeavingBranches(survey: Survey): Finding[] {
-  const { graph, nodes } = survey
+  const { graph, flow, nodes, isLive } = survey
   if (!graph.flow || survey.fanOuts.length === 0) return []
   const findings = new Map<Way, Finding>()
-  for (const cycle of cyclesOf(survey))
-    for (const { fanOut, outside } of findings.size < MOST_FINDINGS ? leaksOf(survey, cycle) : []) {
-      const message =
-        `Of the parallel branches from ${nameOfWay(survey, fanOut)}, one can leave for ${nameOf(survey, outside)} ` +
-        `while another goes round by ${nameOf(survey, cycle.pivot)}, so what follows may run on several passes. ` +
-        'Let the branches meet first, and leave the cycle from there.'
-      if (!findings.has(fanOut)) findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
+  let budget = 100_000 + SEARCHED_PER_NODE * nodes.length
+
+  function search(region: Region, explain: (exits: ReturnType<typeof findExits>) => string): void {
+    budget -= region.members.size
+    for (const fanOut of findDivergingFanOuts(region)) {
+      if (findings.has(fanOut) || findings.size === MOST_FINDINGS) continue
+      const message = `Of the parallel branches from ${nameOfWay(survey, fanOut)}, ${explain(findExits(region, fanOut))}`
+      findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
     }
-  return [...findings.values()].slice(0, MOST_FINDINGS)
+  }
+
+  const searchCycle = (pivot: number, members: ReadonlySet<number>, label?: string): void =>
+    search(
+      describeCycle(survey, pivot, members, label),
+      (exits) =>
+        `one can leave for ${nameOf(survey, exits.find(({ fate }) => fate === OUT)?.target ?? pivot)} ` +
+        `while another goes round by ${nameOf(survey, pivot)}, so what follows may run on several passes. ` +
+        'Let the branches meet first, and leave the cycle from there.',
+    )
+
+  const searchReturn = (loop: number): void =>
+    search(describeReturn(survey, loop), (exits) => {
+      const byStage = exits.toSorted((a, b) => at(flow.rank, a.fate) - at(flow.rank, b.fate))
+      const [early, late] = [byStage[0], byStage.at(-1)].map((exit) => nameOf(survey, exit?.target ?? loop))
+      return (
+        `one goes back to ${early} and another to ${late}, which comes later in the pass. They do not meet: ` +
+        `the first waits until ${nameOf(survey, loop)} has been left, and then starts it again. Go back to ${early} alone.`
+      )
+    })
+
+  for (const loop of flow.loops.keys()) {
+    if (budget < 0) break
+    searchCycle(loop, flow.bodyOf(loop), at(nodes, loop).repeats)
+    searchReturn(loop)
+  }
+  for (const group of cyclicGroups(flow.onward)) {
+    const first = group.reduce((a, b) => (at(flow.rank, a) < at(flow.rank, b) ? a : b))
+    if (isLive(first)) searchCycle(first, new Set(group))
+  }
+  return [...findings.values()]
 }

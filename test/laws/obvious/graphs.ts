@@ -18,16 +18,38 @@ export function definitions({ start, nodes }) {
   const nearest = (uppers) => uppers.find((one) => uppers.every((other) => dominates(other, one)))
   const immediate = all.map((node) => nearest(all.filter((upper) => upper !== node && dominates(upper, node))))
 
-  function bodyOf(loop) {
+  const waysUnder = (top, loop, from) =>
+    reach(
+      from,
+      (node) => (node === loop ? [] : targets(node)),
+      (node) => dominates(top, node),
+    )
+
+  function topOf(loop) {
     const { round } = nodes[loop]
-    const top = nearest(all.filter((upper) => [loop, ...round].every((node) => dominates(upper, node))))
-    const ways = (from) =>
-      reach(
-        from,
-        (node) => (node === loop ? [] : targets(node)),
-        (node) => dominates(top, node),
-      )
-    return new Set([...ways(round)].filter((node) => ways([node]).has(loop)))
+    const isBeneath = (node) => node !== loop && dominates(loop, node)
+    const reentries = [...reach(round, (node) => (isBeneath(node) ? nodes[node].next : []))].filter(
+      (node) => !isBeneath(node) && reach([node], (passed) => nodes[passed].next).has(loop),
+    )
+    const isTop = (upper) =>
+      reentries.length > 0 ? reentries.every((node) => dominates(upper, node)) : waysUnder(upper, loop, round).has(loop)
+    return nearest(all.filter((upper) => dominates(upper, loop) && isTop(upper))) ?? loop
+  }
+
+  function bodyOf(loop) {
+    const top = topOf(loop)
+    const onWays = [...waysUnder(top, loop, nodes[loop].round)].filter((node) => waysUnder(top, loop, [node]).has(loop))
+    return new Set([loop, ...onWays])
+  }
+
+  function enclosedBy(loop) {
+    const top = topOf(loop)
+    const following = reach(
+      nodes[loop].next,
+      (node) => nodes[node].next,
+      (node) => node !== top && dominates(top, node),
+    )
+    return [...bodies.get(loop)].filter((inner) => bodies.get(inner)?.has(loop) === false && !following.has(inner))
   }
 
   const bodies = new Map([...live].filter((node) => nodes[node]?.round).map((loop) => [loop, bodyOf(loop)]))
@@ -51,7 +73,7 @@ export function definitions({ start, nodes }) {
     return [reached.find((node) => [...behind(node)].every((other) => behind(other).has(node)))]
   }
 
-  return { live, dominates, immediate, bodies, comesRound, active }
+  return { live, dominates, immediate, bodies, enclosedBy, comesRound, active }
 }
 
 /** How often each block's node runs when parallel branches are simply run one after the other. */
