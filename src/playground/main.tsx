@@ -1,7 +1,9 @@
 import { render } from 'preact'
 import { WorkflowFiles } from './model/draft.js'
 import { App } from './page/App.js'
-import { syncFromStorage, notice, restore, unstored } from './state/workspace.js'
+import { listenToPage } from './page/page-events.js'
+import { restore } from './state/library.js'
+import { notice } from './state/workspace.js'
 
 const given: unknown = await fetch('given.json')
   .then(async (response): Promise<unknown> => {
@@ -11,6 +13,5 @@ const given: unknown = await fetch('given.json')
   .catch(() => undefined)
 
 restore(WorkflowFiles.is(given) ? given : undefined)
-addEventListener('storage', syncFromStorage)
-addEventListener('beforeunload', (event) => unstored.size > 0 && event.preventDefault())
+listenToPage()
 render(<App />, document.body)

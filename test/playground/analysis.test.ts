@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest'
 import { analyse } from '../../src/playground/model/analysis.js'
-import { createDraft, chooseFileName, namePastedText, restoreLineEnds } from '../../src/playground/model/draft.js'
-import { layOut } from '../../src/playground/model/layout.js'
-import { around } from '../../src/playground/model/outline.js'
-import { listDrafts, writeDraft } from '../../src/playground/model/draft-storage.js'
-import { prepareDrawing } from '../../src/playground/model/layout-input.js'
+import {
+  createDraft,
+  mergeChildren,
+  chooseFileName,
+  namePastedText,
+  restoreLineEnds,
+} from '../../src/playground/model/draft.js'
+import { listUsedFields } from '../../src/playground/model/schema.js'
 
 const file = (document) => ({ name: 'a.json', text: JSON.stringify(document) })
 const analysed = (document, children = {}) =>
@@ -73,19 +76,6 @@ test('a pasted workflow is named after itself', () => {
   ])
 })
 
-test('part of a big graph is laid out, from top to bottom', () => {
-  const nodes = Array.from({ length: 50 }, (_, index) => ({
-    id: `n${index}`,
-    type: 'join',
-    next: index < 49 ? `n${index + 1}` : [],
-  }))
-  const { outline } = analysed({ stepfold: 1, nodes })
-  const { names, sketch } = prepareDrawing(outline, around(outline, 'n20', 3))
-  expect(names).toEqual(['n19', 'n20', 'n21'])
-  const [, first, second, third] = layOut(sketch).nodes
-  expect(first.y < second.y && second.y < third.y).toBe(true)
-})
-
 test('a file is saved with the line ends that it came with, and an ending that fits its text', () => {
   expect(restoreLineEnds(createDraft({ name: 'a.yaml', text: '\uFEFFa: 1\r\nb: 2\r\n', children: [] }))).toBe(
     'a: 1\r\nb: 2\r\n',
@@ -99,17 +89,36 @@ test('a file is saved with the line ends that it came with, and an ending that f
   expect(names.map(([name, text]) => chooseFileName({ name, text }))).toEqual(['a.yaml', 'a.json', 'a.json', 'a.yml'])
 })
 
-test('a draft as the first release stored it opens, whatever lies beside it', () => {
-  const stored = '{"name":"a.json","text":"{","children":[],"original":"{}","crlf":false,"message":"","input":"{}"}'
-  const items = new Map([
-    ['other', '1'],
-    ['stepfold:draft:bad', '{'],
-    ['stepfold:draft:good', stored],
-  ])
-  const shelf = { length: items.size, key: (index) => [...items.keys()][index], getItem: (key) => items.get(key) }
-  expect(Object.fromEntries(listDrafts(shelf))).toEqual({ good: JSON.parse(stored) })
-  const full = () => {
-    throw new Error('QuotaExceededError')
-  }
-  expect(writeDraft({ setItem: full }, 'good', JSON.parse(stored))).toBe(false)
+test.each([
+  '{stepfold: 1, nodes: [{id: a, type: stop}]}',
+  "{ 'stepfold': 1, nodes: [{id: a, type: stop}] }",
+  '"stepfold": 1\nnodes: [{id: a, type: stop}]',
+])('the pasted YAML %j is read as YAML', (text) =>
+  expect(analyse({ name: namePastedText(text), text, children: [] }).findings).toEqual([]),
+)
+
+const calling = { stepfold: 1, nodes: [{ id: 'sub', type: 'call', workflow: 'kid' }] }
+
+test.each([
+  ['native', calling],
+  ['superstep', { state: [], ...chain(['s', 'start'], ['sub', 'subgraph', { workflow_id: 'kid' }], ['e', 'end']) }],
+])('a missing child of a %s workflow is to be added under Children', (_, document) => {
+  const messages = analysed(document).findings.map(({ message }) => message)
+  expect(messages).toContainEqual(expect.stringMatching(/Add its file under Children\.$/))
+})
+
+test('two children with one id keep the workflow from running', () => {
+  const kid = { id: 'kid', ...file({ stepfold: 1, nodes: [{ id: 'a', type: 'stop' }] }) }
+  const { findings, program } = analyse({ ...file(calling), children: [kid, kid] })
+  expect([findings[0].message, program]).toEqual([expect.stringContaining('Two children have the id "kid"'), undefined])
+  expect(mergeChildren([kid], [{ ...kid, text: 'new' }])).toEqual([{ ...kid, text: 'new' }])
+})
+
+test("stepfold's own fields are not counted among the user's", () => {
+  const nodes = [
+    { id: 'pick', type: 'decide', prompt: '{{decision_time}}', choices: ['a', 'b'], next: { a: 'end', b: 'end' } },
+    { id: 'end', type: 'stop', reply: '{{decision_pick}} {{__loop_iterations}}' },
+  ]
+  const used = listUsedFields(analysed({ stepfold: 1, nodes }).outline.graph)
+  expect(used.filter((name) => /^(decision|__)/.test(name))).toEqual(['decision_time'])
 })

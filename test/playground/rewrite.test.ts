@@ -51,6 +51,34 @@ describe('YAML', () => {
       { op: 'rename', at: ['s', 'a'], key: 'my key' },
       's:\n  "my key": # why\n    type: x\n  b: 2\n',
     ],
+    ['a block keeps its comment', 'a: |  # why\n  x\nb: 1\n', set(['a'], 'y'), 'a: |-  # why\n  y\nb: 1\n'],
+    ['even when it is emptied', 'a: > # why\n  x\nb: 1\n', set(['a'], ''), 'a: > # why\n\nb: 1\n'],
+    [
+      'a folded block keeps its line breaks',
+      'a: >\n    one two\n    three\n\nb: 1\n',
+      set(['a'], 'one two three four\n'),
+      'a: >\n    one two\n    three four\n\nb: 1\n',
+    ],
+    ['and stays folded with a new line', 'a: >\n  x\n', set(['a'], 'x\ny'), 'a: >-\n  x\n\n  y\n'],
+    [
+      'comments between brackets stay with their members, when one is added',
+      's: {\n  a: 1, # one\n  b: 2 # two\n }\n',
+      set(['s', 'c'], 3),
+      's: {\n  a: 1, # one\n  b: 2, # two\n  c: 3\n }\n',
+    ],
+    ['or the last is removed', 's: {\n  a: 1, # one\n  b: 2 # two\n }\n', remove('s', 'b'), 's: {\n  a: 1 # one\n }\n'],
+    [
+      'or one in the middle',
+      's: {\n  a: 1, # one\n  b: 2, # two\n  # three\n  c: 3,\n }\n',
+      remove('s', 'b'),
+      's: {\n  a: 1, # one\n  # three\n  c: 3,\n }\n',
+    ],
+    [
+      'or the first, beside the bracket',
+      's: { a: 1, # one\n  b: 2 } # two\n',
+      remove('s', 'a'),
+      's: { \n  b: 2 } # two\n',
+    ],
     ['nothing is written behind an alias', 'a: &x { p: 1 }\nb: *x\n', set(['b', 'p'], 2), undefined],
     ['nor a key twice', 'a: 1\nb: 2\n', { op: 'rename', at: ['a'], key: 'b' }, undefined],
   ])('%s', (_, before, edit, after) => expect(yaml(before, edit)).toBe(after))
@@ -76,13 +104,24 @@ test('any text can be written over any style, and all else stays', () => {
     fc.constantFrom('\n', ' ', '\t', '\r', '# ', ': ', "'", '"', '{{', '- ', '---', '\\', ','),
     fc.string({ unit: 'binary', maxLength: 3 }),
   )
-  const style = fc.constantFrom('x', "'x'", '"x"', '|\n      x', '>-\n      x', '|+\n      x\n')
+  const style = fc.constantFrom(
+    'x',
+    "'x'",
+    '"x"',
+    '|\n      x',
+    '>-\n      x\n      y z',
+    '| # why\n        x\n',
+    '|+\n      x\n',
+  )
   fc.assert(
     fc.property(style, fc.array(piece, { maxLength: 8 }), (old, pieces) => {
       const text = yaml(`# top\nn:\n  - a: ${old}\n    b: 1 # end\n`, set(['n', 0, 'a'], pieces.join('')))
       expect(parse('a.yaml', text).value).toEqual({ n: [{ a: pieces.join(''), b: 1 }] })
+      expect(text.includes('# why')).toBe(old.includes('# why'))
+      if (/^[|>]/.test(old) && /^[ -~\n]*[!-~][ -~\n]*$/.test(pieces.join(''))) expect(text).toContain(`- a: ${old[0]}`)
       expect(text).toMatch(/^# top\n[^]*\n {4}b: 1 # end\n$/)
     }),
+    { seed: 1, numRuns: 300 },
   )
 })
 

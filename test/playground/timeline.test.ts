@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { load, orThrow, simulate } from '../../src/api/index.js'
 import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { buildCase } from '../../src/playground/model/case.js'
@@ -7,12 +7,10 @@ import { diffStates } from '../../src/playground/model/changes.js'
 import { parse } from '../../src/playground/model/draft.js'
 import { highlightRun } from '../../src/playground/model/highlights.js'
 import { buildOutline } from '../../src/playground/model/outline.js'
+import { createReplayResponder, findFailedAttempt, recordAnswers } from '../../src/playground/model/recording.js'
 import * as T from '../../src/playground/model/timeline.js'
 
-function drive(timeline, responder) {
-  const next = T.stepForward(timeline, responder)
-  return next ? drive(next, responder) : timeline
-}
+const drive = T.playToEnd
 
 const started = (workflow, input = {}) => drive(orThrow(T.startTimeline(orThrow(load(workflow)), input)))
 const reply = (timeline, answer, index = 0) =>
@@ -46,13 +44,13 @@ const cached = {
   ],
 }
 
-test('going back forgets the later answers and what they put in the cache', () => {
+test('going back keeps what followed, until a different answer replaces it and what it put in the cache', () => {
   const waiting = started(cached)
   const first = reply(waiting, { ok: 'one' })
   expect(first.now.run).toMatchObject({ status: 'done', state: { said: 'one' } })
-  const back = drive(T.goTo(first, 0))
+  const back = T.goTo(first, waiting.cursor)
   expect(back.now.run.pending).toMatchObject([{ kind: 'llm' }])
-  expect([...T.suggestions(T.goTo(first, waiting.cursor), new Map()).values()]).toContainEqual({ ok: 'one' })
+  expect(drive(T.goTo(first, 0)).moments).toBe(first.moments)
   expect(reply(back, { ok: 'two' }).now.run).toMatchObject({ status: 'done', state: { said: 'two' } })
 })
 
@@ -75,6 +73,66 @@ test("a case lists answers in the requests' order, whatever order they were give
   const saved = JSON.parse(buildCase('whole', reply(half, { ok: 'A' }), mapped).text)
   expect(saved.answers).toEqual({ 'each/ask': [{ ok: 'A' }, { ok: 'B' }] })
   expect(saved.expect.state.map_results).toEqual(['A', 'B'])
+})
+
+test('a case holds the whole run, whichever step is looked at', () => {
+  const whole = reply(started(mapped, { items: ['a'] }), { ok: 'A' })
+  expect(buildCase('a', T.goTo(whole, 1), mapped)).toEqual(buildCase('a', whole, mapped))
+})
+
+describe('running again', () => {
+  const again = (timeline, workflow, input = timeline.input) =>
+    drive(started(workflow, input), createReplayResponder(recordAnswers(timeline)))
+  const prompts = ({ now }) => now.run.pending.map(({ payload }) => payload.prompt)
+  const reworded = JSON.parse(JSON.stringify(mapped).replace('{{item}}', 'On {{item}}'))
+  const half = reply(started(mapped, { items: ['a', 'b'] }), { ok: 'B' }, 1)
+
+  test('an answer goes to its own item, though the prompt has changed', () => {
+    const replayed = again(half, reworded)
+    expect(prompts(replayed)).toEqual(['On a'])
+    expect(reply(replayed, { ok: 'A' }).now.run.state.map_results).toEqual(['A', 'B'])
+  })
+
+  test('and though a new step before it has changed every request id', () => {
+    const longer = { ...mapped, nodes: [{ id: 'first', type: 'join', next: 'each' }, ...mapped.nodes] }
+    expect(prompts(again(half, longer))).toEqual(['a'])
+  })
+
+  test('but not to another item at the same index', () =>
+    expect(prompts(again(half, mapped, { items: ['a', 'c'] }))).toEqual(['a', 'c']))
+
+  test('the answers after the step that is looked at are given too', () =>
+    expect(prompts(again(T.goTo(half, 0), reworded))).toEqual(['On a']))
+
+  test('an approval of one tool call does not go to the other', () => {
+    const agent = read('approved-tool-calls.yaml')
+    const tool_calls = ['refund', 'find_order'].map((name) => ({ id: name, name, arguments: { order: 'A' } }))
+    const approved = reply(reply(started(agent, { input: 'Hi' }), { ok: { tool_calls } }), { ok: true }, 1)
+    const { pending } = again(approved, { ...agent, name: 'Edited' }).now.run
+    expect(pending).toMatchObject([{ node: 'act/approve' }, { node: 'act/call', payload: { name: 'find_order' } }])
+  })
+
+  test('a person is asked again if the question has changed', () => {
+    const asking = (prompt) => ({ stepfold: 1, nodes: [{ id: 'ok', type: 'human', prompt }] })
+    const approved = reply(started(asking('Refund 5?')), { ok: 'yes' })
+    expect([prompts(again(approved, asking('Refund 5?'))), prompts(again(approved, asking('Refund 500?')))]).toEqual([
+      [],
+      ['Refund 500?'],
+    ])
+  })
+})
+
+test('a retry knows the answer before it, and why that failed', () => {
+  const waiting = started({
+    stepfold: 1,
+    nodes: [{ id: 'n', type: 'llm', prompt: 'Hi', schema: { type: 'integer' }, retry: true }],
+  })
+  const attemptBefore = (timeline) => findFailedAttempt(timeline, [...timeline.now.open.values()][0])
+  expect(attemptBefore(waiting)).toBeUndefined()
+  expect(attemptBefore(reply(waiting, { ok: 'many' }))).toMatchObject({
+    answer: { ok: 'many' },
+    fault: { code: 'OUTPUT_INVALID' },
+  })
 })
 
 test('the marks tell who is active, who waits and who failed', () => {

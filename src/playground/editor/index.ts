@@ -25,5 +25,4 @@ export const templateEditor = (options: EditorOptions = {}): Extension => [
 ]
 
 /** What is red in an editor, in the order of the text: for a Save button to list. */
-export const templateProblems = (state: EditorState): Problem[] =>
-  state.field(partsField, false)?.tags.flatMap(({ problems }) => problems) ?? []
+export const templateProblems = (state: EditorState): Problem[] => [...(state.field(partsField, false)?.problems ?? [])]

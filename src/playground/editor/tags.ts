@@ -4,6 +4,7 @@ import { type EditorState, type Extension, Prec } from '@codemirror/state'
 import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from '@codemirror/view'
 import { createElement } from './element.js'
 import { openAt, partsField, type Tag } from './parts.js'
+import { chooseClass } from './problems.js'
 
 const describeProblems = ({ problems }: Tag): string => problems.map(({ message }) => message).join('\n')
 
@@ -19,17 +20,18 @@ class TagWidget extends WidgetType {
   constructor(
     readonly pieces: readonly string[],
     readonly title: string,
+    readonly look: string,
   ) {
     super()
   }
 
   override eq(other: TagWidget): boolean {
-    return other.title === this.title && other.pieces.join('|') === this.pieces.join('|')
+    return other.title === this.title && other.look === this.look && other.pieces.join('|') === this.pieces.join('|')
   }
 
   override toDOM(view: EditorView): HTMLElement {
     const [path = '', ...filters] = this.pieces
-    const tag = createElement('span', `cm-template-tag${this.title ? ' cm-template-invalid' : ''}`, path)
+    const tag = createElement('span', `cm-template-tag ${this.look}`, path)
     tag.append(...filters.map((filter) => createElement('span', 'cm-template-filter', ` | ${filter}`)))
     tag.title = this.title || 'Double-click to edit, or press Enter while it is selected'
     const present = (): Tag | undefined => {
@@ -59,7 +61,9 @@ function closedTags(state: EditorState): DecorationSet {
       path.map(({ key }) => key).join('.'),
       ...filters.map(({ start, end }) => state.sliceDoc(start, end)),
     ]
-    return Decoration.replace({ widget: new TagWidget(pieces, describeProblems(tag)) }).range(tag.start, tag.end)
+    return Decoration.replace({
+      widget: new TagWidget(pieces, describeProblems(tag), chooseClass(tag.problems)),
+    }).range(tag.start, tag.end)
   })
   return Decoration.set(ranges)
 }
@@ -67,11 +71,26 @@ function closedTags(state: EditorState): DecorationSet {
 function openTags(state: EditorState): DecorationSet {
   const mark = (tag: Tag): Decoration =>
     Decoration.mark({
-      class: `cm-template-text${tag.problems.length > 0 ? ' cm-template-invalid' : ''}`,
+      class: `cm-template-text ${chooseClass(tag.problems)}`,
       attributes: { title: describeProblems(tag) },
     })
   const shown = state.field(partsField).tags.filter((tag) => !isClosed(state, tag))
   return Decoration.set(shown.map((tag) => mark(tag).range(tag.start, tag.end)))
+}
+
+/** Problems in the text between references, such as braces that will stay as they are written. */
+function markLiterals(state: EditorState): DecorationSet {
+  const { tags, problems } = state.field(partsField)
+  const inTags = new Set(tags.flatMap((tag) => tag.problems))
+  const marks = problems
+    .filter((problem) => problem.start < problem.end && !inTags.has(problem))
+    .map((problem) =>
+      Decoration.mark({ class: chooseClass([problem]), attributes: { title: problem.message } }).range(
+        problem.start,
+        problem.end,
+      ),
+    )
+  return Decoration.set(marks, true)
 }
 
 function openSelected(view: EditorView): boolean {
@@ -96,6 +115,7 @@ function close(view: EditorView): boolean {
 export const tags: Extension = [
   EditorView.decorations.compute([partsField], closedTags),
   EditorView.decorations.compute([partsField], openTags),
+  EditorView.decorations.compute([partsField], markLiterals),
   EditorView.atomicRanges.of(({ state }) => closedTags(state)),
   EditorView.focusChangeEffect.of((_, focused) => (focused ? null : openAt.of(null))),
   Prec.high(

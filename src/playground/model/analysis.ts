@@ -3,15 +3,15 @@ import * as E from 'fp-ts/lib/Either.js'
 import { type DialectName, recognise } from '../../api/dialects.js'
 import { loadWithFindings, type LoadOptions } from '../../api/load.js'
 import type { Program } from '../../machine/model/graph.js'
-import { rangeOf } from '../../source/locate.js'
+import { rangeOf, valueAt } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
-import { type Finding, isError, type Span } from '../../value/finding.js'
-import type { Json } from '../../value/json.js'
+import { type DocumentPath, type Finding, isError, type Span } from '../../value/finding.js'
+import { type Json, type MaybeJson, quote } from '../../value/json.js'
 import { buildCanvasGraph } from './canvas.js'
 import { type Draft, chooseFileName, parse } from './draft.js'
-import { findNodeAt, type Outline, buildOutline } from './outline.js'
+import { findNodeAt, isWithin, type Outline, buildOutline } from './outline.js'
 
 /** A finding, with the drawn node that it leads to, and its range and line in the main text. */
 export interface PlacedFinding extends Finding {
@@ -32,7 +32,7 @@ export interface Analysis {
   readonly program?: Program
 }
 
-/** What a reader threw, without the file's name and the excerpt: the page shows the place itself. */
+/** A parser's message, without the file's name and the excerpt: the page shows the place itself. */
 export const describeParseError = (thrown: unknown): string =>
   (messageOf(thrown).split('\n', 1)[0] ?? '').replace(/^.*?:\d+(:\d+)?: /, '')
 
@@ -43,7 +43,19 @@ function toSyntaxFinding(thrown: unknown, text: string): PlacedFinding {
   return { code: 'FILE_INVALID', severity: 'error', message: describeParseError(thrown), range, line }
 }
 
-function place(finding: Finding, source: Source, outline: Outline | undefined): PlacedFinding {
+const toDuplicateFinding = (id: string): PlacedFinding => ({
+  code: 'WORKFLOW_INVALID',
+  severity: 'error',
+  message: `Two children have the id ${quote(id)}. Change or remove one under Children.`,
+  workflow: id,
+})
+
+/** The core says how to pass a child from code or from the command line. */
+const adviseForPage = (message: string): string =>
+  message.replace(/Pass it in .*--with ID=FILE\./, 'Add its file under Children.')
+
+function place(found: Finding, source: Source, outline: Outline | undefined): PlacedFinding {
+  const finding = { ...found, message: adviseForPage(found.message) }
   const node = (outline && findNodeAt(outline, finding)?.name) ?? finding.node
   if (finding.workflow !== undefined) return { ...finding, node }
   const [start, length] = rangeOf(source, finding)
@@ -56,6 +68,7 @@ export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'diale
   const children = new Map<string, Source>()
   const faults: PlacedFinding[] = []
   for (const child of draft.children) {
+    if (children.has(child.id)) faults.push(toDuplicateFinding(child.id))
     try {
       children.set(child.id, parse(chooseFileName(child), child.text))
     } catch (thrown) {
@@ -80,5 +93,26 @@ export function analyse(draft: Pick<Draft, 'name' | 'text' | 'children' | 'diale
   const outline = graph && buildOutline(graph)
   const all = [...faults, ...findings.map((finding) => place(finding, source, outline))]
   const sorted = [...all.filter(isError), ...all.filter((finding) => !isError(finding))]
-  return { text, source, children, options, findings: sorted, outline, program: program?.() }
+  return {
+    text,
+    source,
+    children,
+    options,
+    findings: sorted,
+    outline,
+    program: faults.length === 0 ? program?.() : undefined,
+  }
+}
+
+/** The findings about one setting, and the value that it had when they were found. */
+export function listFindingsAt(
+  { source, children, findings }: Analysis,
+  workflow: string | undefined,
+  at: DocumentPath,
+): { readonly value: MaybeJson; readonly findings: readonly Finding[] } {
+  const document = workflow === undefined ? source : children.get(workflow)
+  return {
+    value: document && valueAt(document, at),
+    findings: findings.filter((finding) => finding.workflow === workflow && isWithin(finding.path ?? [], at)),
+  }
 }

@@ -4,14 +4,14 @@ import { rehearse } from '../../explore/simulate.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { equal } from '../../value/equality.js'
 import { addTo } from '../../value/lists.js'
-import { type AnswerScript, answersById, type Timeline } from './timeline.js'
+import { type AnswerScript, goToEnd, listAnswers, type Timeline } from './timeline.js'
 
 /**
- * A script deals a node's answers in the order of its requests, whatever order they were given in. So the run is
- * made again in a case's rounds, and each request takes the answer that its id got.
+ * A script lists a node's answers in the order of its requests, which may not be the order in which they were given.
+ * So the run is simulated again, and each request takes the answer that its id got.
  */
 function buildScript(timeline: Timeline): AnswerScript {
-  const given = answersById(timeline)
+  const given = new Map(listAnswers(timeline.moments).map(({ request, answer }) => [request.id, answer]))
   const script = new Map<string, Answer[]>()
   const stuck = new Set<string>()
   const rehearsal = rehearse(timeline.program, timeline.input, new Map())
@@ -33,12 +33,13 @@ function buildScript(timeline: Timeline): AnswerScript {
 export interface SavedCase {
   /** One line of JSON. */
   readonly text: string
-  /** The case ends as the run did. It cannot where a node's later request was answered and its earlier one not. */
+  /** Whether the case ends as the run did. It does not if a node's later request was answered but not its earlier. */
   readonly faithful: boolean
 }
 
+/** The whole run, whichever of its moments is looked at. */
 export function buildCase(id: string, timeline: Timeline, workflow: unknown, workflows?: object): SavedCase {
-  const { program, input, now } = timeline
+  const { program, input, now } = goToEnd(timeline)
   const answers = Object.fromEntries(buildScript(timeline))
   const { line, result } = recordCase(id, program, { workflow, workflows, input, answers })
   const { status, state, pending } = now.run

@@ -8,7 +8,7 @@ import { isObject, type JsonObject, pickKeys } from '../../value/json.js'
 
 const Child = C.shape({ id: C.text, name: C.text, text: C.text }, {})
 
-/** What the command line was given. */
+/** A workflow's file and its children's, from the command line or from the page. */
 export const WorkflowFiles = C.shape({ name: C.text, text: C.text, children: C.list(Child) }, { dialect: C.text })
 
 /** Browsers keep these, so members may be added only as optional. `original` is the text as it was opened. */
@@ -66,11 +66,26 @@ export function namePastedText(text: string): string {
 
 export const stripExtension = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
 
+/** A comment, a document's marker, or a key without double quotes. */
+const BEGINS_AS_YAML = /^\s*(#|---|\{\s*[\w$'#]|[\w$]+:)/
+
 /** A name whose ending fits the text, which may have been pasted over one of the other kind. */
 export function chooseFileName({ name, text }: Pick<Draft, 'name' | 'text'>): string {
-  if (/^\s*\{\s*"/.test(text) && name === stripExtension(name)) return `${name}.json`
-  return !isYaml(name) && /^\s*(#|---|[\w$]+:)/.test(text) ? `${stripExtension(name)}.yaml` : name
+  if (name === stripExtension(name)) return `${name}.${/^\s*\{\s*"/.test(text) ? 'json' : 'yaml'}`
+  return !isYaml(name) && BEGINS_AS_YAML.test(text) ? `${stripExtension(name)}.yaml` : name
 }
 
-/** Throws `Unreadable`. */
-export const parse = (name: string, text: string): Source => sourceOf(name, text, (isYaml(name) ? yaml : json).parse)
+let lastParsed: Source | undefined
+
+/** Throws `Unreadable`. The last result is reused, since each keystroke's text is read for the edit, the form and `check`. */
+export function parse(name: string, text: string): Source {
+  if (lastParsed?.name !== name || lastParsed.text !== text)
+    lastParsed = sourceOf(name, text, (isYaml(name) ? yaml : json).parse)
+  return lastParsed
+}
+
+/** Adds children. One whose id is taken replaces the child that had it. */
+export const mergeChildren = (children: readonly Child[], added: readonly Child[]): Child[] => [
+  ...children.map((child) => added.find(({ id }) => id === child.id) ?? child),
+  ...added.filter(({ id }) => !children.some((child) => child.id === id)),
+]

@@ -9,7 +9,7 @@ type NodeStatus = 'visited' | 'active' | 'waiting' | 'failed'
 export interface Highlights {
   readonly nodes: ReadonlyMap<string, NodeStatus>
   readonly visits: ReadonlyMap<string, number>
-  /** A node where the run now stands. */
+  /** A node where the run now stands, or where it ended. */
   readonly current: string | undefined
   readonly isTaken: (edge: DrawnEdge) => boolean
 }
@@ -47,6 +47,7 @@ export function highlightRun(outline: Outline, timeline: Timeline | undefined): 
   const nodes = new Map<string, NodeStatus>()
   const visits = new Map<string, number>()
   const exits = new Set<string>()
+  let lastVisited: string | undefined
   const exit = (node: string, label: string): string => JSON.stringify([node, label])
   const mark = (name: string | undefined, as: NodeStatus): void => {
     const drawn = name === undefined ? undefined : findDrawnName(outline, name)
@@ -60,6 +61,7 @@ export function highlightRun(outline: Outline, timeline: Timeline | undefined): 
       exits.add(exit(node, caught ? 'on_error' : label))
       if (!caught) exits.add(exit(node, ''))
       nodes.set(node, 'visited')
+      lastVisited = node
     }
     const { run } = timeline.now
     if (run.status === 'running' || run.status === 'waiting')
@@ -69,8 +71,8 @@ export function highlightRun(outline: Outline, timeline: Timeline | undefined): 
   }
   const isTaken = ({ from, to, label, kind }: DrawnEdge): boolean =>
     nodes.has(to) && (kind === 'child' || exits.has(exit(from, label)))
-  const current = ['failed', 'waiting', 'active'].flatMap(
+  const [current = lastVisited] = ['failed', 'waiting', 'active'].flatMap(
     (wanted) => [...nodes].find(([, as]) => as === wanted)?.[0] ?? [],
-  )[0]
+  )
   return { nodes, visits, current, isTaken }
 }

@@ -33,8 +33,8 @@ export interface Outline {
   readonly start: readonly string[]
 }
 
-// Calls of calls multiply, so past this many nodes a child is not unfolded.
-const MOST_NODES = 500
+// Calls of calls multiply, so once children have added this many nodes, no more are unfolded.
+const MOST_CHILD_NODES = 10_000
 
 type Exit = Omit<DrawnEdge, 'from'>
 
@@ -82,7 +82,7 @@ export function buildOutline(root: Graph): Outline {
   const nodes = new Map<string, DrawnNode>()
   const edges: DrawnEdge[] = []
   const queue = [{ graph: root, prefix: '', callers: [root] }]
-  let count = root.nodes.size
+  let count = 0
   for (const { graph, prefix, callers } of queue)
     for (const node of graph.nodes.values()) {
       if (node.name === null) continue
@@ -91,7 +91,7 @@ export function buildOutline(root: Graph): Outline {
       const workflow = node.facts.workflow ?? graph.workflow
       if (!nodes.has(from)) nodes.set(from, { name: from, facts: node.facts, graph, prefix, workflow, child })
       for (const exit of followToNamedNodes(graph, listExits(node), prefix)) edges.push({ ...exit, from })
-      if (!child || callers.includes(child) || count + child.nodes.size > MOST_NODES) continue
+      if (!child || callers.includes(child) || count + child.nodes.size > MOST_CHILD_NODES) continue
       count += child.nodes.size
       queue.push({ graph: child, prefix: `${from}/`, callers: [...callers, child] })
       const label = node.facts.child?.over ? 'each item' : 'calls'
@@ -120,15 +120,13 @@ export function findDrawnName({ nodes }: Outline, name: string): string | undefi
   return undefined
 }
 
-/** The nodes nearest to one, along edges in either direction, and then the first listed. */
-export function around({ nodes, edges }: Outline, centre: string | undefined, most: number): Set<string> {
-  const neighbours = new Map([...nodes.keys()].map((name) => [name, new Array<string>()]))
-  for (const { from, to } of edges) {
-    neighbours.get(from)?.push(to)
-    neighbours.get(to)?.push(from)
-  }
-  const near = new Set(centre !== undefined && nodes.has(centre) ? [centre] : [])
-  for (const name of near) for (const other of neighbours.get(name) ?? []) if (near.size < most) near.add(other)
-  for (const name of nodes.keys()) if (near.size < most) near.add(name)
-  return near
+/** The nodes whose name or type holds the text, in any case. An exact name comes first, then names, then types. */
+export function searchNodes({ nodes }: Outline, text: string): string[] {
+  const wanted = text.trim().toLowerCase()
+  const rank = ({ name, facts }: DrawnNode): number =>
+    [name.toLowerCase() === wanted, name.toLowerCase().includes(wanted), facts.type.includes(wanted)].indexOf(true)
+  return [...nodes.values()]
+    .filter((node) => wanted !== '' && rank(node) !== -1)
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ name }) => name)
 }

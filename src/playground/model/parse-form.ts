@@ -3,21 +3,26 @@ import * as E from 'fp-ts/lib/Either.js'
 import { samplesOf, shapeOf } from '../../explore/sample.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { copyState } from '../../machine/operations.js'
+import { Unreadable } from '../../source/unreadable.js'
 import { isList, isObject, type Json, type JsonObject } from '../../value/json.js'
 import { describeParseError } from './analysis.js'
 import { parse } from './draft.js'
 
-function readJson(text: string, box: string): E.Either<string, Json> {
+/** A native workflow takes an integer beyond 2^53 as its text. The other dialects round it, as their products do. */
+function readJson(text: string, box: string, dialect: string | undefined): E.Either<string, Json> {
   try {
-    return E.right(parse('box.json', text).value as Json)
+    const { value, exactValue } = parse('box.json', text)
+    return E.right((dialect === 'native' ? exactValue : value) as Json)
   } catch (thrown) {
-    return E.left(`${box}: ${describeParseError(thrown)}`)
+    const lines = text.slice(0, thrown instanceof Unreadable ? (thrown.offset ?? 0) : 0).split('\n')
+    const column = (lines.at(-1)?.length ?? 0) + 1
+    return E.left(`${box}, line ${lines.length}, column ${column}: ${describeParseError(thrown)}`)
   }
 }
 
 /** The message is the field `input`. An empty one sets nothing. */
-export function parseInput(message: string, json: string): E.Either<string, JsonObject> {
-  const value = readJson(json.trim() === '' ? '{}' : json, 'Initial state JSON')
+export function parseInput(message: string, json: string, dialect: string | undefined): E.Either<string, JsonObject> {
+  const value = readJson(json.trim() === '' ? '{}' : json, 'Initial state JSON', dialect)
   if (E.isLeft(value)) return value
   const state = copyState(value.right, 'Initial state JSON')
   if (E.isLeft(state)) return E.left(state.left.message)
@@ -69,10 +74,10 @@ export function fillForm(request: Request, offered: Answer | undefined): AnswerF
   return typeof ok === 'string' ? { ...filled, as: 'text', text: ok } : { ...filled, as: 'json', text: formatJson(ok) }
 }
 
-export function parseAnswer({ as, text, meta, message, code }: AnswerForm): E.Either<string, Answer> {
+export function parseAnswer({ as, text, meta, message, code }: AnswerForm, dialect: string): E.Either<string, Answer> {
   if (as === 'fail') return E.right({ fail: message, ...(code.trim() !== '' && { code: code.trim() }) })
-  const ok = as === 'text' ? E.right(text) : readJson(text, 'The answer')
+  const ok = as === 'text' ? E.right(text) : readJson(text, 'The answer', dialect)
   if (E.isLeft(ok)) return ok
   if (meta.trim() === '') return E.right({ ok: ok.right })
-  return E.map((value: Json) => ({ ok: ok.right, meta: value }))(readJson(meta, 'Meta'))
+  return E.map((value: Json) => ({ ok: ok.right, meta: value }))(readJson(meta, 'Meta', dialect))
 }

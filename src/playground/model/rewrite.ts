@@ -4,8 +4,10 @@ import { type Extent, isYaml, type Source } from '../../source/source.js'
 import { equal } from '../../value/equality.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
+import { BLOCK_HEADER, listBlockRewrites } from './block-scalar.js'
 import { parse } from './draft.js'
 import { serialiseInline, listSerialisations } from './serialise-value.js'
+import { splice } from './splice.js'
 
 export type Edit =
   /** Replaces a value, or adds a member or a last item. */
@@ -15,9 +17,6 @@ export type Edit =
 
 const listKeys = (value: MaybeJson): (string | number)[] =>
   isList(value) ? value.map((_, index) => index) : isObject(value) ? Object.keys(value) : []
-
-const splice = (text: string, from: number, to: number, insert: string): string =>
-  text.slice(0, from) + insert + text.slice(to)
 
 const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n', offset - 1) + 1
 const lineEnd = (text: string, offset: number): number => (text + '\n').indexOf('\n', offset)
@@ -37,14 +36,33 @@ function locateContainer(source: Source, at: DocumentPath): { extent: Extent; me
   }
 }
 
-function replaceValue({ text, name, locate }: Source, at: DocumentPath, value: Json): string[] {
+/** What may follow a member between brackets: a comma, spaces and a comment. */
+function readTrailer(text: string, from: number): { end: number; hasComma: boolean; endsLine: boolean } {
+  const [trailer = '', comma] = /^[ \t]*(,?)[ \t]*(#.*)?/.exec(text.slice(from)) ?? []
+  const end = from + trailer.length
+  return { end, hasComma: comma === ',', endsLine: end === lineEnd(text, from) }
+}
+
+function replaceValue(source: Source, at: DocumentPath, value: Json): string[] {
+  const { text, name, locate } = source
   const extent = locate(at)
   const [end, key] = [findEnd(text, extent), findStart(extent)]
   const indent = key - lineStart(text, key) - (extent.key === undefined ? 2 : 0)
+  const old = valueAt(source, at)
+  if (typeof old === 'string' && typeof value === 'string' && BLOCK_HEADER.test(text.slice(extent.start)))
+    return listBlockRewrites(text, extent, { old, value, indent: Math.max(indent, 0) })
   const gap = extent.start === end && text[end - 1] === ':' ? ' ' : ''
   return listSerialisations(value, text.slice(extent.start, end), isYaml(name), Math.max(indent, 0)).map((spelt) =>
     splice(text, extent.start, end, gap + spelt),
   )
+}
+
+/** `end` is where the last member ends, and `lead` is what stands before it on its line. */
+function addBetweenBrackets(text: string, end: number, lead: string, entry: string): string {
+  const trailer = readTrailer(text, end)
+  if (lead.trim() !== '' || !trailer.endsLine) return splice(text, end, end, `, ${entry}`)
+  const added = splice(text, trailer.end, trailer.end, `\n${lead}${entry}${trailer.hasComma ? ',' : ''}`)
+  return trailer.hasComma ? added : splice(added, end, end, ',')
 }
 
 function addMember(source: Source, at: DocumentPath, value: Json): string[] {
@@ -56,10 +74,24 @@ function addMember(source: Source, at: DocumentPath, value: Json): string[] {
   if (!last) return [splice(text, extent.start + 1, extent.start + 1, typeof step === 'string' ? ` ${entry} ` : entry)]
   const end = findEnd(text, last)
   const lead = text.slice(lineStart(text, findStart(last)), findStart(last))
-  if (bracketed) return [splice(text, end, end, `,${lead.trim() === '' ? `\n${lead}` : ' '}${entry}`)]
+  if (bracketed) return [addBetweenBrackets(text, end, lead, entry)]
   const column = extent.start - lineStart(text, extent.start)
   const line = `\n${' '.repeat(column)}${typeof step === 'string' ? '' : '- '}${entry}`
   return [splice(text, lineEnd(text, end), lineEnd(text, end), line)]
+}
+
+/** Takes a member out with its own comment, and leaves those of the others where they are. */
+function removeBetweenBrackets(text: string, gone: Extent, before: Extent | undefined): string {
+  const [from, trailer] = [findStart(gone), readTrailer(text, findEnd(text, gone))]
+  const beginsLine = text.slice(lineStart(text, from), from).trim() === ''
+  if (before && !beginsLine) return splice(text, findEnd(text, before), findEnd(text, gone), '')
+  const removed =
+    beginsLine && trailer.endsLine
+      ? splice(text, lineStart(text, from), trailer.end + 1, '')
+      : splice(text, from, trailer.end, '')
+  if (!before || trailer.hasComma) return removed
+  const comma = text.indexOf(',', findEnd(text, before))
+  return splice(removed, comma, comma + 1, '')
 }
 
 function removeMember(source: Source, at: DocumentPath): string[] {
@@ -73,7 +105,7 @@ function removeMember(source: Source, at: DocumentPath): string[] {
   const tight = before
     ? splice(text, findEnd(text, before), findEnd(text, gone), '')
     : splice(text, findStart(gone), findStart(after ?? gone), '')
-  if (bracketed) return [tight]
+  if (bracketed) return [removeBetweenBrackets(text, gone, before), tight]
   const from = lineStart(text, gone.key ?? text.lastIndexOf('-', gone.start - 1))
   return [splice(text, from, lineEnd(text, findEnd(text, gone)) + 1, ''), tight]
 }

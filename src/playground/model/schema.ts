@@ -1,5 +1,7 @@
 // The state's fields as a document declares them, and the edits that change them.
 import type { Graph } from '../../machine/model/graph.js'
+import { decisionKey } from '../../nodes/types/route.js'
+import { errorKey } from '../../nodes/wrappers/effect.js'
 import { valueAt } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
 import { FIELD_TYPES, isReserved } from '../../state/field.js'
@@ -14,7 +16,7 @@ export interface Row {
   readonly at: DocumentPath
 }
 
-/** The declarations of one dialect's document. */
+/** The fields that a document declares, in its own dialect. */
 export interface Declarations {
   readonly rows: readonly Row[]
   readonly types: readonly string[]
@@ -34,18 +36,26 @@ const toRow = (name: string, field: Json, at: DocumentPath, type: string): Row =
   at,
 })
 
-/** The fields that a workflow names, declared or not. */
+/** Whether stepfold itself keeps this field: a reserved one, or the decision or the error of one of the nodes. */
+export function isBuiltIn(name: string, nodes: { has: (id: string) => boolean }): boolean {
+  const id = name.slice(name.indexOf('_') + 1)
+  return isReserved(name) || (nodes.has(id) && [decisionKey(id), errorKey(id)].includes(name))
+}
+
+/** The user's fields that a workflow names, declared or not. */
 export function listUsedFields({ nodes, inputs }: Graph): string[] {
   const facts = [...nodes.values()].map((node) => node.facts)
   const written = facts.flatMap(({ writes }) => writes.map(({ key }) => key))
   const read = facts.flatMap(({ reads }) => reads.flatMap(({ path }) => path[0]?.key ?? []))
-  return [...new Set([...inputs, ...written, ...read])].filter((name) => !isReserved(name))
+  return [...new Set([...inputs, ...written, ...read])].filter((name) => !isBuiltIn(name, nodes))
 }
 
 /** Declaring the first field closes the state, so those in use are declared with it. */
 function readNative(source: Source, inUse: readonly string[]): Declarations {
   const state = valueAt(source, ['state'])
-  const rows = Object.entries(isObject(state) ? state : {})
+  // In the order of the text: an object lists a name such as "1" first.
+  const offset = (name: string): number => source.locate(['state', name]).start
+  const rows = Object.entries(isObject(state) ? state : {}).sort(([a], [b]) => offset(a) - offset(b))
   return {
     rows: rows.map(([name, field]) => toRow(name, field, ['state', name], 'any')),
     types: FIELD_TYPES,

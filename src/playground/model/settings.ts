@@ -5,8 +5,8 @@ import { isReserved, type State } from '../../state/field.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import type { EditorField, EditorOptions } from '../editor/scope.js'
-import type { DrawnNode } from './outline.js'
-import { listUsedFields } from './schema.js'
+import { type DrawnNode, isWithin } from './outline.js'
+import { isBuiltIn, listUsedFields } from './schema.js'
 
 export type SettingRow = {
   /** The place inside the node. */
@@ -18,33 +18,42 @@ export type SettingRow = {
   | { readonly kind: 'fixed'; readonly value: Json }
 )
 
-/** Settings that are templates, or hold them, even while they have no reference yet. */
-const TEMPLATED = new Set(
-  'prompt system message messages reply fail query url headers body to cc bcc subject text set value arguments input result'.split(
-    ' ',
-  ),
+const TEXT_SETTINGS = new Set(
+  'prompt system message messages reply fail query url headers body to cc bcc subject text'.split(' '),
 )
+/** Settings that are templates, or hold them, even while they have no reference yet. */
+const TEMPLATED = new Set([...TEXT_SETTINGS, 'set', 'value', 'arguments', 'input', 'result'])
 const NEVER_TEMPLATED = new Set(['schema', 'workflow', 'next', 'on_error'])
 const UNSHOWN = new Set(['id', 'type', 'position'])
 
-function flattenSetting(value: Json, at: DocumentPath, label: string, templated: boolean): SettingRow[] {
-  const referring = templated || JSON.stringify(value).includes('{{')
-  if (typeof value === 'string' && referring) return [{ at, label, kind: 'template', value }]
-  if (typeof value !== 'object') return [{ at, label, kind: 'scalar', value }]
-  const members = isList(value) ? [...value.entries()] : Object.entries(value ?? {})
-  if (!referring || members.length === 0) return [{ at, label, kind: 'fixed', value }]
-  return members.flatMap(([step, member]) => flattenSetting(member, [...at, step], `${label}.${step}`, templated))
+/**
+ * A list or an object has a row for each member only if it holds a template. `shown` is the rows of the last call: one
+ * of those stays while its last reference is retyped.
+ */
+export function listSettings(node: MaybeJson, shown: readonly SettingRow[] = []): SettingRow[] {
+  function flatten(value: Json, at: DocumentPath, label: string, templated: boolean): SettingRow[] {
+    const referring = templated || JSON.stringify(value).includes('{{')
+    if (typeof value === 'string' && referring) return [{ at, label, kind: 'template', value }]
+    if (typeof value !== 'object') return [{ at, label, kind: 'scalar', value }]
+    const members = isList(value) ? [...value.entries()] : Object.entries(value ?? {})
+    const wasOpen = shown.some((row) => row.at.length > at.length && isWithin(row.at, at))
+    if (!(referring || wasOpen) || members.length === 0) return [{ at, label, kind: 'fixed', value }]
+    return members.flatMap(([step, member]) => flatten(member, [...at, step], `${label}.${step}`, templated))
+  }
+  const listRows = (settings: MaybeJson, at: DocumentPath): SettingRow[] =>
+    Object.entries(isObject(settings) ? settings : {}).flatMap(([key, value]): SettingRow[] => {
+      if (at.length === 0 && UNSHOWN.has(key)) return []
+      // The other dialects keep a node's settings in `data`.
+      if (at.length === 0 && key === 'data') return listRows(value, [key])
+      if (NEVER_TEMPLATED.has(key)) return [{ at: [...at, key], label: key, kind: 'fixed', value }]
+      return flatten(value, [...at, key], key, TEMPLATED.has(key))
+    })
+  return listRows(node, [])
 }
 
-/** The other dialects keep a node's settings in `data`. */
-export function listSettings(node: MaybeJson, at: DocumentPath = []): SettingRow[] {
-  return Object.entries(isObject(node) ? node : {}).flatMap(([key, value]): SettingRow[] => {
-    if (at.length === 0 && UNSHOWN.has(key)) return []
-    if (at.length === 0 && key === 'data') return listSettings(value, [key])
-    if (NEVER_TEMPLATED.has(key)) return [{ at: [...at, key], label: key, kind: 'fixed', value }]
-    return flattenSetting(value, [...at, key], key, TEMPLATED.has(key))
-  })
-}
+/** Whether a template's box may also hold a number, as `value` and `timeout` may. */
+export const takesNumber = ({ at: [setting] }: SettingRow, dialect: string | undefined): boolean =>
+  dialect === 'native' && !TEXT_SETTINGS.has(String(setting))
 
 function listFields(graph: Graph, state: State): EditorField[] {
   const { fields, open } = graph.schema
@@ -65,7 +74,7 @@ function listLocals({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[
   ]
 }
 
-/** Rare names are allowed but not offered, as they would crowd the list: reserved keys, and unused `error_` fields. */
+/** Reserved keys, and fields that no node writes, are allowed but not offered: they would crowd the list. */
 export function listNamesInScope(
   node: DrawnNode,
   at: DocumentPath,
@@ -73,9 +82,12 @@ export function listNamesInScope(
   state: State = {},
 ): Pick<EditorOptions, 'fields' | 'open'> {
   const graph = at[0] === 'result' ? (node.child ?? node.graph) : node.graph
-  const inUse = new Set(listUsedFields(graph))
-  const isRare = (name: string): boolean => isReserved(name) || (/^(decision|error)_/.test(name) && !inUse.has(name))
+  const isRare = (name: string): boolean => isReserved(name) || graph.schema.unlisted?.has(name) === true
   const own = dialect === 'native' ? [...providedTo(node.name).keys()].map((name) => ({ name })) : []
-  const fields = [...listFields(graph, state), ...own].map((field) => ({ ...field, hidden: isRare(field.name) }))
+  const fields = [...listFields(graph, state), ...own].map((field) => ({
+    ...field,
+    ...(isBuiltIn(field.name, graph.nodes) && { help: 'kept by stepfold' }),
+    hidden: isRare(field.name),
+  }))
   return { fields: [...(dialect === 'native' ? listLocals(node, at) : []), ...fields], open: graph.schema.open }
 }

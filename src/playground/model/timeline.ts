@@ -12,10 +12,10 @@ import type { Run } from '../../machine/model/run.js'
 import { isExternal } from '../../nodes/is-external.js'
 import type { State } from '../../state/field.js'
 import type { Fault } from '../../value/fault.js'
-import { addTo } from '../../value/lists.js'
+import { keyRequests, NO_REQUESTS, type OpenRequests } from './request-key.js'
 
 /** The run after one step or one delivery of answers, and what happened in it. */
-export type Moment = Stepped
+export type Moment = Stepped & OpenRequests
 
 export interface Timeline {
   readonly program: Program
@@ -31,7 +31,7 @@ export type AnswerScript = ReadonlyMap<string, readonly Answer[]>
 
 export const startTimeline = (program: Program, input: State): E.Either<Fault, Timeline> =>
   E.map((run: Run) => {
-    const now = { run, events: [] }
+    const now = { run, events: [], ...NO_REQUESTS }
     return { program, input, moments: [now], cursor: 0, now }
   })(begin(program, input))
 
@@ -40,19 +40,18 @@ export function goTo(timeline: Timeline, cursor: number): Timeline {
   return now ? { ...timeline, cursor, now } : timeline
 }
 
+export const goToEnd = (timeline: Timeline): Timeline => goTo(timeline, timeline.moments.length - 1)
+
 export const listPast = ({ moments, cursor }: Timeline): Moment[] => moments.slice(0, cursor + 1)
 
 /** What came after the cursor is dropped. */
-function extend(timeline: Timeline, now: Moment): Timeline {
+function extend(timeline: Timeline, stepped: Stepped): Timeline {
+  const now = { ...stepped, ...keyRequests(timeline.now, stepped.run) }
   return { ...timeline, moments: [...listPast(timeline), now], cursor: timeline.cursor + 1, now }
 }
 
 export const listAnswers = (moments: readonly Moment[]): { readonly request: Request; readonly answer: Answer }[] =>
   moments.flatMap(({ events }) => events.filter((event) => event.type === 'answer'))
-
-/** The answers so far, by the id of their request. */
-export const answersById = (timeline: Timeline): Map<string, Answer> =>
-  new Map(listAnswers(listPast(timeline)).map(({ request, answer }) => [request.id, answer]))
 
 /** Delivers answers and begins no step, so that a moment shows what they alone changed. */
 export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Timeline> {
@@ -75,8 +74,8 @@ function instantAnswers(timeline: Timeline): [string, Answer][] {
   return due.map((request) => [request.id, host(request) ?? { ok: null }])
 }
 
-export const canStepForward = ({ now: { run } }: Timeline): boolean =>
-  run.status === 'running' || run.pending.some(isInstant)
+export const canStepForward = ({ now: { run }, moments, cursor }: Timeline): boolean =>
+  cursor + 1 < moments.length || run.status === 'running' || run.pending.some(isInstant)
 
 /** Gives a waiting run its next answers, by request id. */
 export type Responder = (timeline: Timeline) => [string, Answer][]
@@ -91,26 +90,14 @@ export function createScriptResponder(program: Program, script: AnswerScript): R
     })
 }
 
-/** The answers so far, by node, in the order in which they were asked for. */
-export function answersByNode(timeline: Timeline): AnswerScript {
-  const given = answersById(timeline)
-  const script = new Map<string, Answer[]>()
-  for (const { request } of listPast(timeline).flatMap(({ events }) =>
-    events.filter((event) => event.type === 'ask'),
-  )) {
-    const entry = isInstant(request) ? undefined : given.get(request.id)
-    if (entry) addTo(script, request.node, entry)
-  }
-  return script
-}
-
-/** One moment on: a step, else the timers and the cache, else the responder's answers. Undefined if there is none. */
+/**
+ * One moment on: the next that is known, else a step, else the timers and the cache, else the responder's answers.
+ * Undefined if there is none.
+ */
 export function stepForward(timeline: Timeline, responder?: Responder): Timeline | undefined {
   const { program, now, moments, cursor } = timeline
+  if (cursor + 1 < moments.length) return goTo(timeline, cursor + 1)
   if (now.run.status === 'running') {
-    // A step depends on nothing but the run, so one that was taken before is only shown again.
-    const known = moments[cursor + 1]
-    if (known && listAnswers([known]).length === 0) return goTo(timeline, cursor + 1)
     const next = step(program, now.run)
     return E.isRight(next) ? extend(timeline, next.right) : undefined
   }
@@ -120,18 +107,9 @@ export function stepForward(timeline: Timeline, responder?: Responder): Timeline
   return next && E.isRight(next) ? next.right : undefined
 }
 
-/** What to offer as the answer to each pending request: what it got before going back, else the script's entry. */
-export function suggestions(timeline: Timeline, script: AnswerScript): Map<string, Answer> {
-  const counts = new Map<string, number>()
-  const offered = new Map<string, Answer>()
-  const answered = listAnswers(listPast(timeline)).map(({ request }) => request)
-  for (const { id, node } of [...answered, ...timeline.now.run.pending].filter((request) => !isInstant(request))) {
-    const count = counts.get(node) ?? 0
-    counts.set(node, count + 1)
-    const entry = script.get(node)?.[count]
-    if (entry) offered.set(id, entry)
-  }
-  for (const { request, answer } of listAnswers(timeline.moments.slice(timeline.cursor + 1)))
-    offered.set(request.id, answer)
-  return offered
+/** Steps until the run ends or needs an answer that the responder lacks. Only for a run that is known to be short. */
+export function playToEnd(timeline: Timeline, responder?: Responder): Timeline {
+  let last = timeline
+  for (let next: Timeline | undefined = timeline; next; next = stepForward(next, responder)) last = next
+  return last
 }

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import { editTab, goToFinding, showTab } from '../state/selection.js'
-import { analysis, notice, open } from '../state/workspace.js'
+import { analysis, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
-import { OpenDialog, save } from './dialogs.js'
+import { OpenDialog } from './dialogs.js'
 import { FindingList } from './FindingList.js'
-import { GraphPane } from './GraphPane.js'
+import { GraphPane } from './graph/GraphPane.js'
 import { ErrorBoundary } from './ErrorBoundary.js'
 import { Header } from './Header.js'
 import { Icon } from './Icon.js'
@@ -17,7 +17,6 @@ import { SourcePane } from './SourcePane.js'
 import { Splitter } from './Splitter.js'
 import { StatePane } from './StatePane.js'
 import { Tabs } from './Tabs.js'
-import { readFile } from './files.js'
 
 const NOTICE_MS = 10_000
 
@@ -75,25 +74,6 @@ function Notice(): VNode {
     </div>
   )
 }
-
-addEventListener('keydown', (event) => {
-  if (event.key !== 's' || !(event.ctrlKey || event.metaKey)) return
-  event.preventDefault()
-  save()
-})
-
-// Taken on the way down, so that an editor does not put the file's text into the open workflow.
-for (const type of ['dragover', 'drop'] as const)
-  addEventListener(
-    type,
-    (event) => {
-      if (!event.dataTransfer?.types.includes('Files')) return
-      event.preventDefault()
-      event.stopPropagation()
-      if (type === 'drop') void readFile(event.dataTransfer.files[0], (file) => open({ ...file, children: [] }))
-    },
-    { capture: true },
-  )
 
 export const App = (): VNode => (
   <div class="app">

@@ -7,22 +7,25 @@ interface Props {
   readonly label?: string
   readonly look?: 'primary' | 'quiet' | 'danger'
   readonly disabled?: boolean
+  /** Each click of a double click counts, as does a held key. */
+  readonly repeats?: boolean
   /** Without it, the button submits its form. */
   readonly onClick?: () => void
   readonly children?: ComponentChildren
 }
 
 /** A disabled one keeps the focus, so that the keyboard is not thrown back to the top of the page. */
-export const Button = ({ icon, label, look, disabled, onClick, children }: Props): VNode => (
+export const Button = ({ icon, label, look, disabled, repeats, onClick, children }: Props): VNode => (
   <button
     type={onClick ? 'button' : 'submit'}
     class={`button ${look ?? ''} ${children ? '' : 'square'}`}
     aria-label={label}
     title={label}
     aria-disabled={disabled}
+    data-repeats={repeats}
     onClick={(event) => (disabled ? event.preventDefault() : onClick?.())}
   >
     {icon && <Icon name={icon} />}
-    {children}
+    {children && <span>{children}</span>}
   </button>
 )

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import { DIALECT_NAMES } from '../../api/dialects.js'
-import { analysis, change, draft, entries, storedNames, key, open, refresh, show } from '../state/workspace.js'
+import { entries, open, show } from '../state/library.js'
+import { analysis, change, draft, history, key, storedNames, undoOrRedo } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { dialog, save } from './dialogs.js'
-import { redoEdit, undoEdit } from './SourcePane.js'
 import { ThemeSwitch } from './ThemeSwitch.js'
 import { chooseFile } from './files.js'
 
@@ -46,9 +46,10 @@ function DialectChoice(): VNode {
   const told = dialect === '' ? analysis.value.options.dialect : undefined
   return (
     <select
+      class="dialect"
       aria-label="Dialect"
       value={dialect}
-      onChange={(event) => (change({ dialect: event.currentTarget.value || undefined }), refresh())}
+      onChange={(event) => change({ dialect: event.currentTarget.value || undefined })}
     >
       <option value="">{told ? `${told} (detected)` : 'Detect the dialect'}</option>
       {DIALECT_NAMES.map((name) => (
@@ -58,13 +59,24 @@ function DialectChoice(): VNode {
   )
 }
 
+const HistoryButton = ({ direction, label }: { direction: 'undo' | 'redo'; label: string }): VNode => (
+  <Button
+    icon={direction}
+    look="quiet"
+    label={label}
+    repeats
+    disabled={history.value[direction].length === 0}
+    onClick={() => undoOrRedo(direction)}
+  />
+)
+
 export function Header(): VNode {
   const { text, original, children } = draft.value
   return (
     <header>
       <h1>
         <img src="icon.svg" alt="" width={22} height={22} />
-        stepfold <span>playground</span>
+        <b>stepfold</b> <span>playground</span>
       </h1>
       <Picker />
       <DialectChoice />
@@ -72,18 +84,18 @@ export function Header(): VNode {
         Children{children.length > 0 && ` (${children.length})`}
       </Button>
       {!entries.has(key.value) && (
-        <Button look="quiet" onClick={() => (dialog.value = 'forget')}>
+        <Button icon="bin" look="quiet" onClick={() => (dialog.value = 'forget')}>
           Forget
         </Button>
       )}
       {text !== original && (
-        <Button icon="reset" look="quiet" onClick={() => (change({ text: original }), refresh())}>
+        <Button icon="reset" look="quiet" onClick={() => change({ text: original })}>
           Revert
         </Button>
       )}
       <span class="gap" />
-      <Button icon="undo" look="quiet" label="Undo" onClick={undoEdit} />
-      <Button icon="redo" look="quiet" label="Redo" onClick={redoEdit} />
+      <HistoryButton direction="undo" label="Undo" />
+      <HistoryButton direction="redo" label="Redo" />
       <Button icon="open" onClick={() => chooseFile((file) => open({ ...file, children: [] }))}>
         Open
       </Button>

@@ -3,13 +3,13 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { RunEvent } from '../../machine/model/event.js'
 import type { Request } from '../../machine/model/executor.js'
 import { brief } from '../../source/brief.js'
-import { isReserved } from '../../state/field.js'
 import { type Json, getOwn } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
+import { isBuiltIn } from '../model/schema.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
-import { goTo } from '../state/session.js'
+import { goTo, reopenRequest } from '../state/session.js'
 import { Button } from './Button.js'
-import { Asked } from './RequestCard.js'
+import { Asked } from './Asked.js'
 import { moveFocusByArrows } from './roving-focus.js'
 
 /** How many moments are listed on each side of the cursor, and how many lines of each. */
@@ -18,7 +18,7 @@ const MOST_LINES = 12
 
 const short = (value: Json): string => brief(clipped(value, 80), 80)
 
-const ASKING = { timer: 'sets a timer', cache: 'turns to the cache' }
+const ASKING = { timer: 'sets a timer', cache: 'uses the cache' }
 
 const describeInstant = ({ kind, payload }: Request): string =>
   kind === 'timer'
@@ -26,7 +26,7 @@ const describeInstant = ({ kind, payload }: Request): string =>
     : `cache ${payload['op'] === 'get' ? 'look-up' : 'filled'}`
 
 const line = (node: string, text: string, look = ''): VNode => (
-  <span class={`line ${look}`}>
+  <span class={`line ${look}`} title={text}>
     <b>{node}</b> {text}
   </span>
 )
@@ -51,12 +51,13 @@ function renderEvent(event: RunEvent, told: ReadonlySet<string>): VNode[] {
       ]
     }
     case 'recover':
-      return [line(event.node, `recovers from ${event.fault.code}`)]
+      return [line(event.node, `recovers from ${event.fault.code}: ${event.fault.message}`)]
     case 'step':
       return event.visits.flatMap(({ node, label, caught, writes }) => {
         const exit = caught ? 'on_error' : label === 'default' ? undefined : label
         const silent = node === null || (exit === undefined && told.has(node))
-        const shown = writes.filter(({ key }) => !isReserved(key)).slice(0, MOST_LINES)
+        const own = new Set(node?.split('/').slice(-1))
+        const shown = writes.filter(({ key }) => !isBuiltIn(key, own)).slice(0, MOST_LINES)
         return [
           ...(silent ? [] : [line(node, exit === undefined ? 'done' : `→ ${exit}`)]),
           ...shown.map(({ key, value }) => written(key, value)),
@@ -73,6 +74,12 @@ function Lines({ moment: { events, run }, index }: { readonly moment: Moment; re
   return <>{lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), line('', '…')] : lines}</>
 }
 
+/** `scrollIntoView` would also scroll the page, where that is taller than the window. */
+function scrollPaneTo(pane: Element, item: Element): void {
+  const [outer, inner] = [pane.getBoundingClientRect(), item.getBoundingClientRect()]
+  pane.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom + 6 - outer.bottom))
+}
+
 /** Each moment of the run. Choosing one goes back, or forward, to it. */
 export function History({
   timeline: { moments, cursor },
@@ -83,7 +90,12 @@ export function History({
 }): VNode {
   const list = useRef<HTMLOListElement>(null)
   useLayoutEffect(() => {
-    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' })
+    const [pane, item] = [list.current?.parentElement, list.current?.querySelector('[aria-current]')]
+    if (!pane || !item) return undefined
+    // The pane shrinks when a request's form appears beneath it.
+    const observer = new ResizeObserver(() => scrollPaneTo(pane, item))
+    observer.observe(pane)
+    return () => observer.disconnect()
   }, [cursor, moments])
   const first = Math.max(0, cursor - REACH)
   return (
@@ -117,7 +129,7 @@ export function History({
                 {answered.slice(0, 3).map((request) => (
                   <Asked key={request.id} request={request} />
                 ))}
-                <Button icon="undo" onClick={() => (goTo(index - 1), onRewind())}>
+                <Button icon="undo" onClick={() => (reopenRequest(index - 1, answered[0]?.id), onRewind())}>
                   Answer differently
                 </Button>
               </div>

@@ -12,6 +12,8 @@ const PATHS = {
   open: 'M2 12.5v-9h4l1.5 1.8H14v7.2z',
   paste: 'M5.5 3.2h-2v10.8h9V3.2h-2M5.5 2h5v2.5h-5z',
   save: 'M8 2v8M4.8 7 8 10.2 11.2 7M2.5 11v2.5h11V11',
+  bin: 'M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.6 9h6.8l.6-9',
+  unknown: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M6.3 6.5a1.7 1.7 0 1 1 2.5 1.5c-.5.3-.8.6-.8 1.1M8 11.1v.1',
   plus: 'M8 3v10M3 8h10',
   minus: 'M3 8h10',
   fit: 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10',
@@ -56,7 +58,7 @@ const FAMILIES: readonly (readonly [IconName, RegExp])[] = [
   ['clock', /delay|timer|cache/],
 ]
 
-/** The sign of a node's type, or of a request's kind, in any dialect. */
+/** The icon of a node's type, or of a request's kind, in any dialect. */
 export function TypeIcon({ type }: { readonly type: string }): VNode {
   const [name = 'tool'] = FAMILIES.find(([, words]) => words.test(type)) ?? []
   return (

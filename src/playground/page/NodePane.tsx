@@ -1,21 +1,19 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useRef } from 'preact/hooks'
+import { counted } from '../../source/brief.js'
 import { valueAt } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
-import type { DocumentPath } from '../../value/finding.js'
-import type { MaybeJson, Json } from '../../value/json.js'
-import { counted } from '../../source/brief.js'
+import type { MaybeJson } from '../../value/json.js'
 import type { Analysis } from '../model/analysis.js'
 import { readMetadata } from '../model/draft.js'
-import { type DrawnNode, isWithin } from '../model/outline.js'
-import { listNamesInScope, type SettingRow, listSettings } from '../model/settings.js'
-import { selected, showInSource, wantedPlace } from '../state/selection.js'
-import { findNodeState } from '../state/session.js'
-import { analysis, draft, drawn, edit, key } from '../state/workspace.js'
+import type { DrawnNode } from '../model/outline.js'
+import { listSettings, type SettingRow } from '../model/settings.js'
+import { source as currentSource } from '../state/editing.js'
+import { selected, showInSource } from '../state/selection.js'
+import { draft, drawn, key } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
-import { TemplateField } from './TemplateField.js'
-import { ValueView } from './ValueView.js'
+import { Setting } from './Setting.js'
 
 const MOST_SETTINGS = 100
 
@@ -24,78 +22,17 @@ interface Chosen {
   readonly shown: Analysis
 }
 
-function Scalar({
-  label,
-  value,
-  set,
-}: {
-  label: string
-  value: string | number | boolean
-  set: (value: Json) => void
-}): VNode {
-  // A number that was mistyped is text in the document, until it is mended.
-  const isNumeric = useRef(typeof value === 'number').current
-  if (typeof value === 'boolean')
-    return <input type="checkbox" aria-label={label} checked={value} onChange={() => set(!value)} />
-  const read = (text: string): Json => (isNumeric && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text)
-  if (String(value).includes('\n'))
-    return <textarea aria-label={label} rows={4} value={value} onChange={(event) => set(event.currentTarget.value)} />
-  return (
-    <input class="code" aria-label={label} value={value} onChange={(event) => set(read(event.currentTarget.value))} />
-  )
-}
-
-function Row({ node, shown, setting }: Chosen & { readonly setting: SettingRow }): VNode {
-  const { label, kind, value } = setting
-  const at: DocumentPath = [...node.facts.at, ...setting.at]
-  const set = node.workflow === undefined ? (to: Json): void => void edit({ op: 'set', at, value: to }) : undefined
-  const row = useRef<HTMLDivElement>(null)
-  const wanted = wantedPlace.value
-  useLayoutEffect(() => {
-    if (!wanted || !isWithin(wanted, at)) return
-    requestAnimationFrame(() => row.current?.querySelector<HTMLElement>('.cm-content, input')?.focus())
-    row.current?.scrollIntoView({ block: 'nearest' })
-    wantedPlace.value = undefined
-  }, [wanted])
-
-  const { dialect } = shown.options
-  // A `result` reads the child's last state, which the run does not keep.
-  const state = kind === 'template' && setting.at[0] !== 'result' ? findNodeState(node) : undefined
-  return (
-    <div class={`setting ${kind === 'template' ? '' : 'inline'}`} ref={row}>
-      <span class="caption">{label}</span>
-      {kind === 'template' ? (
-        <TemplateField
-          label={label}
-          value={value}
-          options={{ dialect, state, ...listNamesInScope(node, setting.at, dialect, state) }}
-          onChange={set}
-        />
-      ) : kind === 'scalar' && set ? (
-        <Scalar label={label} value={value} set={set} />
-      ) : (
-        <ValueView value={value} />
-      )}
-    </div>
-  )
-}
-
 function Settings({ node, shown }: Chosen): VNode {
   const { name, facts, workflow } = node
-  const sourceIn = ({ source, children }: Analysis): Source | undefined =>
-    workflow === undefined ? source : children.get(workflow)
-  const idIn = (source: Source | undefined): MaybeJson => source && valueAt(source, [...facts.at, 'id'])
+  const analysed = workflow === undefined ? shown.source : shown.children.get(workflow)
+  const current = workflow === undefined ? currentSource.value : analysed
+  const readId = (source: Source | undefined): MaybeJson => source && valueAt(source, [...facts.at, 'id'])
   // An error may leave the document without a graph. The node can still be mended here, unless it has moved.
-  const inPlace = idIn(sourceIn(analysis.value)) === idIn(sourceIn(shown))
-  const source = sourceIn(inPlace ? analysis.value : shown)
-  const settings = listSettings(source && valueAt(source, facts.at))
-  // A template stays one while its last reference is retyped.
-  const templates = useRef(new Set<string>()).current
-  const sticky = settings.slice(0, MOST_SETTINGS).map((setting): SettingRow => {
-    if (setting.kind === 'template') templates.add(setting.label)
-    const { value } = setting
-    return templates.has(setting.label) && typeof value === 'string' ? { ...setting, kind: 'template', value } : setting
-  })
+  const inPlace = current !== undefined && readId(current) === readId(analysed)
+  const source = inPlace ? current : analysed
+  const lastRows = useRef<readonly SettingRow[]>([])
+  const settings = listSettings(source && valueAt(source, facts.at), lastRows.current)
+  lastRows.current = settings.slice(0, MOST_SETTINGS)
   return (
     <div class="padded" inert={!inPlace}>
       <div class="node-head">
@@ -109,15 +46,21 @@ function Settings({ node, shown }: Chosen): VNode {
         )}
       </div>
       {workflow !== undefined && <p class="hint">This node is in {source?.name}, which is not edited here.</p>}
-      {sticky.map((setting) => (
-        <Row key={JSON.stringify([facts.at, setting.at])} node={node} shown={shown} setting={setting} />
+      {lastRows.current.map((row) => (
+        <Setting key={JSON.stringify([facts.at, row.at])} node={node} dialect={shown.options.dialect} row={row} />
       ))}
       {settings.length === 0 && <p class="hint">This node has no settings.</p>}
       {settings.length > MOST_SETTINGS && <p class="hint">The other settings are under Source.</p>}
-      {templates.size > 0 && (
+      {settings.some(({ kind }) => kind === 'template') && (
         <p class="hint">
-          <kbd>{'{{'}</kbd> offers the fields and <kbd>|</kbd> the filters. Double-click a tag, or press <kbd>F2</kbd>{' '}
-          beside it, to edit it.
+          <kbd>{'{{'}</kbd> offers the fields
+          {!shown.options.dialect?.startsWith('neuron') && (
+            <>
+              {' '}
+              and <kbd>|</kbd> the filters
+            </>
+          )}
+          . Double-click a tag, or press <kbd>F2</kbd> beside it, to edit it.
         </p>
       )}
     </div>

@@ -1,34 +1,53 @@
 import type { VNode } from 'preact'
-import { useMemo } from 'preact/hooks'
-import { isInstant, suggestions, type Timeline } from '../model/timeline.js'
-import { driving, reset, sample } from '../state/session.js'
+import type { KeyedRequest } from '../model/request-key.js'
+import type { Timeline } from '../model/timeline.js'
+import { chosenRequest, driving, reset } from '../state/session.js'
 import { Button } from './Button.js'
 import { RequestCard } from './RequestCard.js'
+import { moveFocusByArrows } from './roving-focus.js'
 import { ValueView } from './ValueView.js'
 
-const MOST_CARDS = 10
+const MOST_LISTED = 50
 
-/** Where the run stands: its open requests, its fault or its reply. */
-export function Outcome({
-  timeline,
-  onAnswered,
-}: {
+/** One form is shown at a time, so that many requests leave room for the steps. */
+function RequestPicker({ open, chosen }: { open: readonly KeyedRequest[]; chosen: KeyedRequest }): VNode {
+  return (
+    <div class="open-requests" role="group" aria-label="Open requests" onKeyDown={moveFocusByArrows('button')}>
+      <span class="caption">{open.length} open</span>
+      {open.slice(0, MOST_LISTED).map(({ request: { id, node }, indexes }) => (
+        <button
+          key={id}
+          type="button"
+          class="chip"
+          aria-pressed={id === chosen.request.id}
+          tabIndex={id === chosen.request.id ? 0 : -1}
+          onClick={() => (chosenRequest.value = id)}
+        >
+          {node.slice(node.lastIndexOf('/') + 1)}
+          {node.includes('/') && ` ${indexes.map((index) => index + 1).join('.')}`}
+        </button>
+      ))}
+    </div>
+  )
+}
+
+interface Props {
   readonly timeline: Timeline
   readonly onAnswered: () => void
-}): VNode | null {
-  const { status, pending, fault, state } = timeline.now.run
-  const offered = useMemo(() => suggestions(timeline, sample.value), [timeline])
-  const requests = pending.filter((request) => !isInstant(request))
+}
+
+/** Where the run stands: its open requests, its fault or its reply. */
+export function Outcome({ timeline, onAnswered }: Props): VNode | null {
+  const { run, open } = timeline.now
+  const { status, fault, state } = run
+  const requests = [...open.values()]
+  const chosen = open.get(chosenRequest.value ?? '') ?? requests[0]
   const reply = status === 'done' ? state['reply'] : undefined
   if (driving.value === 'busy') return null
   return (
     <div class="outcome">
-      {requests.slice(0, MOST_CARDS).map((request) => (
-        <RequestCard key={request.id} request={request} offered={offered.get(request.id)} onAnswered={onAnswered} />
-      ))}
-      {requests.length > MOST_CARDS && (
-        <p class="hint">{requests.length - MOST_CARDS} more requests wait behind these.</p>
-      )}
+      {chosen && requests.length > 1 && <RequestPicker open={requests} chosen={chosen} />}
+      {chosen && <RequestCard key={chosen.key} timeline={timeline} keyed={chosen} onAnswered={onAnswered} />}
       {driving.value === 'resting' && (
         <p class="callout">Paused after a long stretch, in case the run is endless. Press Run to go on.</p>
       )}
@@ -49,9 +68,6 @@ export function Outcome({
           Start over
         </Button>
       )}
-      <datalist id="codes">
-        <option value="TIMEOUT" />
-      </datalist>
     </div>
   )
 }

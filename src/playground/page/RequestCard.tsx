@@ -1,113 +1,141 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { VNode } from 'preact'
-import { useId, useState } from 'preact/hooks'
-import { summariseRequest } from '../../explore/script.js'
-import type { Answer, Request } from '../../machine/model/executor.js'
-import { isBlank } from '../../value/equality.js'
-import { parseAnswer, listChoices, type AnswerForm, fillForm } from '../model/parse-form.js'
+import { useId, useRef, useState } from 'preact/hooks'
+import { type AnswerForm, listChoices, parseAnswer } from '../model/parse-form.js'
+import { findFailedAttempt } from '../model/recording.js'
+import type { KeyedRequest } from '../model/request-key.js'
+import type { Timeline } from '../model/timeline.js'
+import { type FormContents, readForm, writeForm } from '../state/answers.js'
 import { submitAnswer } from '../state/session.js'
+import { Asked } from './Asked.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
-import { Members } from './Members.js'
-import { ValueView } from './ValueView.js'
 
 const FORMS = { text: 'Text', json: 'JSON', fail: 'Failure' } as const
 
-/** What a request asks: its prompt or query, and the rest of its payload. */
-export function Asked({ request }: { readonly request: Request }): VNode {
-  const gist = summariseRequest(request)
-  const heart = typeof gist === 'string' && gist !== '' ? gist : undefined
-  const rest = Object.entries(request.payload).filter(([, value]) => value !== heart && !isBlank(value))
-  return (
-    <div class="asked" tabIndex={0} role="group" aria-label={`What ${request.node} asks`}>
-      {heart !== undefined && <ValueView value={heart} prose />}
-      {heart !== undefined && rest.length > 0 ? (
-        <details>
-          <summary>{rest.map(([name]) => name).join(', ')}</summary>
-          <Members entries={rest} />
-        </details>
-      ) : (
-        <Members entries={rest} />
-      )}
-    </div>
-  )
+const TIMED_OUT = { fail: 'The deadline passed.', code: 'TIMEOUT' }
+
+function describeOrigin({ origin, form }: FormContents): string | undefined {
+  const what = form.as === 'fail' ? 'failure' : form.meta === '' ? 'answer' : 'answer and token counts'
+  if (origin === 'example') return `The example’s ${what}. Type to replace.`
+  if (origin === 'earlier') return `The ${what} given earlier. Type to replace.`
+  return origin === 'changed' ? `The request has changed since this ${what} was given.` : undefined
 }
 
 interface Props {
-  readonly request: Request
-  readonly offered: Answer | undefined
+  readonly timeline: Timeline
+  readonly keyed: KeyedRequest
   readonly onAnswered: () => void
 }
 
-export function RequestCard({ request, offered, onAnswered }: Props): VNode {
-  const [typed, setTyped] = useState(fillForm(request, offered))
+export function RequestCard({ timeline, keyed, onAnswered }: Props): VNode {
+  const { request } = keyed
+  const contents = readForm(timeline, keyed)
+  const { form } = contents
+  const prefilled = describeOrigin(contents)
+  const attempt = findFailedAttempt(timeline, keyed)
   const [complaint, setComplaint] = useState<string | undefined>(undefined)
   const group = useId()
-  const bound = (box: keyof AnswerForm): object => ({
-    value: typed[box],
-    onInput: (event: { currentTarget: HTMLInputElement }) => setTyped({ ...typed, [box]: event.currentTarget.value }),
+  const wasClicked = useRef(false)
+
+  function update(parts: Partial<AnswerForm>): void {
+    // The example's token counts belong to the example's answer.
+    const stale = contents.origin === 'example' && 'text' in parts && { meta: '' }
+    writeForm(keyed, { ...form, ...stale, ...parts })
+  }
+  type BoxEvent = { currentTarget: HTMLInputElement | HTMLTextAreaElement }
+  const bind = (box: keyof AnswerForm): object => ({
+    value: form[box],
+    onInput: (event: BoxEvent) => update({ [box]: event.currentTarget.value }),
   })
-  function send(answer = parseAnswer(typed)): void {
+  // Prefilled text is selected, so that typing replaces it. A second click places the cursor.
+  const replacing = prefilled && {
+    onFocus: (event: BoxEvent) => event.currentTarget.select(),
+    onClick(event: BoxEvent) {
+      if (!wasClicked.current) event.currentTarget.select()
+      wasClicked.current = true
+    },
+  }
+  function send(answer = parseAnswer(form, timeline.program.dialect)): void {
     const refusal = E.isLeft(answer) ? answer.left : submitAnswer(request.id, answer.right)
     setComplaint(refusal)
     if (refusal === undefined) onAnswered()
   }
-  const failing = typed.as === 'fail'
+  const failing = form.as === 'fail'
   const choices = failing ? [] : listChoices(request)
+  const { timeout } = request.payload
   return (
     <form
       class="request"
       aria-label={`Request of ${request.node}`}
+      data-own-undo
       onSubmit={(event) => (event.preventDefault(), send())}
       onKeyDown={(event) =>
         event.key === 'Enter' && (event.ctrlKey || event.metaKey) && (event.preventDefault(), send())
       }
     >
-      <div class="node-head">
-        <TypeIcon type={request.kind} />
-        <h2>{request.node}</h2>
-        <span class="chip waiting">{request.kind} · waiting</span>
-      </div>
-      <Asked request={request} />
-      {choices.length > 0 && (
-        <div class="chips" role="group" aria-label="Answer with one click">
-          {choices.map((ok, index) => (
-            <Button key={index} onClick={() => send(E.right({ ok }))}>
-              {typeof ok === 'string' ? ok : JSON.stringify(ok)}
-            </Button>
-          ))}
+      <div class="request-body">
+        <div class="node-head">
+          <TypeIcon type={request.kind} />
+          <h2>{request.node}</h2>
+          <span class="chip waiting">{request.kind} · waiting</span>
         </div>
-      )}
-      {failing ? (
-        <div class="row">
-          <input aria-label="Message of the failure" {...bound('message')} />
-          <input
-            class="code short"
-            aria-label="Code of the failure"
-            placeholder="code"
-            list="codes"
-            {...bound('code')}
-          />
-        </div>
-      ) : (
-        <textarea
-          class={typed.as === 'json' ? 'code' : ''}
-          aria-label={`Answer to ${request.node}`}
-          placeholder={typed.as === 'json' ? 'A JSON value' : 'The answer'}
-          {...bound('text')}
-        />
-      )}
-      {!failing && (
-        <details>
-          <summary>meta{typed.meta !== '' && ' (set)'}</summary>
+        <Asked request={request} />
+        {attempt && (
+          <p class="complaint warning">
+            The last attempt failed with <b>{attempt.fault.code}</b>. {attempt.fault.message}
+          </p>
+        )}
+        {(choices.length > 0 || typeof timeout === 'number') && (
+          <div class="chips" role="group" aria-label="Answer with one click">
+            {choices.map((ok, index) => (
+              <Button key={index} onClick={() => send(E.right({ ok }))}>
+                {typeof ok === 'string' ? ok : JSON.stringify(ok)}
+              </Button>
+            ))}
+            {typeof timeout === 'number' && (
+              <Button icon="clock" onClick={() => send(E.right(TIMED_OUT))}>
+                Let the deadline pass
+              </Button>
+            )}
+          </div>
+        )}
+        {failing ? (
+          <div class="row">
+            <input class="answer" aria-label="Message of the failure" {...bind('message')} {...replacing} />
+            <input
+              class="code short"
+              aria-label="Code of the failure"
+              placeholder="code"
+              list="codes"
+              {...bind('code')}
+            />
+            <datalist id="codes">
+              <option value="TIMEOUT">A deadline has passed</option>
+            </datalist>
+          </div>
+        ) : (
           <textarea
-            class="code"
-            aria-label="Meta JSON"
-            placeholder={'{"usage": {"total_tokens": 12}}'}
-            {...bound('meta')}
+            class={`answer ${form.as === 'json' ? 'code' : ''}`}
+            aria-label={`Answer to ${request.node}`}
+            placeholder={form.as === 'json' ? 'A JSON value' : 'The answer'}
+            {...bind('text')}
+            {...replacing}
           />
-        </details>
-      )}
+        )}
+        {prefilled && <p class={`hint prefilled ${contents.origin === 'changed' ? 'warning' : ''}`}>{prefilled}</p>}
+        {!failing && (
+          <details>
+            <summary>meta{form.meta !== '' && <code> {form.meta}</code>}</summary>
+            <textarea
+              class="code"
+              aria-label="Meta JSON"
+              placeholder={'{"usage": {"total_tokens": 12}}'}
+              {...bind('meta')}
+            />
+          </details>
+        )}
+      </div>
       {complaint && (
         <p class="complaint" role="alert">
           {complaint}
@@ -117,7 +145,7 @@ export function RequestCard({ request, offered, onAnswered }: Props): VNode {
         <div class="segments" role="radiogroup" aria-label="Answer with">
           {(['text', 'json', 'fail'] as const).map((as) => (
             <label key={as}>
-              <input type="radio" name={group} checked={typed.as === as} onChange={() => setTyped({ ...typed, as })} />
+              <input type="radio" name={group} checked={form.as === as} onChange={() => update({ as })} />
               {FORMS[as]}
             </label>
           ))}

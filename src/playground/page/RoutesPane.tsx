@@ -10,15 +10,16 @@ import { Icon } from './Icon.js'
 
 const MOST_ROUTES = 100
 const MOST_NAMES = 8
+const SEARCH_SECONDS = 20
 
-const search = createWorkerRunner<Search, Exploration>('routes.js')
+const search = createWorkerRunner<Search, Exploration>('routes.js', SEARCH_SECONDS)
 
 const shortened = (names: readonly string[]): string[] =>
   names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES / 2), '…', ...names.slice(-MOST_NAMES / 2)] : [...names]
 
 function RouteItem({ route }: { readonly route: Route }): VNode {
   const { status, fault, waiting = [], path, input, answers } = route
-  // What tells routes apart is the way that each took where there was a choice.
+  // Routes differ in the labels that they take, so those are what is shown.
   const choices = path.flatMap(({ node, label, caught }) =>
     caught || label ? `${node} → ${caught ? 'on_error' : label}` : [],
   )

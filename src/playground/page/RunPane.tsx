@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 import { buildCase } from '../model/case.js'
 import { stripExtension } from '../model/draft.js'
-import { canStepForward, type Timeline } from '../model/timeline.js'
+import { canStepForward, goToEnd, type Timeline } from '../model/timeline.js'
 import * as session from '../state/session.js'
 import { analysis, draft, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
@@ -18,7 +18,7 @@ function saveCase(timeline: Timeline): void {
   download(`${stem}.cases.jsonl`, text)
   notice.value = faithful
     ? `Saved. Run it with: stepfold test ${stem}.cases.jsonl`
-    : 'Saved, but the case ends otherwise than this run: a case gives each node its answers in order, and all at once.'
+    : 'Saved, but the case ends differently from this run: a case gives each node its answers in order, and all at once.'
 }
 
 function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VNode {
@@ -35,18 +35,23 @@ function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VN
       >
         {busy ? 'Pause' : 'Run'}
       </Button>
-      <Button icon="step" disabled={stuck} onClick={session.stepOnce}>
+      <Button icon="step" repeats disabled={stuck} onClick={session.stepOnce}>
         Step
       </Button>
       <Button
         icon="back"
         label="Step back"
+        repeats
         disabled={!timeline?.cursor}
         onClick={() => session.goTo((timeline?.cursor ?? 0) - 1)}
       />
       <Button icon="reset" label="New run" disabled={!timeline} onClick={session.reset} />
       {timeline && (
-        <Button label="Save case: the run as a test" disabled={!stuck} onClick={() => saveCase(timeline)}>
+        <Button
+          label="Save case: the run as a test"
+          disabled={canStepForward(goToEnd(timeline))}
+          onClick={() => saveCase(timeline)}
+        >
           Save case
         </Button>
       )}
@@ -61,14 +66,12 @@ export function RunPane(): VNode {
   const pane = useRef<HTMLElement>(null)
   const timeline = session.timeline.value
   const { program } = analysis.value
-  // The control that was used has gone, so the keyboard is taken to what comes next.
+  // The control that was used has gone, so the focus goes to what comes next. The page stays where it is.
   const moveOn = (): void =>
     void requestAnimationFrame(() => {
-      const find = (selector: string): HTMLElement | null | undefined =>
-        pane.current?.querySelector<HTMLElement>(selector)
-      ;(
-        find('.request > textarea, .request > .row > input, .start textarea') ?? find('[aria-current] .moment')
-      )?.focus()
+      const find = (selector: string): HTMLElement | null | undefined => pane.current?.querySelector(selector)
+      const next = find('.request .answer, .start textarea') ?? find('[aria-current] .moment')
+      next?.focus({ preventScroll: true })
     })
   return (
     <section class="pane run" aria-label="Run" ref={pane}>

@@ -4,7 +4,8 @@ import { REDUCERS } from '../../state/field.js'
 import { quote } from '../../value/json.js'
 import { isWithin } from '../model/outline.js'
 import { type Declarations, readDeclarations, listUsedFields, type Row } from '../model/schema.js'
-import { analysis, edit, notice } from '../state/workspace.js'
+import { edit, source } from '../state/editing.js'
+import { analysis, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
 
 const MOST_ROWS = 300
@@ -14,7 +15,7 @@ function Choice({ row, member, among }: { row: Row; member: 'type' | 'reducer'; 
     <select
       aria-label={`${member === 'type' ? 'Type' : 'Reducer'} of ${row.name}`}
       value={row[member]}
-      onChange={(event) => edit({ op: 'set', at: [...row.at, member], value: event.currentTarget.value })}
+      onChange={(event) => edit(() => ({ op: 'set', at: [...row.at, member], value: event.currentTarget.value }))}
     >
       {[...new Set([...among, row[member]])].map((word) => (
         <option key={word}>{word}</option>
@@ -23,27 +24,38 @@ function Choice({ row, member, among }: { row: Row; member: 'type' | 'reducer'; 
   )
 }
 
-function isFree(name: string, { rows }: Declarations): boolean {
-  const taken = rows.some((row) => row.name === name)
-  if (taken) notice.value = `The state already has a field ${quote(name)}. Choose another name.`
-  return name !== '' && !taken
+/** Why a field cannot have this name, if so. */
+function refuseName(name: string, others: readonly Row[]): string | undefined {
+  if (name === '') return 'A field needs a name.'
+  return others.some((row) => row.name === name) ? `The state already has a field ${quote(name)}.` : undefined
 }
 
-function Field({ row, declared }: { readonly row: Row; readonly declared: Declarations }): VNode {
-  const fault = analysis.value.findings.find(
-    ({ path = [], workflow }) => workflow === undefined && isWithin(path, row.at),
-  )
-  function rename(input: HTMLInputElement): void {
-    const name = input.value.trim()
-    if (name === row.name || !isFree(name, declared) || !edit(declared.rename(row, name))) input.value = row.name
+function Field({ row, index, declared }: { row: Row; index: number; declared: Declarations }): VNode {
+  const { findings, options } = analysis.value
+  const fault = findings.find(({ path = [], workflow }) => workflow === undefined && isWithin(path, row.at))
+  // What is in the box, and the field's name that resulted. While a name is refused, the field has its old one.
+  const [typed, setTyped] = useState<{ text: string; name: string; refusal?: string } | undefined>(undefined)
+  const shown = typed?.name === row.name ? typed : undefined
+  function rename(text: string): void {
+    const name = text.trim()
+    const refusal = refuseName(name, declared.rows.toSpliced(index, 1))
+    let result = row.name
+    edit((base) => {
+      const old = readDeclarations(base, options.dialect)?.rows[index] ?? row
+      result = refusal ? old.name : name
+      return result === old.name ? undefined : declared.rename(old, result)
+    }, `field ${index}`)
+    setTyped({ text, name: result, refusal })
   }
+  const complaint = shown?.refusal ?? fault?.message
   return (
-    <div class={`field ${fault?.severity ?? ''}`}>
+    <div class={`field ${shown?.refusal ? 'error' : (fault?.severity ?? '')}`}>
       <input
         class="code"
         aria-label={`Name of ${row.name}`}
-        value={row.name}
-        onChange={(event) => rename(event.currentTarget)}
+        value={shown?.text ?? row.name}
+        onInput={(event) => rename(event.currentTarget.value)}
+        onBlur={() => setTyped(undefined)}
       />
       <Choice row={row} member="type" among={declared.types} />
       <Choice row={row} member="reducer" among={REDUCERS} />
@@ -51,9 +63,9 @@ function Field({ row, declared }: { readonly row: Row; readonly declared: Declar
         icon="close"
         look="quiet"
         label={`Remove ${row.name}`}
-        onClick={() => edit({ op: 'remove', at: row.at })}
+        onClick={() => edit(() => ({ op: 'remove', at: row.at }))}
       />
-      {fault && <p class="complaint">{fault.message}</p>}
+      {complaint && <p class="complaint">{complaint}</p>}
     </div>
   )
 }
@@ -62,10 +74,12 @@ function NewField({ declared }: { readonly declared: Declarations }): VNode {
   const [name, setName] = useState('')
   function add(event: Event): void {
     event.preventDefault()
-    if (isFree(name.trim(), declared) && edit(declared.add(name.trim()))) setName('')
+    const refusal = refuseName(name.trim(), declared.rows)
+    if (refusal) notice.value = refusal
+    else if (edit(() => declared.add(name.trim()))) setName('')
   }
   return (
-    <form class="row" onSubmit={add}>
+    <form class="row" data-own-undo onSubmit={add}>
       <input
         class="code"
         aria-label="Name of a new field"
@@ -79,9 +93,9 @@ function NewField({ declared }: { readonly declared: Declarations }): VNode {
 }
 
 export function SchemaPane(): VNode {
-  const { source, options, outline } = analysis.value
-  if (!source || !options.dialect) return <p class="empty">Mend the text under Source first.</p>
-  const declared = readDeclarations(source, options.dialect, outline?.graph)
+  const { options, outline } = analysis.value
+  if (!source.value || !options.dialect) return <p class="empty">Mend the text under Source first.</p>
+  const declared = readDeclarations(source.value, options.dialect, outline?.graph)
   const rows = declared?.rows ?? []
   const inUse = rows.length === 0 && outline ? listUsedFields(outline.graph).slice(0, MOST_ROWS) : []
   return (
@@ -109,7 +123,8 @@ export function SchemaPane(): VNode {
           ))}
         </p>
       )}
-      {declared && rows.slice(0, MOST_ROWS).map((row, index) => <Field key={index} row={row} declared={declared} />)}
+      {declared &&
+        rows.slice(0, MOST_ROWS).map((row, index) => <Field key={index} row={row} index={index} declared={declared} />)}
       {rows.length > MOST_ROWS && <p class="hint">The other fields are under Source.</p>}
       {declared && <NewField declared={declared} />}
     </div>

@@ -1,4 +1,3 @@
-import { isolateHistory, redo, undo } from '@codemirror/commands'
 import { json } from '@codemirror/lang-json'
 import { yaml } from '@codemirror/lang-yaml'
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language'
@@ -13,7 +12,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import { isYaml } from '../../source/source.js'
 import { chooseFileName } from '../model/draft.js'
 import { wantedRange } from '../state/selection.js'
-import { analysis, change, draft, key, refresh } from '../state/workspace.js'
+import { analysis, change, draft, key } from '../state/workspace.js'
 import { createBaseExtensions, styleNonce, setText } from './codemirror.js'
 
 const MOST_UNDERLINED = 500
@@ -28,22 +27,13 @@ const colours = HighlightStyle.define([
 const [YAML, JSON_SYNTAX] = [yaml(), json()]
 const language = new Compartment()
 
-/** Every change to the text passes through this editor, so its history is the whole page's. */
 const view = new EditorView({ extensions: styleNonce })
-
-function travel(command: typeof undo): void {
-  command(view)
-  refresh()
-}
-
-export const undoEdit = (): void => travel(undo)
-export const redoEdit = (): void => travel(redo)
 
 const createEditorState = (doc: string): EditorState =>
   EditorState.create({
     doc,
     extensions: [
-      createBaseExtensions('Workflow source', (text) => change({ text })),
+      createBaseExtensions('Workflow source', (text) => change({ text }, 'source')),
       lineNumbers(),
       highlightActiveLineGutter(),
       bracketMatching(),
@@ -58,7 +48,6 @@ function followDraft(): () => void {
   return effect(() => {
     if (shown !== key.value) view.setState(createEditorState(draft.value.text))
     shown = key.value
-    if (view.state.doc.toString() !== draft.value.text) view.dispatch({ annotations: isolateHistory.of('after') })
     setText(view, draft.value.text)
   })
 }

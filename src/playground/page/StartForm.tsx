@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import { play, run, sample, typedInput } from '../state/session.js'
+import { exampleAnswers } from '../state/answers.js'
+import { playExample, run } from '../state/session.js'
 import { change, draft } from '../state/workspace.js'
 import { Button } from './Button.js'
 
@@ -18,7 +19,7 @@ export function StartForm({ onStarted }: { readonly onStarted: () => void }): VN
         <textarea
           placeholder="Sets the field “input”. Enter runs."
           value={message}
-          onInput={(event) => change({ message: event.currentTarget.value })}
+          onInput={(event) => change({ message: event.currentTarget.value }, 'message')}
           onKeyDown={send}
         />
       </label>
@@ -29,13 +30,13 @@ export function StartForm({ onStarted }: { readonly onStarted: () => void }): VN
           spellcheck={false}
           placeholder="{}"
           value={input}
-          onInput={(event) => change({ input: event.currentTarget.value })}
+          onInput={(event) => change({ input: event.currentTarget.value }, 'input')}
         />
       </label>
       <p class="hint">No model or tool is called. The run stops at each request, and you give the answer.</p>
-      {sample.value.size > 0 && (
+      {exampleAnswers.value.size > 0 && (
         <div>
-          <Button icon="play" onClick={() => (play(typedInput.value, sample.value), onStarted())}>
+          <Button icon="play" onClick={() => (playExample(), onStarted())}>
             Play with the example’s answers
           </Button>
         </div>

@@ -1,18 +1,22 @@
 import type { VNode } from 'preact'
-import { counted } from '../../source/brief.js'
 import { shownState } from '../../explore/simulate.js'
+import { counted } from '../../source/brief.js'
 import { diffStates } from '../model/changes.js'
+import { isBuiltIn } from '../model/schema.js'
 import { currentState, timeline } from '../state/session.js'
 import { Members } from './Members.js'
 
-/** The state at the moment that is looked at, with what that moment changed on top. */
+/** The state at the moment that is looked at. What that moment changed comes first. */
 export function StatePane(): VNode {
   const state = currentState.value
   const earlier = timeline.value?.moments[timeline.value.cursor - 1]?.run.state ?? state
   const changed = new Map(diffStates(earlier, state).map(({ key, before }) => [key, before]))
+  const nodes = timeline.value?.program.graph.nodes ?? new Set()
   const all = Object.entries(shownState(state))
-  const fresh = all.filter(([key]) => changed.has(key))
-  const entries = [...fresh, ...all.filter(([key]) => !changed.has(key))]
+  const builtIn = all.filter(([key]) => isBuiltIn(key, nodes))
+  const own = all.filter(([key]) => !isBuiltIn(key, nodes))
+  const fresh = own.filter(([key]) => changed.has(key))
+  const entries = [...fresh, ...own.filter(([key]) => !changed.has(key))]
   return (
     <section class="pane state" aria-label="State">
       <div class="bar">
@@ -22,10 +26,12 @@ export function StatePane(): VNode {
         </span>
       </div>
       <div class="body" tabIndex={0} role="group" aria-label="Fields">
-        {entries.length > 0 ? (
-          <Members entries={entries} changed={changed} />
-        ) : (
-          <p class="empty">The state is empty.</p>
+        {entries.length > 0 ? <Members entries={entries} changed={changed} /> : <p class="empty">No field is set.</p>}
+        {builtIn.length > 0 && (
+          <details>
+            <summary>Kept by stepfold</summary>
+            <Members entries={builtIn} changed={changed} />
+          </details>
         )}
       </div>
     </section>

@@ -7,7 +7,7 @@ interface Props<Name extends string> {
   readonly label: string
   readonly active: Name
   readonly onChange: (name: Name) => void
-  /** Hidden panels stay in the page, and so keep their undo history. */
+  /** Hidden panels stay in the page, and so keep their cursor and scroll position. */
   readonly tabs: readonly {
     readonly name: Name
     readonly badge?: ComponentChildren

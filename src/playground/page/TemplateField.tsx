@@ -2,64 +2,48 @@ import { Compartment } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import type { Finding } from '../../value/finding.js'
 import { type EditorOptions, templateEditor } from '../editor/index.js'
+import { report, reportedField } from '../editor/problems.js'
 import { createBaseExtensions, setText } from './codemirror.js'
 
 interface Props {
   readonly label: string
   readonly value: string
   readonly options: EditorOptions
+  /** What `check` found in this very text. Absent until it has looked. */
+  readonly reported: readonly Finding[] | undefined
   /** Absent for a template that cannot be edited here. */
   readonly onChange?: (text: string) => void
 }
 
-const WRITE_AFTER_MS = 200
 const template = new Compartment()
 
-/** What is typed is written to the document once the typing pauses, and at once on leaving the box or the page. */
-export function TemplateField({ label, value, options, onChange }: Props): VNode {
+export function TemplateField({ label, value, options, reported, onChange }: Props): VNode {
   const host = useRef<HTMLDivElement>(null)
-  const editor = useRef<{ view: EditorView; unwritten?: string } | null>(null)
+  const view = useRef<EditorView | null>(null)
+  const latestOnChange = useRef(onChange)
+  latestOnChange.current = onChange
 
   useLayoutEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined
-    function write(): void {
-      const text = own.unwritten
-      own.unwritten = undefined
-      if (text !== undefined) onChange?.(text)
-    }
-    function typed(text: string): void {
-      own.unwritten = text
-      clearTimeout(timer)
-      timer = setTimeout(write, WRITE_AFTER_MS)
-    }
     const extensions = [
-      createBaseExtensions(label, typed),
+      createBaseExtensions(label, (text) => latestOnChange.current?.(text)),
+      reportedField,
       template.of([]),
       EditorView.editable.of(onChange !== undefined),
     ]
-    const own: NonNullable<typeof editor.current> = { view: new EditorView({ doc: value, extensions }) }
-    editor.current = own
-    host.current?.append(own.view.dom)
-    const listening = new AbortController()
-    const { signal } = listening
-    own.view.dom.addEventListener('focusout', write, { signal })
-    addEventListener('pagehide', write, { signal })
-    addEventListener('keydown', (event) => (event.ctrlKey || event.metaKey) && write(), { signal, capture: true })
-    return () => {
-      clearTimeout(timer)
-      listening.abort()
-      own.view.destroy()
-    }
+    view.current = new EditorView({ doc: value, extensions, parent: host.current ?? undefined })
+    return () => view.current?.destroy()
   }, [])
 
-  useLayoutEffect(() => {
-    if (editor.current && editor.current.unwritten === undefined) setText(editor.current.view, value)
-  }, [value])
+  // After every render, so that a keystroke which the document refused is taken back.
+  useLayoutEffect(() => void (view.current && setText(view.current, value)))
 
   useLayoutEffect(() => {
-    editor.current?.view.dispatch({ effects: template.reconfigure(templateEditor(options)) })
+    view.current?.dispatch({ effects: template.reconfigure(templateEditor(options)) })
   }, [JSON.stringify({ ...options, state: undefined }), options.state])
+
+  useLayoutEffect(() => void (reported && view.current?.dispatch({ effects: report.of(reported) })), [reported])
 
   return <div class="template" ref={host} />
 }

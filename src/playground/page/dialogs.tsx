@@ -4,13 +4,21 @@ import type { VNode } from 'preact'
 import { counted } from '../../source/brief.js'
 import { isError } from '../../value/finding.js'
 import type { PlacedFinding } from '../model/analysis.js'
-import { type Child, chooseFileName, namePastedText, restoreLineEnds, stripExtension } from '../model/draft.js'
+import {
+  type Child,
+  chooseFileName,
+  mergeChildren,
+  namePastedText,
+  restoreLineEnds,
+  stripExtension,
+} from '../model/draft.js'
 import { goToFinding } from '../state/selection.js'
-import { analysis, change, draft, forget, open, refresh } from '../state/workspace.js'
+import { forget, open } from '../state/library.js'
+import { analysis, change, draft, refresh } from '../state/workspace.js'
 import { Button } from './Button.js'
 import { Dialog } from './Dialog.js'
 import { FindingList } from './FindingList.js'
-import { chooseFile, download } from './files.js'
+import { chooseFile, download, type TextFile } from './files.js'
 
 export const dialog = signal<keyof typeof DIALOGS | undefined>(undefined)
 
@@ -18,7 +26,7 @@ type Props = { readonly close: () => void }
 
 const saveAnyway = (): void => download(chooseFileName(draft.value), restoreLineEnds(draft.value))
 
-/** A dialect whose product accepts a bad reference makes it only a warning, but it is still listed. */
+/** Errors, and bad references, which are only warnings in a dialect whose product accepts them. */
 const listSaveProblems = (): PlacedFinding[] =>
   analysis.value.findings.filter((finding) => isError(finding) || finding.code === 'TEMPLATE_REF_INVALID')
 
@@ -41,7 +49,7 @@ const Save = ({ close }: Props): VNode => (
   </>
 )
 
-/** Kept here, so that closing the dialog by a slip loses nothing. */
+/** Kept outside the dialog, so that closing it by mistake loses nothing. */
 const pasted = signal('')
 
 function Paste({ close }: Props): VNode {
@@ -56,6 +64,7 @@ function Paste({ close }: Props): VNode {
       <textarea
         class="code paste"
         aria-label="Workflow text"
+        data-own-undo
         spellcheck={false}
         value={pasted.value}
         onInput={(event) => (pasted.value = event.currentTarget.value)}
@@ -69,27 +78,43 @@ function Paste({ close }: Props): VNode {
   )
 }
 
+/** A file that is already a child is read again, under the id that it has. */
+export function addChild(file: TextFile): void {
+  const { children } = draft.value
+  const id = children.find(({ name }) => name === file.name)?.id ?? stripExtension(file.name)
+  change({ children: mergeChildren(children, [{ id, ...file }]) })
+}
+
 function Children({ close }: Props): VNode {
   const { children } = draft.value
-  const replace = (index: number, ...by: Child[]): void => change({ children: children.toSpliced(index, 1, ...by) })
-  const add = (): void => chooseFile((file) => replace(children.length, { id: stripExtension(file.name), ...file }))
+  const rename = (index: number, child: Child): void =>
+    change({ children: children.with(index, child) }, `child ${index}`)
+  const remove = (index: number): void => change({ children: children.toSpliced(index, 1) })
+  const isRepeated = new Set(children.map(({ id }) => id)).size < children.length
   return (
     <>
-      <p>The files of the workflows that this one calls, each under the id that it is called by.</p>
+      <p>
+        The files of the workflows that this one calls, each under the id that it is called by. You can drop files here.
+      </p>
       {children.map((child, index) => (
         <div class="row" key={index}>
           <input
             class="code"
             aria-label={`Id of ${child.name}`}
             value={child.id}
-            onInput={(event) => replace(index, { ...child, id: event.currentTarget.value })}
+            onInput={(event) => rename(index, { ...child, id: event.currentTarget.value })}
           />
           <span class="file">{child.name}</span>
-          <Button icon="close" look="quiet" label={`Remove ${child.name}`} onClick={() => replace(index)} />
+          <Button icon="close" look="quiet" label={`Remove ${child.name}`} onClick={() => remove(index)} />
         </div>
       ))}
+      {isRepeated && (
+        <div class="complaint" role="alert">
+          Two children have the same id.
+        </div>
+      )}
       <div class="row end">
-        <Button icon="plus" onClick={add}>
+        <Button icon="plus" onClick={() => chooseFile(addChild)}>
           Add a file
         </Button>
         <Button look="primary" onClick={close}>

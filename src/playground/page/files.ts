@@ -5,13 +5,29 @@ import { notice } from '../state/workspace.js'
 
 const LARGEST_FILE = 8 * 2 ** 20
 
-type Taker = (file: { readonly name: string; readonly text: string }) => void
+export interface TextFile {
+  readonly name: string
+  readonly text: string
+}
+
+type Taker = (file: TextFile) => void
+
+/** Text that merely has the wrong encoding holds no control characters below the tab. */
+function decodeFile({ name, type }: File, bytes: Uint8Array): string {
+  const notText = new Error(`${name} is not a workflow. Choose a JSON or YAML file.`)
+  if (/^(image|audio|video)\//.test(type)) throw notText
+  try {
+    return decodeText(bytes, name)
+  } catch (thrown) {
+    throw bytes.some((byte) => byte < 9) ? notText : thrown
+  }
+}
 
 export async function readFile(file: File | undefined, take: Taker): Promise<void> {
   if (!file) return
   try {
     if (file.size > LARGEST_FILE) throw new Error(`${file.name} is over 8 MiB, which is too large for the playground.`)
-    take({ name: file.name, text: decodeText(new Uint8Array(await file.arrayBuffer()), file.name) })
+    take({ name: file.name, text: decodeFile(file, new Uint8Array(await file.arrayBuffer())) })
   } catch (thrown) {
     notice.value = messageOf(thrown)
   }

@@ -1,7 +1,7 @@
 // The run on the page, and the driver that takes it on without holding up the browser.
 import { batch, computed, effect, signal } from '@preact/signals'
 import * as E from 'fp-ts/lib/Either.js'
-import { admitScript, type Script } from '../../explore/script.js'
+import type { Script } from '../../explore/script.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { State } from '../../state/field.js'
 import type { Analysis } from '../model/analysis.js'
@@ -9,26 +9,28 @@ import { listLiveFrames } from '../model/highlights.js'
 import type { DrawnNode } from '../model/outline.js'
 import * as T from '../model/timeline.js'
 import { parseInput } from '../model/parse-form.js'
-import { analysis, draft, entries, key, refresh } from './workspace.js'
+import { createReplayResponder, recordAnswers } from '../model/recording.js'
+import { clearAnswers, readScript, rememberAnswers } from './answers.js'
+import { entries } from './library.js'
+import { analysis, draft, key, refresh } from './workspace.js'
 
-// A press of Run takes so many moments, or slices of time, at most, so that an endless workflow comes to rest.
+// Limits on one press of Run, so that an endless workflow pauses.
 const MOST_MOMENTS = 1000
 const MOST_SLICES = 200
 const SLICE_MS = 30
 
 export const timeline = signal<T.Timeline | undefined>(undefined)
-/** What the run began from: it goes on with that, whatever is edited meanwhile. */
+/** The analysis that the run began from. The run keeps that program, whatever is edited meanwhile. */
 export const origin = signal<Analysis | undefined>(undefined)
+/** The id of the request whose form is shown. If that is not open, the first that is takes its place. */
+export const chosenRequest = signal<string | undefined>(undefined)
 /** Why no run began. */
 export const refusal = signal('')
 export const driving = signal<'idle' | 'busy' | 'resting'>('idle')
 
-const admitted = (script: Script): T.AnswerScript => E.getOrElse((): T.AnswerScript => new Map())(admitScript(script))
-
-/** The example's own answers. */
-export const sample = computed(() => admitted(entries.get(key.value)?.example?.answers ?? {}))
-
-export const typedInput = computed(() => parseInput(draft.value.message, draft.value.input))
+const message = computed(() => draft.value.message)
+const inputText = computed(() => draft.value.input)
+const typedInput = computed(() => parseInput(message.value, inputText.value, analysis.value.options.dialect))
 
 /** The state that previews are rendered on: the run's, or else the one that a run would begin with. */
 export const currentState = computed((): State => {
@@ -72,27 +74,35 @@ function drive(left = MOST_MOMENTS, slices = MOST_SLICES): void {
   if (driving.value === 'busy') timer = setTimeout(() => drive(left, slices - 1))
 }
 
-export function reset(): void {
+function stop(): void {
   pause()
   responder = undefined
   timeline.value = undefined
+  chosenRequest.value = undefined
   refusal.value = ''
+}
+
+export function reset(): void {
+  stop()
+  clearAnswers()
 }
 
 // Reading the key makes this run whenever another workflow is opened.
 effect(() => {
-  if (key.value) reset()
+  if (key.value) stop()
 })
 
-function begin(input: E.Either<string, State>): boolean {
+/** Without `given`, the input is the one that was typed. */
+function begin(given?: State): boolean {
   refresh()
+  const input = given ? E.right(given) : typedInput.value
   const { program } = analysis.value
   const made = program && E.isRight(input) ? T.startTimeline(program, input.right) : undefined
   if (E.isLeft(input)) refusal.value = input.left
   else if (!made) refusal.value = 'The workflow has errors, so it cannot run. They are listed under Findings.'
   else if (E.isLeft(made)) refusal.value = `${made.left.code}: ${made.left.message}`
   else {
-    reset()
+    stop()
     origin.value = analysis.value
     timeline.value = made.right
     return true
@@ -102,40 +112,59 @@ function begin(input: E.Either<string, State>): boolean {
 
 export function run(): void {
   stepping = false
-  if (timeline.value ?? begin(typedInput.value)) drive()
+  if (timeline.value ?? begin()) drive()
 }
 
 export function stepOnce(): void {
   stepping = true
   pause()
-  if (timeline.value ?? begin(typedInput.value))
-    timeline.value = timeline.value && (T.stepForward(timeline.value) ?? timeline.value)
+  if (timeline.value ?? begin())
+    timeline.value = timeline.value && (T.stepForward(timeline.value, responder) ?? timeline.value)
 }
 
-/** Begins a new run, and answers it from a script for as long as that lasts. */
-export function play(input: E.Either<string, State>, script: T.AnswerScript): void {
-  if (!begin(input) || !timeline.value) return
-  responder = T.createScriptResponder(timeline.value.program, script)
-  run()
+/** Begins a new run, which a script answers for as long as it lasts. False if the run was refused. */
+function beginScripted(script: Script, input?: State): boolean {
+  if (!begin(input) || !timeline.value) return false
+  clearAnswers()
+  responder = T.createScriptResponder(timeline.value.program, readScript(script))
+  return true
 }
 
-export const playRoute = (input: State, answers: Script): void => play(E.right(input), admitted(answers))
+export function playExample(): void {
+  if (beginScripted(entries.get(key.value)?.example?.answers ?? {})) run()
+}
 
-/** Runs the edited workflow with the input and the answers that the old one had. */
+export function playRoute(input: State, answers: Script): void {
+  if (beginScripted(answers, input)) run()
+}
+
+/** Runs the edited workflow on the same input. Each request that the old run had too gets the answer that it got there. */
 export function playAgain(): void {
-  if (timeline.value) play(E.right(timeline.value.input), T.answersByNode(timeline.value))
+  const old = timeline.value
+  if (!old || !begin(old.input)) return
+  rememberAnswers(old)
+  responder = createReplayResponder(recordAnswers(old))
+  run()
 }
 
 export function goTo(cursor: number): void {
   pause()
-  responder = undefined
   timeline.value = timeline.value && T.goTo(timeline.value, cursor)
+}
+
+export function reopenRequest(cursor: number, id: string | undefined): void {
+  goTo(cursor)
+  chosenRequest.value = id
 }
 
 /** Gives the reason if the answer is refused. */
 export function submitAnswer(id: string, answer: Answer): string | undefined {
-  const next = timeline.value && T.answer(timeline.value, { [id]: answer })
-  if (!next || E.isLeft(next)) return next?.left.message
+  const old = timeline.value
+  if (!old) return undefined
+  const next = T.answer(old, { [id]: answer })
+  if (E.isLeft(next)) return next.left.message
+  if (old.cursor + 1 < old.moments.length) rememberAnswers(old)
+  // What follows depends on this answer, so it is for the user to answer too.
   responder = undefined
   timeline.value = next.right
   if (!stepping) drive()

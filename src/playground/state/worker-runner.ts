@@ -1,11 +1,10 @@
 // Work that may take long is done in a worker, which can be stopped.
 import * as E from 'fp-ts/lib/Either.js'
 
-const LONGEST_SECONDS = 20
-
-/** Gives a function that sets a job, and gives in turn the way to call it off. One job is under way at a time. */
+/** Gives a function that starts a job and returns a function to cancel it. A job is given up after `seconds`. */
 export function createWorkerRunner<Job, Result>(
   script: string,
+  seconds: number,
 ): (job: Job, done: (result: E.Either<string, Result>) => void) => () => void {
   let idle: Worker | undefined
   return (job, done) => {
@@ -20,7 +19,7 @@ export function createWorkerRunner<Job, Result>(
       else worker.terminate()
       if (result) done(result)
     }
-    const timer = setTimeout(() => finish(E.left(`it took over ${LONGEST_SECONDS} seconds`)), LONGEST_SECONDS * 1000)
+    const timer = setTimeout(() => finish(E.left(`it took over ${seconds} seconds`)), seconds * 1000)
     worker.onmessage = ({ data }: MessageEvent<Result>) => finish(E.right(data))
     worker.onerror = (event) => {
       event.preventDefault()

@@ -1,3 +1,4 @@
-import { layOut, type LayoutInput } from '../model/layout.js'
+import { layOutWithDagre } from '../model/dagre-layout.js'
+import type { LayoutInput } from '../model/geometry.js'
 
-self.onmessage = ({ data }: MessageEvent<LayoutInput>) => self.postMessage(layOut(data))
+self.onmessage = ({ data }: MessageEvent<LayoutInput>) => self.postMessage(layOutWithDagre(data))

@@ -1,31 +1,10 @@
-// Where the nodes and edges of an outline go.
+// The layout of a graph of ordinary size. It has few crossings, but is slow on a large graph.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre'
-
-export interface Point {
-  readonly x: number
-  readonly y: number
-}
-
-export interface Size {
-  readonly width: number
-  readonly height: number
-}
-
-/** Edges name nodes by their index. `label` is the room for one. */
-export interface LayoutInput {
-  readonly nodes: readonly Size[]
-  readonly edges: readonly { readonly from: number; readonly to: number; readonly label: Size }[]
-}
-
-/** In the order of the sketch. A node's point, and a label's, is its centre. */
-export interface Layout extends Size {
-  readonly nodes: readonly Point[]
-  readonly edges: readonly { readonly points: readonly Point[]; readonly label: Point }[]
-}
+import type { Layout, LayoutInput, Point } from './geometry.js'
 
 const toPoint = ({ x = 0, y = 0 }: Partial<Point>): Point => ({ x, y })
 
-export function layOut({ nodes, edges }: LayoutInput): Layout {
+export function layOutWithDagre({ nodes, edges }: LayoutInput): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true })
   graph.setGraph({ nodesep: 22, edgesep: 16, ranksep: 32, marginx: 20, marginy: 20 })
   nodes.forEach(({ width, height }, index) => graph.setNode(`n${index}`, { width, height }))
