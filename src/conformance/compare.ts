@@ -8,9 +8,11 @@ export interface Difference {
   readonly actual: MaybeJson
 }
 
+/** Under these keys an answer may have more codes than are expected. */
+export const listsCodes = (key: string): boolean => key === 'errors' || key === 'warnings'
+
 function meets(key: string, expected: Json, actual: MaybeJson): boolean {
-  const listsCodes = (key === 'errors' || key === 'warnings') && isList(expected)
-  if (listsCodes) return expected.every((code) => isList(actual) && actual.includes(code))
+  if (listsCodes(key) && isList(expected)) return expected.every((code) => isList(actual) && actual.includes(code))
   return actual !== undefined && equal(expected, actual)
 }
 

@@ -26,6 +26,14 @@ async function answerOf(runtime: Runtime, question: JsonObject): Promise<JsonObj
   }
 }
 
+export async function judgeCase(runtime: Runtime, given: Case): Promise<Verdict> {
+  const answer = await answerOf(runtime, questionOf(given))
+  if (typeof answer === 'string') return { kind: 'failed', differences: [], trouble: answer }
+  if (answer['unsupported'] === true) return { kind: 'declined' }
+  const found = differences(given.expect, answer)
+  return found.length === 0 ? { kind: 'passed' } : { kind: 'failed', differences: found }
+}
+
 /**
  * Judges one case at a time. After a few cases in a row without an answer, the runtime is asked something that it has
  * answered before. If that fails too it is broken whatever the case, and is asked nothing more.
@@ -36,17 +44,12 @@ export function judging(runtime: Runtime): (given: Case) => Promise<Verdict> {
   let broken = false
   return async (given) => {
     if (broken) return { kind: 'unasked', reason: 'the runtime answers nothing' }
-    const question = questionOf(given)
-    const answer = await answerOf(runtime, question)
-    if (typeof answer === 'string') {
-      if (++troubles % (answered ? 3 : 2) === 0)
-        broken = typeof (await answerOf(runtime, answered ?? PROBE)) === 'string'
-      return { kind: 'failed', differences: [], trouble: answer }
-    }
-    answered = question
-    troubles = 0
-    if (answer['unsupported'] === true) return { kind: 'declined' }
-    const found = differences(given.expect, answer)
-    return found.length === 0 ? { kind: 'passed' } : { kind: 'failed', differences: found }
+    const verdict = await judgeCase(runtime, given)
+    if (!('trouble' in verdict)) {
+      answered = questionOf(given)
+      troubles = 0
+    } else if (++troubles % (answered ? 3 : 2) === 0)
+      broken = typeof (await answerOf(runtime, answered ?? PROBE)) === 'string'
+    return verdict
   }
 }

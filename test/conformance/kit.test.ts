@@ -64,6 +64,17 @@ describe('an adapter', () => {
     })
   })
 
+  test('that is sent many cases at once answers each, up to the one that it crashes on', async () => {
+    const ask = (runtime) => ['a', 'b', 'crash', 'c'].map((template) => runtime({ id: template, template }))
+    const results = await withRuntime({ adapter: UNRULY }, (runtime) => Promise.allSettled(ask(runtime)))
+    expect(results.map(({ value, reason }) => value?.value ?? reason.message)).toEqual([
+      'a',
+      'b',
+      expect.stringContaining('status 7'),
+      expect.stringContaining('an earlier case'),
+    ])
+  })
+
   test('that cannot be started is soon given up on', async () => {
     const results = await withRuntime({ adapter: 'exit 127' }, (runtime) => runCases(filed([...'abcd']), runtime))
     expect(kinds(results)).toEqual(['failed', 'failed', 'unasked', 'unasked'])
@@ -100,7 +111,17 @@ test('a difference is shown where it is', () =>
         { key: 'state', expected: { same: 1, a: { b: [1] }, gone: null }, actual: { same: 1, a: { b: [2] } } },
       ],
     }),
-  ).toBe('state.a.b\n  expected [1]\n  found    [2]\nstate.gone\n  expected null\n  found    nothing'))
+  ).toBe('state.a.b[0]\n  expected 1\n  found    2\nstate.gone\n  expected null\n  found    nothing'))
+
+test.each([
+  ['{"a":[]}', '{"a":{}}', 'state.a\n  expected []\n  found    {}'],
+  ['{}', '{"constructor":1}', 'state.constructor\n  expected nothing\n  found    1'],
+  ['{"__proto__":1}', '{}', 'state.__proto__\n  expected 1\n  found    nothing'],
+])('the difference of %s from %s is shown', (expected, actual, shown) =>
+  expect(explain({ differences: [{ key: 'state', expected: JSON.parse(expected), actual: JSON.parse(actual) }] })).toBe(
+    shown,
+  ),
+)
 
 describe('a case file', () => {
   const cases = [caseOf('é', 0), caseOf('b', 1)]

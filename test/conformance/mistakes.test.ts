@@ -56,6 +56,21 @@ test('fuzzing counts declined cases apart, and shrinks a crash', async () => {
   expect((await fuzz(() => Promise.reject(new Error('gone')), { seed: 3 })).disagreement.minimal).toBe(false)
 })
 
+test('fuzzing ahead holds a bounded number of cases, and finds the same first difference', async () => {
+  const forgetful = mistaken('ignores `strict`')
+  let [open, most] = [0, 0]
+  async function slow(question) {
+    most = Math.max(most, ++open)
+    await new Promise(setImmediate)
+    open--
+    return forgetful(question)
+  }
+  const options = { seed: 1, ops: ['condition'] }
+  const result = await fuzz(slow, { ...options, ahead: 8 })
+  expect([most, result.disagreement.minimal]).toEqual([8, true])
+  expect(result).toEqual(await fuzz(forgetful, options))
+})
+
 test('fuzz refuses an op that it does not know', async () => {
   await expect(fuzz(answerCase, { seed: 1, ops: ['rendr'] })).rejects.toThrow('Did you mean "render"?')
 })

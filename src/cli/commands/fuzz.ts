@@ -7,6 +7,9 @@ import { explain } from '../conformance/diff.js'
 import { save } from '../output/save.js'
 import { counted, indented, say, sayJson } from '../output/terminal.js'
 
+/** Enough that an adapter works on while the next cases are generated. */
+const CASES_AHEAD = 64
+
 function readWhole(flag: string, written: string | undefined, least: number): number | undefined {
   if (written === undefined) return undefined
   const whole = /^-?\d+$/.test(written) ? Number(written) : NaN
@@ -42,7 +45,7 @@ export default defineCommand({
     const runs = readWhole('--runs', flags.runs, 1)
     const result = await withRuntime(flags, (runtime) => {
       if (!flags.json) say(`Seed ${seed}.`)
-      return fuzz(runtime, { seed, runs, ops: flags.op })
+      return fuzz(runtime, { seed, runs, ops: flags.op, ahead: CASES_AHEAD })
     })
     const { agreed, declined, disagreement } = result
     const success = agreed > 0 && !disagreement

@@ -1,5 +1,5 @@
-// Another runtime, as a program that speaks the adapter protocol. It gets one case at a time, so that whatever goes
-// wrong belongs to that case.
+// Another runtime, as a program that speaks the adapter protocol. Its answers are read in order, so whatever goes
+// wrong belongs to the oldest case that it has not answered.
 import * as E from 'fp-ts/lib/Either.js'
 import { answerCase } from '../../conformance/evaluate-case.js'
 import type { Runtime } from '../../conformance/run-cases.js'
@@ -40,10 +40,9 @@ interface Exchange {
   readonly trouble?: string
 }
 
-async function exchange(program: Process, question: JsonObject, seconds: number, isFirst: boolean): Promise<Exchange> {
+async function readAnswer(program: Process, question: JsonObject, seconds: number, isFirst: boolean): Promise<Exchange> {
   let deadline = Date.now() + seconds * 1000
   let stray: string | undefined
-  program.send(escapeControls(JSON.stringify(question)))
   for (;;) {
     const line = await before(deadline, program.nextLine())
     if (line === LATE)
@@ -98,16 +97,29 @@ export async function withRuntime<A>(
   process.once('exit', kill)
   for (const signal of SIGNALS) process.once(signal, onSignal)
 
+  async function receive(program: Process, question: JsonObject, isFirst: boolean): Promise<JsonObject> {
+    if (program !== running) throw new Error('The adapter was stopped after trouble with an earlier case.')
+    const { answer, trouble } = await readAnswer(program, question, seconds, isFirst)
+    if (answer && !trouble) return answer
+    const errors = answer ? '' : program.complaints()
+    if (!answer) kill()
+    throw new Error(errors ? `${trouble} Its standard error ended:\n${errors}` : trouble)
+  }
+
+  let lastAnswer: Promise<unknown> = Promise.resolve()
+
+  /** Sends the case at once, even if earlier ones are still unanswered. */
+  const ask = (question: JsonObject): Promise<JsonObject> => {
+    const isFirst = !running
+    const program = (running ??= launch(command))
+    program.send(escapeControls(JSON.stringify(question)))
+    const answer = lastAnswer.then(() => receive(program, question, isFirst))
+    lastAnswer = answer.catch(() => undefined)
+    return answer
+  }
+
   try {
-    return await work(async (question) => {
-      const isFirst = !running
-      const program = (running ??= launch(command))
-      const { answer, trouble } = await exchange(program, question, seconds, isFirst)
-      if (answer && !trouble) return answer
-      const complaints = answer ? '' : program.complaints()
-      if (!answer) kill()
-      throw new Error(complaints ? `${trouble} Its standard error ended:\n${complaints}` : trouble)
-    })
+    return await work(ask)
   } finally {
     running?.endInput()
     if (running) await before(Date.now() + GRACE_MS, running.ended)
