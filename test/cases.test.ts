@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { readCases, SHIPPED_SUITE } from '../src/cli/conformance/cases.js'
-import { groupOf } from '../src/cli/conformance/results.js'
+import { fullTopic } from '../src/cli/conformance/results.js'
 import { answerCase, differences } from '../src/conformance/index.js'
 import { BUILT_IN_NODES } from '../src/nodes/builtin.js'
 
@@ -18,8 +18,8 @@ const failuresOf = ({ expect: expected, ...question }) =>
   differences(expected, answerCase(question)).map((difference) => ({ id: question.id, ...difference }))
 const repeated = (ids) => ids.toSorted().filter((id, index, sorted) => id === sorted[index - 1])
 
-test.each([...new Set(filed.map(groupOf))])('the cases of %s', (group) => {
-  expect(filed.filter((one) => groupOf(one) === group).flatMap((one) => failuresOf(one.case))).toEqual([])
+test.each([...new Set(filed.map(fullTopic))])('the cases of %s', (group) => {
+  expect(filed.filter((one) => fullTopic(one) === group).flatMap((one) => failuresOf(one.case))).toEqual([])
 })
 
 test('case ids are unique', () => expect(repeated(cases.map(({ id }) => id))).toEqual([]))

@@ -46,7 +46,7 @@ export interface Case extends JsonObject {
 }
 
 /** What an implementation is given of a case. */
-export const questionOf = (given: Case): JsonObject => pickKeys(given, (key) => key !== 'expect')
+export const withoutExpect = (given: Case): JsonObject => pickKeys(given, (key) => key !== 'expect')
 
 /** The members that a shape knows, or what is wrong with them. Others are ignored, so that a case can carry more. */
 function known<A>(
@@ -59,7 +59,7 @@ function known<A>(
   )(C.decode(shape, members))
 }
 
-export const inputsOf = (op: Op, given: JsonObject): E.Either<string, unknown> => known<unknown>(OPS[op], given)
+export const decodeInputs = (op: Op, given: JsonObject): E.Either<string, unknown> => known<unknown>(OPS[op], given)
 
 const Head = C.shape({ id: C.name, op: C.name, expect: C.object }, { dialect: C.name })
 
@@ -74,5 +74,5 @@ export function readCase(written: unknown): E.Either<string, Case> {
   if (E.isLeft(rules)) return E.left(rules.left.message)
   if (Object.keys(expect).length === 0) return E.left('"expect" is empty, so the case could never fail.')
   const whole = { ...written, id, op, dialect, expect }
-  return E.map(() => whole)(inputsOf(op, whole))
+  return E.map(() => whole)(decodeInputs(op, whole))
 }

@@ -10,13 +10,13 @@ import { copyState } from '../machine/operations.js'
 import type { State } from '../state/field.js'
 import { catchFault, type Fault } from '../value/fault.js'
 import { describe, isList, isObject, type Json, type JsonObject, pickKeys } from '../value/json.js'
-import { type CaseOf, inputsOf, isOp, type Op } from './case.js'
+import { type CaseOf, decodeInputs, isOp, type Op } from './case.js'
 import { checkAnswer, runAnswer, unloadable } from './reports.js'
 import { answerSession } from './session.js'
 
 const UNSUPPORTED = { unsupported: true }
 
-const valued = (result: E.Either<Fault, Json> | undefined): JsonObject =>
+const toAnswer = (result: E.Either<Fault, Json> | undefined): JsonObject =>
   !result ? UNSUPPORTED : E.isLeft(result) ? { error: result.left.code } : { value: result.right }
 
 /** PHP writes an empty object as `[]`, so that stands for an empty state. */
@@ -25,7 +25,7 @@ const orEmpty = (state: Json = {}): Json => (isList(state) && state.length === 0
 /** Admits a case's state, or its other values as the fields of one. Undefined from `work` declines the case. */
 function onState(outside: Json | undefined, work: (state: State) => E.Either<Fault, Json> | undefined): JsonObject {
   const state = copyState(orEmpty(outside), 'The state')
-  return valued(E.isLeft(state) ? state : work(state.right))
+  return toAnswer(E.isLeft(state) ? state : work(state.right))
 }
 
 const ANSWERS: { readonly [O in Op]: (given: CaseOf<O>, dialect: DialectName, rules: Dialect) => JsonObject } = {
@@ -66,7 +66,7 @@ export function answerCase(given: unknown): JsonObject {
   if (op === undefined) return malformed('A case needs an "op".')
   const rules = dialectNamed(dialect)
   if (!isOp(op) || E.isLeft(rules)) return UNSUPPORTED
-  const inputs = inputsOf(op, { ...given, dialect })
+  const inputs = decodeInputs(op, { ...given, dialect })
   if (E.isLeft(inputs)) return malformed(inputs.left)
   const answer = catchFault('CASE_INVALID', () =>
     E.right(ANSWERS[op](inputs.right as never, dialect as DialectName, rules.right)),

@@ -26,7 +26,7 @@ function runsAway(question: JsonObject): boolean {
 }
 
 /** Undefined for a question that is refused, where the spec does not say which of several reasons is given. */
-export function expectationOf(question: JsonObject): JsonObject | undefined {
+export function deriveExpectation(question: JsonObject): JsonObject | undefined {
   if (runsAway(question)) return undefined
   const answer = answerCase(question)
   const { status, state, error } = answer

@@ -4,9 +4,9 @@ import { type JsonObject, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 import type { Case } from './case.js'
 import type { Difference } from './compare.js'
-import { expectationOf } from './expectation.js'
-import { INPUTS, questionsOf } from './generators/cases.js'
-import { judgeCase, judging, type Runtime, type Verdict } from './run-cases.js'
+import { deriveExpectation } from './expectation.js'
+import { INPUTS, generateQuestions } from './generators/cases.js'
+import { judgeCase, createJudge, type Runtime, type Verdict } from './run-cases.js'
 import { minimise } from './shrink.js'
 
 export const FUZZED_OPS = Object.keys(INPUTS)
@@ -49,7 +49,7 @@ interface Failure {
 }
 
 function toCase(id: string, question: JsonObject): Case | undefined {
-  const expect = expectationOf(question)
+  const expect = deriveExpectation(question)
   return expect && ({ id, ...question, expect } as unknown as Case)
 }
 
@@ -99,7 +99,7 @@ async function shrink(
   seed: number,
   failure: Failure,
 ): Promise<Disagreement> {
-  const judge = judging(runtime)
+  const judge = createJudge(runtime)
   let deadline = Date.now() + SHRINKING_MS
   let smallest = failure
 
@@ -124,7 +124,7 @@ export async function fuzz(runtime: Runtime, options: FuzzOptions): Promise<Fuzz
   const unknown = ops.find((op) => !FUZZED_OPS.includes(op))
   if (unknown !== undefined)
     throw new Unreadable('USAGE', `The op ${quote(unknown)} is not fuzzed.${suggest(unknown, FUZZED_OPS)}`)
-  const questions = questionsOf(ops)
+  const questions = generateQuestions(ops)
   const { failure, ...counts } = await search(runtime, questions, options)
   return failure ? { ...counts, disagreement: await shrink(runtime, questions, seed, failure) } : counts
 }

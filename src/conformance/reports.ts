@@ -5,12 +5,12 @@ import type { Program } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import type { JsonObject } from '../value/json.js'
 
-const codesOf = (findings: readonly Finding[]): string[] => [...new Set(findings.map(({ code }) => code))]
+const listCodes = (findings: readonly Finding[]): string[] => [...new Set(findings.map(({ code }) => code))]
 
 export const checkAnswer = (findings: readonly Finding[]): JsonObject => ({
   valid: !findings.some(isError),
-  errors: codesOf(findings.filter(isError)),
-  warnings: codesOf(findings.filter((finding) => !isError(finding))),
+  errors: listCodes(findings.filter(isError)),
+  warnings: listCodes(findings.filter((finding) => !isError(finding))),
 })
 
 export const runAnswer = ({ status, state, visits, requests, waiting, error }: Simulation): JsonObject => ({

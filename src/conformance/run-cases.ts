@@ -1,7 +1,7 @@
 // Putting cases to a runtime that may be in any state of repair.
 import { messageOf } from '../value/fault.js'
 import { describe, isObject, type JsonObject } from '../value/json.js'
-import { type Case, questionOf } from './case.js'
+import { type Case, withoutExpect } from './case.js'
 import { type Difference, differences } from './compare.js'
 
 /** An implementation under test. It gets a case without `expect`. A throw means that it gave no answer. */
@@ -17,7 +17,7 @@ export type Verdict =
 /** A case that any working runtime answers or declines. */
 const PROBE = { id: 'probe', op: 'render', dialect: 'native', template: 'ready', state: {} }
 
-async function answerOf(runtime: Runtime, question: JsonObject): Promise<JsonObject | string> {
+async function askRuntime(runtime: Runtime, question: JsonObject): Promise<JsonObject | string> {
   try {
     const answer: unknown = await runtime(question)
     return isObject(answer) ? answer : `An answer must be an object; found ${describe(answer)}.`
@@ -27,7 +27,7 @@ async function answerOf(runtime: Runtime, question: JsonObject): Promise<JsonObj
 }
 
 export async function judgeCase(runtime: Runtime, given: Case): Promise<Verdict> {
-  const answer = await answerOf(runtime, questionOf(given))
+  const answer = await askRuntime(runtime, withoutExpect(given))
   if (typeof answer === 'string') return { kind: 'failed', differences: [], trouble: answer }
   if (answer['unsupported'] === true) return { kind: 'declined' }
   const found = differences(given.expect, answer)
@@ -38,7 +38,7 @@ export async function judgeCase(runtime: Runtime, given: Case): Promise<Verdict>
  * Judges one case at a time. After a few cases in a row without an answer, the runtime is asked something that it has
  * answered before. If that fails too it is broken whatever the case, and is asked nothing more.
  */
-export function judging(runtime: Runtime): (given: Case) => Promise<Verdict> {
+export function createJudge(runtime: Runtime): (given: Case) => Promise<Verdict> {
   let answered: JsonObject | undefined
   let troubles = 0
   let broken = false
@@ -46,10 +46,10 @@ export function judging(runtime: Runtime): (given: Case) => Promise<Verdict> {
     if (broken) return { kind: 'unasked', reason: 'the runtime answers nothing' }
     const verdict = await judgeCase(runtime, given)
     if (!('trouble' in verdict)) {
-      answered = questionOf(given)
+      answered = withoutExpect(given)
       troubles = 0
     } else if (++troubles % (answered ? 3 : 2) === 0)
-      broken = typeof (await answerOf(runtime, answered ?? PROBE)) === 'string'
+      broken = typeof (await askRuntime(runtime, answered ?? PROBE)) === 'string'
     return verdict
   }
 }

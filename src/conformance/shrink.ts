@@ -14,7 +14,7 @@ function redirect(edges: Json, id: Json | undefined, onward: Json): Json {
     : edges
 }
 
-const bypassing = (holder: JsonObject, id: Json | undefined, onward: Json): JsonObject =>
+const bypassNode = (holder: JsonObject, id: Json | undefined, onward: Json): JsonObject =>
   Object.fromEntries(
     Object.entries(holder).map(([key, member]) => [
       key,
@@ -29,27 +29,27 @@ function* withoutANode(document: JsonObject): Generator<JsonObject> {
     const { id, next = [] } = gone
     for (const onward of isObject(next) ? Object.values(next) : [next])
       yield {
-        ...bypassing(document, id, onward),
-        nodes: nodes.filter((node) => node !== gone).map((node) => bypassing(node, id, onward)),
+        ...bypassNode(document, id, onward),
+        nodes: nodes.filter((node) => node !== gone).map((node) => bypassNode(node, id, onward)),
       }
   }
 }
 
-function* within(object: JsonObject, removable: (key: string) => boolean): Generator<JsonObject> {
+function* shrinkObject(object: JsonObject, removable: (key: string) => boolean): Generator<JsonObject> {
   for (const gone of Object.keys(object).filter(removable)) yield pickKeys(object, (key) => key !== gone)
   for (const [key, member] of Object.entries(object))
-    for (const less of lessThan(member)) yield { ...object, [key]: less }
+    for (const less of shrinkValue(member)) yield { ...object, [key]: less }
 }
 
-function* lessThan(value: Json): Generator<Json> {
+function* shrinkValue(value: Json): Generator<Json> {
   if (isObject(value)) {
     yield* withoutANode(value)
-    yield* within(value, () => true)
+    yield* shrinkObject(value, () => true)
   }
   if (!isList(value)) return
   if (value.length > 2) yield value.slice(0, Math.ceil(value.length / 2))
   for (const index of value.keys()) yield value.toSpliced(index, 1)
-  for (const [index, item] of value.entries()) for (const less of lessThan(item)) yield value.with(index, less)
+  for (const [index, item] of value.entries()) for (const less of shrinkValue(item)) yield value.with(index, less)
 }
 
 /** Takes parts away while `keeps` holds of what is left, until no single part can go. */
@@ -62,7 +62,7 @@ export async function minimise(
   for (let from = 0; ;) {
     let position = 0
     let found: JsonObject | undefined
-    for (const candidate of within(best, (key) => OPTIONAL.has(key))) {
+    for (const candidate of shrinkObject(best, (key) => OPTIONAL.has(key))) {
       if (position >= from && (await keeps(candidate))) found = candidate
       if (found) break
       position++

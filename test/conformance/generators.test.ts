@@ -7,7 +7,7 @@ import { plan } from '../../src/conformance/generators/plans.js'
 import { rule } from '../../src/conformance/generators/rules.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { state, value } from '../../src/conformance/generators/values.js'
-import { loads, scenario, scenariosOf } from '../../src/conformance/generators/workflows.js'
+import { loads, scenario, generateScenarios } from '../../src/conformance/generators/workflows.js'
 import { enclosedBy } from '../../src/graph/control-flow.js'
 
 const sample = (arbitrary, numRuns = 300) => fc.sample(arbitrary, { numRuns })
@@ -27,7 +27,7 @@ function watch({ workflow, workflows, input, answers }) {
 }
 
 describe('generated workflows', () => {
-  const all = sample(scenariosOf(plan), 400)
+  const all = sample(generateScenarios(plan), 400)
   const runs = all.filter(loads).map(watch)
   const answered = (run, holds) => run.events.some((event) => event.type === 'answer' && holds(event))
 

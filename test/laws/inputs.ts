@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { plan } from '../../src/conformance/generators/plans.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { key, list, nested, number, object, objectOf, scalar, value } from '../../src/conformance/generators/values.js'
-import { loads, scenarioOf, setting } from '../../src/conformance/generators/workflows.js'
+import { loads, buildScenario, setting } from '../../src/conformance/generators/workflows.js'
 import { OPERATOR_NAMES } from '../../src/condition/rule.js'
 import { FIELD_TYPES, REDUCERS } from '../../src/state/field.js'
 
@@ -52,7 +52,7 @@ export const prose = fc.string({
 })
 
 /** A plan with its input, for the laws that build one workflow twice. */
-export const design = fc.tuple(plan, setting).filter(([root, given]) => loads(scenarioOf(root, given)))
+export const design = fc.tuple(plan, setting).filter(([root, given]) => loads(buildScenario(root, given)))
 
 const large = fc.constantFrom(Array(70).fill(1), { a: 'x'.repeat(130) })
 const written = (values) => fc.oneof({ weight: 8, arbitrary: values }, { weight: 1, arbitrary: scalar })

@@ -2,7 +2,7 @@ import { deepStrictEqual as same, ok } from 'node:assert'
 import fc from 'fast-check'
 import { begin, orThrow, replay, resume, simulate, step } from '../../src/api/index.js'
 import { runAnswer } from '../../src/conformance/reports.js'
-import { scenarioOf } from '../../src/conformance/generators/workflows.js'
+import { buildScenario } from '../../src/conformance/generators/workflows.js'
 import { answering, drive, fieldTexts, outcome, programOf, respell, shuffling, unspell, viaText } from './drive.js'
 import { bound, choices, design, scenario } from './inputs.js'
 import { about, law } from './law.js'
@@ -150,7 +150,7 @@ law(
   'Giving the nodes other ids, which sort the other way, changes nothing but those ids.',
   [design],
   ([root, setting]) => {
-    const [a, b] = [scenarioOf(root, setting), scenarioOf(root, setting, respell)].map((given) => {
+    const [a, b] = [buildScenario(root, setting), buildScenario(root, setting, respell)].map((given) => {
       const result = simulate(programOf(given), given.input, given.answers)
       return unspell(text({ ...runAnswer(result), fault: result.fault, waiting: result.waiting?.map(unspell).sort() }))
     })

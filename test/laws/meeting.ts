@@ -1,7 +1,7 @@
 import { deepStrictEqual as same, ok } from 'node:assert'
 import fc from 'fast-check'
 import { load, orThrow, simulate } from '../../src/api/index.js'
-import { scenarioOf } from '../../src/conformance/generators/workflows.js'
+import { buildScenario } from '../../src/conformance/generators/workflows.js'
 import { buildFlow } from '../../src/graph/control-flow.js'
 import { joinSchedule } from '../../src/graph/join-schedule.js'
 import { subsetsBelow } from './graphs.js'
@@ -138,7 +138,7 @@ law(
   'However sequences, parallel branches, choices and loops are nested, each node runs as often as if the branches ran one after the other.',
   [skeleton],
   (blocks) => {
-    const { workflow, answers } = scenarioOf(
+    const { workflow, answers } = buildScenario(
       { shape: { kind: 'structured', blocks }, open: true },
       { input: {}, limits: { max_steps: 100_000 } },
     )

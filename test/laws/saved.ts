@@ -1,7 +1,7 @@
 import { deepStrictEqual as same, ok } from 'node:assert'
 import fc from 'fast-check'
 import { migrate, orThrow, reopen, resume, step } from '../../src/api/index.js'
-import { scenarioOf } from '../../src/conformance/generators/workflows.js'
+import { buildScenario } from '../../src/conformance/generators/workflows.js'
 import { answering, drive, outcome, programOf, respell, shuffling, unspell, viaText } from './drive.js'
 import { choices, design, scenario } from './inputs.js'
 import { about, law } from './law.js'
@@ -106,7 +106,7 @@ law(
   'A paused run is refused by a definition whose nodes are renamed. Once migrated, it keeps its request ids and ends as it would have.',
   [design, choices],
   ([root, setting], numbers) => {
-    const [old, renamed] = [scenarioOf(root, setting), scenarioOf(root, setting, respell)]
+    const [old, renamed] = [buildScenario(root, setting), buildScenario(root, setting, respell)]
     const [before, after] = [old, renamed].map(programOf)
     const { runs, last } = drive(before, old)
     const paused = viaText(pickFrom(runs, numbers[0]))

@@ -4,7 +4,7 @@ import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
 import { ADAPTER_FLAGS, withRuntime } from '../conformance/adapter.js'
 import { type FiledCase, readCases, SHIPPED_SUITE } from '../conformance/cases.js'
 import { jsonReport, junitReport, textReport } from '../conformance/report.js'
-import { groupOf, runCases, succeeded, tally } from '../conformance/results.js'
+import { fullTopic, runCases, succeeded, tally } from '../conformance/results.js'
 import { save } from '../output/save.js'
 import { say, sayJson } from '../output/terminal.js'
 
@@ -35,7 +35,7 @@ export default defineCommand({
   async run(paths, flags) {
     let cases = await readCases(paths.length > 0 ? paths : [SHIPPED_SUITE])
     cases = having(cases, 'dialect', flags.dialect, (filed) => [filed.case.dialect])
-    cases = having(cases, 'topic', flags.topic, (filed) => [filed.topic, groupOf(filed)])
+    cases = having(cases, 'topic', flags.topic, (filed) => [filed.topic, fullTopic(filed)])
     cases = having(cases, 'id', flags.case, (filed) => [filed.case.id])
     const results = await withRuntime(flags, (runtime) => runCases(cases, runtime))
     if (!flags.json) say(textReport(results))

@@ -29,7 +29,7 @@ async function before<A>(deadline: number, work: Promise<A>): Promise<A | typeof
   return Promise.race([work, late]).finally(() => clearTimeout(timer))
 }
 
-function answerIn(line: string): JsonObject | undefined {
+function parseAnswer(line: string): JsonObject | undefined {
   const value = catchFault('', () => copyJson(JSON.parse(line), '', '', 2 * MAX_NESTING))
   return E.isRight(value) && isObject(value.right) && 'id' in value.right ? value.right : undefined
 }
@@ -40,7 +40,12 @@ interface Exchange {
   readonly trouble?: string
 }
 
-async function readAnswer(program: Process, question: JsonObject, seconds: number, isFirst: boolean): Promise<Exchange> {
+async function readAnswer(
+  program: Process,
+  question: JsonObject,
+  seconds: number,
+  isFirst: boolean,
+): Promise<Exchange> {
   let deadline = Date.now() + seconds * 1000
   let stray: string | undefined
   for (;;) {
@@ -56,7 +61,7 @@ async function readAnswer(program: Process, question: JsonObject, seconds: numbe
       return { trouble: stray ?? `The adapter ${end === LATE ? 'closed its output' : end} without an answer.` }
     }
     const text = line.trim()
-    const answer = text.startsWith('{') ? answerIn(text) : undefined
+    const answer = text.startsWith('{') ? parseAnswer(text) : undefined
     if (answer && answer['id'] === question['id']) return { answer, trouble: stray }
     if (answer)
       return {
@@ -101,7 +106,7 @@ export async function withRuntime<A>(
     if (program !== running) throw new Error('The adapter was stopped after trouble with an earlier case.')
     const { answer, trouble } = await readAnswer(program, question, seconds, isFirst)
     if (answer && !trouble) return answer
-    const errors = answer ? '' : program.complaints()
+    const errors = answer ? '' : program.standardError()
     if (!answer) kill()
     throw new Error(errors ? `${trouble} Its standard error ended:\n${errors}` : trouble)
   }

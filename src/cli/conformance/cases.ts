@@ -21,7 +21,7 @@ export interface FiledCase {
   readonly line: number
 }
 
-interface Written {
+interface CaseRecord {
   readonly value: unknown
   readonly line: number
 }
@@ -31,7 +31,7 @@ function invalid(place: string, message: string): never {
 }
 
 /** One case a line; or, as `jq` prints them, each from a `{` at the start of a line to the next. */
-function recordsOf(file: string, text: string): Written[] {
+function parseRecords(file: string, text: string): CaseRecord[] {
   const records = text.split(/^\s*\{[ \t]*\n/.test(text) ? /\n(?=\{)/ : '\n')
   let next = 1
   return records.flatMap((record) => {
@@ -51,19 +51,19 @@ function recordsOf(file: string, text: string): Written[] {
   })
 }
 
-async function writtenIn(file: string): Promise<Written[]> {
+async function readRecords(file: string): Promise<CaseRecord[]> {
   const text = (await readText(file)).replace(/\r\n?/g, '\n')
-  if (!/\.ya?ml$/i.test(file) && !text.trimStart().startsWith('[')) return recordsOf(file, text)
+  if (!/\.ya?ml$/i.test(file) && !text.trimStart().startsWith('[')) return parseRecords(file, text)
   const { value, locate, lineAt } = await parseSource(file, text)
   return isList(value)
     ? value.map((item, index) => ({ value: item, line: lineAt(locate([index]).start).line }))
     : [{ value, line: 1 }]
 }
 
-async function casesIn(file: string): Promise<FiledCase[]> {
+async function readCaseFile(file: string): Promise<FiledCase[]> {
   const topic = basename(file).replace(/\.[^.]*$/, '')
   const lines = new Map<string, number>()
-  return (await writtenIn(file)).map(({ value, line }) => {
+  return (await readRecords(file)).map(({ value, line }) => {
     const read = readCase(value)
     if (E.isLeft(read)) return invalid(`${file}:${line}`, read.left)
     const { id } = read.right
@@ -78,7 +78,7 @@ async function casesIn(file: string): Promise<FiledCase[]> {
 }
 
 /** `entered` has the real paths of the folders read so far, since a link may lead back to one. */
-async function filesAt(path: string, entered = new Set<string>()): Promise<string[]> {
+async function findFiles(path: string, entered = new Set<string>()): Promise<string[]> {
   // What is wrong with a path that cannot be examined is said when it is read.
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path]
   const real = await realpath(path).catch(() => path)
@@ -87,7 +87,7 @@ async function filesAt(path: string, entered = new Set<string>()): Promise<strin
   const names = await readdir(path).catch(() => invalid(path, 'The folder cannot be read.'))
   const found: string[] = []
   for (const name of names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort()) {
-    const inner = await filesAt(join(path, name), entered)
+    const inner = await findFiles(join(path, name), entered)
     found.push(...inner.filter((file) => /\.(jsonl|ndjson)$/i.test(file)))
   }
   return found
@@ -98,8 +98,8 @@ export async function readCases(paths: readonly string[]): Promise<FiledCase[]> 
   const files = new Map<string, FiledCase[]>()
   for (const path of paths) {
     let count = 0
-    for (const file of await filesAt(path)) {
-      const cases = await casesIn(file)
+    for (const file of await findFiles(path)) {
+      const cases = await readCaseFile(file)
       files.set(resolve(file), cases)
       count += cases.length
     }

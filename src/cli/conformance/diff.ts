@@ -41,7 +41,9 @@ const withoutPrototypes = (value: MaybeJson): unknown =>
 
 /** Lists of codes are not compared by position, so they are shown whole. */
 const findChanges = ({ key, expected, actual }: Difference): Change[] =>
-  listsCodes(key) ? [{ type: 'CHANGE', path: [key], oldValue: expected, value: actual }] : diff({ [key]: withoutPrototypes(expected) }, { [key]: withoutPrototypes(actual) }, { cyclesFix: false })
+  listsCodes(key)
+    ? [{ type: 'CHANGE', path: [key], oldValue: expected, value: actual }]
+    : diff({ [key]: withoutPrototypes(expected) }, { [key]: withoutPrototypes(actual) }, { cyclesFix: false })
 
 /** Why a case failed. */
 export function explain({

@@ -13,7 +13,7 @@ export interface Process {
   /** How it ended. */
   readonly ended: Promise<string>
   /** The end of its standard error. */
-  readonly complaints: () => string
+  readonly standardError: () => string
   readonly endInput: () => void
   readonly kill: () => void
 }
@@ -23,8 +23,8 @@ export function launch(command: string): Process {
   const detached = process.platform !== 'win32'
   const child = spawn(command, { shell: true, detached, windowsHide: true })
   const lines = linesOf(child.stdout, LONGEST_LINE)
-  let complaints = ''
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (complaints = (complaints + chunk).slice(-1000)))
+  let standardError = ''
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (standardError = (standardError + chunk).slice(-1000)))
   // A write to a program that has died fails, and the end of its output tells of that.
   child.stdin.on('error', () => undefined)
   return {
@@ -38,7 +38,7 @@ export function launch(command: string): Process {
       child.on('error', (error) => resolve(`could not be started: ${error.message}`))
       child.on('close', (status, signal) => resolve(signal ? `was ended by ${signal}` : `exited with status ${status}`))
     }),
-    complaints: () => complaints.trim(),
+    standardError: () => standardError.trim(),
     endInput: () => void child.stdin.end(),
     kill() {
       catchFault('', () => E.right(detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()))

@@ -1,5 +1,5 @@
 // Running cases, and counting how they went.
-import { judging, type Runtime, type Verdict } from '../../conformance/run-cases.js'
+import { createJudge, type Runtime, type Verdict } from '../../conformance/run-cases.js'
 import { addTo } from '../../value/lists.js'
 import type { FiledCase } from './cases.js'
 
@@ -13,14 +13,14 @@ export type Tally = Record<Verdict['kind'], number>
 const MOST_HANGS = 5
 const SLOW_MS = 2000
 
-export const groupOf = ({ case: { dialect }, topic }: FiledCase): string => `${dialect}/${topic}`
+export const fullTopic = ({ case: { dialect }, topic }: FiledCase): string => `${dialect}/${topic}`
 
 export async function runCases(cases: readonly FiledCase[], runtime: Runtime): Promise<Result[]> {
-  const judge = judging(runtime)
+  const judge = createJudge(runtime)
   const hangs = new Map<string, number>()
   const results: Result[] = []
   for (const filed of cases) {
-    const before = hangs.get(groupOf(filed)) ?? 0
+    const before = hangs.get(fullTopic(filed)) ?? 0
     if (before === MOST_HANGS) {
       results.push({
         ...filed,
@@ -31,7 +31,7 @@ export async function runCases(cases: readonly FiledCase[], runtime: Runtime): P
     const began = Date.now()
     const verdict = await judge(filed.case)
     const hung = 'trouble' in verdict && Date.now() - began >= SLOW_MS
-    hangs.set(groupOf(filed), hung ? before + 1 : 0)
+    hangs.set(fullTopic(filed), hung ? before + 1 : 0)
     results.push({ ...filed, verdict })
   }
   return results
@@ -49,6 +49,6 @@ export const succeeded = ({ passed, failed, unasked }: Tally): boolean => passed
 /** The results of each dialect's topics, in the order of their first cases. */
 export function byTopic(results: readonly Result[]): [string, Result[]][] {
   const groups = new Map<string, Result[]>()
-  for (const result of results) addTo(groups, groupOf(result), result)
+  for (const result of results) addTo(groups, fullTopic(result), result)
   return [...groups]
 }

@@ -57,7 +57,7 @@ const failure = fc.constantFrom<Answer>(
   { fail: 'busy', retry: 2 },
 )
 
-const repliesOf = (ok: fc.Arbitrary<Json>): fc.Arbitrary<readonly Answer[]> =>
+const generateReplies = (ok: fc.Arbitrary<Json>): fc.Arbitrary<readonly Answer[]> =>
   weighted<readonly Answer[]>(
     [
       30,
@@ -76,7 +76,7 @@ export const wrappers: fc.Arbitrary<JsonObject> = fc
 
 const asking = (settings: (said: string) => Action['settings'], ok: fc.Arbitrary<Json>): fc.Arbitrary<Action> =>
   fc
-    .record({ said: reading, shared: wrappers, target, replies: repliesOf(ok), rank })
+    .record({ said: reading, shared: wrappers, target, replies: generateReplies(ok), rank })
     .map(({ said, shared, ...rest }) => ({ settings: { ...settings(said), ...shared }, ...rest }))
 
 const word = fc.constantFrom('yes', 'no', '😀', '{{n}}')
@@ -125,7 +125,7 @@ export const chooser: fc.Arbitrary<Action> = weighted<Action>(
 )
 
 /** The two labels of a `chooser`. */
-export const labelsOf = ({ settings: { type } }: Action): readonly [string, string] =>
+export const listLabels = ({ settings: { type } }: Action): readonly [string, string] =>
   type === 'condition' ? ['true', 'false'] : type === 'switch' ? ['first', 'default'] : ['left', 'right']
 
 /** A node that ends its branch. */
@@ -145,7 +145,7 @@ const CATCHERS = new Set('llm agent tool mcp human http email retrieve decide ca
 export const isEffect = ({ settings }: Action): boolean => CATCHERS.has(settings.type)
 
 /** The settings by which a node writes to its target. `mark` tells its writes from those of other nodes. */
-export function writing({ settings }: Action, target: Target, mark: string): JsonObject {
+export function writeSettings({ settings }: Action, target: Target, mark: string): JsonObject {
   if (settings.type === 'set_state') {
     const { value = null } = settings
     if (target === 'reset') return { key: 'log', value: [value], reset: true }

@@ -45,7 +45,7 @@ export const INPUTS: Readonly<Record<string, fc.Arbitrary<JsonObject>>> = {
 }
 
 /** Half of them are runs, if runs are among the ops. */
-export const questionsOf = (ops: readonly string[]): fc.Arbitrary<JsonObject> =>
+export const generateQuestions = (ops: readonly string[]): fc.Arbitrary<JsonObject> =>
   fc.oneof(
     ...Object.entries(INPUTS)
       .filter(([op]) => ops.includes(op))

@@ -5,7 +5,7 @@ import { type Action, action, chooser, ending, rank, target, test, wrappers } fr
 import { seldom, weighted } from './weighted.js'
 
 /** A node, and what it runs if it is a `call` or a `map`. */
-export interface Actor extends Action {
+export interface PlannedNode extends Action {
   readonly child?: Plan
   /** The child is an entry of `workflows`, not written in place. */
   readonly byId?: boolean
@@ -22,14 +22,18 @@ export interface Loop {
 
 /** Structured control flow. A list of blocks is a sequence. */
 export type Block =
-  | { readonly kind: 'act'; readonly actor: Actor; readonly handler: readonly Block[] | null }
+  | { readonly kind: 'act'; readonly actor: PlannedNode; readonly handler: readonly Block[] | null }
   | { readonly kind: 'parallel'; readonly branches: readonly (readonly Block[])[] }
-  | { readonly kind: 'choice'; readonly actor: Actor; readonly arms: readonly [readonly Block[], readonly Block[]] }
+  | {
+      readonly kind: 'choice'
+      readonly actor: PlannedNode
+      readonly arms: readonly [readonly Block[], readonly Block[]]
+    }
   | { readonly kind: 'loop'; readonly loop: Loop; readonly testsFirst: boolean; readonly body: readonly Block[] }
 
 /** A node of an arbitrary graph. Each edge is an offset: to a later node, unless the graph lets it go round. */
 export interface Vertex {
-  readonly does: { readonly actor: Actor; readonly chooses: boolean } | Loop
+  readonly does: { readonly actor: PlannedNode; readonly chooses: boolean } | Loop
   readonly first: readonly number[]
   /** Its other label, or its `on_error`. */
   readonly second: readonly number[]
@@ -65,23 +69,30 @@ const CALLS: readonly Action['settings'][] = [
   { type: 'map', over: 'items', input: { n: '{{index}}' }, concurrency: 2 },
 ]
 
-function actorOf(child: fc.Arbitrary<Plan> | undefined): fc.Arbitrary<Actor> {
+function generateNode(child: fc.Arbitrary<Plan> | undefined): fc.Arbitrary<PlannedNode> {
   if (!child) return action
   const settings = fc
     .tuple(fc.constantFrom(...CALLS), seldom<JsonObject>(3, { result: '{{log}}' }, {}), wrappers)
     .map(([call, result, shared]) => ({ ...call, ...result, ...shared }))
-  return weighted<Actor>([6, action], [1, fc.record({ settings, target, rank, child, byId: seldom(4, false, true) })])
+  return weighted<PlannedNode>(
+    [6, action],
+    [1, fc.record({ settings, target, rank, child, byId: seldom(4, false, true) })],
+  )
 }
 
-function blocksOf(actor: fc.Arbitrary<Actor>, depth: number, minLength: number): fc.Arbitrary<readonly Block[]> {
-  const act = (does: fc.Arbitrary<Actor>, handler: fc.Arbitrary<readonly Block[] | null>): fc.Arbitrary<Block> =>
+function generateBlocks(
+  actor: fc.Arbitrary<PlannedNode>,
+  depth: number,
+  minLength: number,
+): fc.Arbitrary<readonly Block[]> {
+  const act = (does: fc.Arbitrary<PlannedNode>, handler: fc.Arbitrary<readonly Block[] | null>): fc.Arbitrary<Block> =>
     fc.record({ kind: fc.constant('act'), actor: does, handler })
   const simple = weighted(
     [30, act(actor, seldom<readonly Block[] | null>(2, null, []))],
     [1, act(ending, fc.constant(null))],
   )
   if (depth === 0) return fc.array(simple, { minLength, maxLength: 2 })
-  const [some, any] = [blocksOf(actor, depth - 1, 1), blocksOf(actor, depth - 1, 0)]
+  const [some, any] = [generateBlocks(actor, depth - 1, 1), generateBlocks(actor, depth - 1, 0)]
   const block = weighted<Block>(
     [6, simple],
     [1, act(actor, any)],
@@ -98,7 +109,7 @@ function blocksOf(actor: fc.Arbitrary<Actor>, depth: number, minLength: number):
   return fc.array(block, { minLength, maxLength: 2 })
 }
 
-function arbitraryShape(actor: fc.Arbitrary<Actor>, maxLength: number): fc.Arbitrary<Shape> {
+function arbitraryShape(actor: fc.Arbitrary<PlannedNode>, maxLength: number): fc.Arbitrary<Shape> {
   const edges = weighted<readonly number[]>(
     [6, fc.array(fc.nat(maxLength), { minLength: 1, maxLength: 2 })],
     [1, fc.constant([])],
@@ -116,21 +127,22 @@ function arbitraryShape(actor: fc.Arbitrary<Actor>, maxLength: number): fc.Arbit
   })
 }
 
-const structuredShape = (actor: fc.Arbitrary<Actor>, depth: number): fc.Arbitrary<Shape> =>
-  fc.record({ kind: fc.constant('structured'), blocks: blocksOf(actor, depth, 1) })
+const structuredShape = (actor: fc.Arbitrary<PlannedNode>, depth: number): fc.Arbitrary<Shape> =>
+  fc.record({ kind: fc.constant('structured'), blocks: generateBlocks(actor, depth, 1) })
 
-const planOf = (shape: fc.Arbitrary<Shape>): fc.Arbitrary<Plan> => fc.record({ shape, open: seldom(10, false, true) })
+const generatePlan = (shape: fc.Arbitrary<Shape>): fc.Arbitrary<Plan> =>
+  fc.record({ shape, open: seldom(10, false, true) })
 
-const grandchild = planOf(structuredShape(action, 0))
-const child = planOf(
-  weighted([3, structuredShape(actorOf(grandchild), 1)], [1, arbitraryShape(actorOf(grandchild), 3)]),
+const grandchild = generatePlan(structuredShape(action, 0))
+const child = generatePlan(
+  weighted([3, structuredShape(generateNode(grandchild), 1)], [1, arbitraryShape(generateNode(grandchild), 3)]),
 )
 
 /** Sequences, parallel branches, choices and loops, properly nested. */
-const structuredPlan = planOf(structuredShape(actorOf(child), 3))
+const structuredPlan = generatePlan(structuredShape(generateNode(child), 3))
 
 /** Any edges between up to eight nodes. */
-const arbitraryPlan = planOf(arbitraryShape(actorOf(child), 8))
+const arbitraryPlan = generatePlan(arbitraryShape(generateNode(child), 8))
 
 export const plan: fc.Arbitrary<Plan> = fc.oneof(
   { weight: 3, arbitrary: structuredPlan },

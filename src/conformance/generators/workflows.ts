@@ -4,9 +4,9 @@ import * as E from 'fp-ts/lib/Either.js'
 import { load } from '../../api/load.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
-import { FIELDS, isEffect, labelsOf, small, type Target, writing } from './actions.js'
+import { FIELDS, isEffect, listLabels, small, type Target, writeSettings } from './actions.js'
 import { seldom } from './weighted.js'
-import { type Actor, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
+import { type PlannedNode, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
 
 /** The inputs of a `run` case. */
 export interface Scenario {
@@ -16,7 +16,7 @@ export interface Scenario {
   readonly answers: Readonly<Record<string, readonly Answer[]>>
 }
 
-export interface Setting {
+export interface RunConditions {
   readonly input: JsonObject
   readonly limits: JsonObject
 }
@@ -25,79 +25,92 @@ export interface Setting {
 const SCRIPT_LENGTH = 24
 
 /** What the documents of one scenario share. */
-interface Assembly {
+interface ScenarioDraft {
   readonly fresh: () => { readonly id: string; readonly mark: string }
   readonly workflows: Record<string, JsonObject>
   readonly answers: Record<string, Answer[]>
 }
 
 /** One document under construction. */
-interface Sheet extends Assembly {
+interface DocumentDraft extends ScenarioDraft {
   readonly prefix: string
   readonly open: boolean
   readonly fields: Record<string, Json>
   readonly nodes: { readonly rank: number; readonly node: JsonObject }[]
 }
 
-type Name = ReturnType<Assembly['fresh']>
+type Name = ReturnType<ScenarioDraft['fresh']>
 type Ids = readonly string[]
 
 const edge = (ids: Ids): Json => (ids.length === 1 ? (ids[0] ?? null) : [...new Set(ids)])
 
 /** `shared` says that another branch may run beside the node, so it keeps off what they would conflict on. */
-function addActor(sheet: Sheet, { id, mark }: Name, actor: Actor, edges: JsonObject, shared: boolean): void {
+function addNode(
+  draft: DocumentDraft,
+  { id, mark }: Name,
+  actor: PlannedNode,
+  edges: JsonObject,
+  shared: boolean,
+): void {
   const { settings, replies, child, rank } = actor
   const contested = actor.target === 'last' || actor.target === 'reset'
-  const target: Target | undefined = actor.target && (sheet.open ? 'own' : shared && contested ? 'log' : actor.target)
-  if (target === 'own') sheet.fields[mark] = {}
-  const node: Record<string, Json> = { id, ...settings, ...(target && writing(actor, target, mark)), ...edges }
+  const target: Target | undefined = actor.target && (draft.open ? 'own' : shared && contested ? 'log' : actor.target)
+  if (target === 'own') draft.fields[mark] = {}
+  const node: Record<string, Json> = { id, ...settings, ...(target && writeSettings(actor, target, mark)), ...edges }
   if (settings.type === 'stop') delete node['next']
   if (settings.type === 'stop' && shared) delete node['reply']
   if (replies?.length)
-    sheet.answers[sheet.prefix + id] = Array.from({ length: SCRIPT_LENGTH / replies.length }, () => replies).flat()
+    draft.answers[draft.prefix + id] = Array.from({ length: SCRIPT_LENGTH / replies.length }, () => replies).flat()
   if (child) {
-    const document = documentOf(sheet, child, `${sheet.prefix}${id}/`)
-    if (actor.byId) sheet.workflows[mark] = document
+    const document = buildDocument(draft, child, `${draft.prefix}${id}/`)
+    if (actor.byId) draft.workflows[mark] = document
     node['workflow'] = actor.byId ? mark : document
   }
-  sheet.nodes.push({ rank, node })
+  draft.nodes.push({ rank, node })
 }
 
-function addChooser(sheet: Sheet, name: Name, actor: Actor, first: Ids, second: Ids, shared: boolean): void {
-  const [a, b] = labelsOf(actor)
-  addActor(sheet, name, actor, { next: { [a]: edge(first), [b]: edge(second) } }, shared)
+function addChooser(
+  draft: DocumentDraft,
+  name: Name,
+  actor: PlannedNode,
+  first: Ids,
+  second: Ids,
+  shared: boolean,
+): void {
+  const [a, b] = listLabels(actor)
+  addNode(draft, name, actor, { next: { [a]: edge(first), [b]: edge(second) } }, shared)
 }
 
-function addLoop(sheet: Sheet, id: string, { until, most, lenient, rank }: Loop, body: Ids, exit: Ids): void {
+function addLoop(draft: DocumentDraft, id: string, { until, most, lenient, rank }: Loop, body: Ids, exit: Ids): void {
   const rule =
     typeof until === 'number' ? { state_key: `__loop_iterations.${id}`, operator: 'equals', value: until } : until
   const next = { continue: edge(body), exit: edge(exit), ...(lenient && { exhausted: edge(exit) }) }
-  sheet.nodes.push({ rank, node: { id, type: 'loop', ...rule, max_steps: most, next } })
+  draft.nodes.push({ rank, node: { id, type: 'loop', ...rule, max_steps: most, next } })
 }
 
 /** Adds the blocks, leading to `next`, and gives the nodes at which they begin. */
-const addBlocks = (sheet: Sheet, blocks: readonly Block[], next: Ids, shared: boolean): Ids =>
-  blocks.reduceRight((after, block) => addBlock(sheet, block, after, shared), next)
+const addBlocks = (draft: DocumentDraft, blocks: readonly Block[], next: Ids, shared: boolean): Ids =>
+  blocks.reduceRight((after, block) => addBlock(draft, block, after, shared), next)
 
-function addBlock(sheet: Sheet, block: Block, next: Ids, shared: boolean): Ids {
-  if (block.kind === 'parallel') return block.branches.flatMap((branch) => addBlocks(sheet, branch, next, true))
-  const name = sheet.fresh()
-  const lead = (blocks: readonly Block[], to = next): Ids => addBlocks(sheet, blocks, to, shared)
+function addBlock(draft: DocumentDraft, block: Block, next: Ids, shared: boolean): Ids {
+  if (block.kind === 'parallel') return block.branches.flatMap((branch) => addBlocks(draft, branch, next, true))
+  const name = draft.fresh()
+  const lead = (blocks: readonly Block[], to = next): Ids => addBlocks(draft, blocks, to, shared)
   if (block.kind === 'loop') {
     const body = lead(block.body, [name.id])
-    addLoop(sheet, name.id, block.loop, body, next)
+    addLoop(draft, name.id, block.loop, body, next)
     return block.testsFirst ? [name.id] : body
   }
-  if (block.kind === 'choice') addChooser(sheet, name, block.actor, lead(block.arms[0]), lead(block.arms[1]), shared)
+  if (block.kind === 'choice') addChooser(draft, name, block.actor, lead(block.arms[0]), lead(block.arms[1]), shared)
   else {
     const caught = block.handler && isEffect(block.actor) && { on_error: edge(lead(block.handler)) }
-    addActor(sheet, name, block.actor, { ...(next.length > 0 && { next: edge(next) }), ...caught }, shared)
+    addNode(draft, name, block.actor, { ...(next.length > 0 && { next: edge(next) }), ...caught }, shared)
   }
   return [name.id]
 }
 
-function addVertices(sheet: Sheet, { vertices, starts, tangled }: Extract<Shape, { kind: 'arbitrary' }>): Ids {
-  const named = vertices.map((vertex) => ({ ...vertex, name: sheet.fresh() }))
+function addVertices(draft: DocumentDraft, { vertices, starts, tangled }: Extract<Shape, { kind: 'arbitrary' }>): Ids {
+  const named = vertices.map((vertex) => ({ ...vertex, name: draft.fresh() }))
   const ids = named.map(({ name }) => name.id)
   const among = (choices: Ids, offsets: readonly number[]): Ids =>
     offsets.flatMap((offset) => choices[offset % choices.length] ?? [])
@@ -105,53 +118,57 @@ function addVertices(sheet: Sheet, { vertices, starts, tangled }: Extract<Shape,
     const later = ids.slice(index + 1)
     const around = [...later, ...ids.slice(0, index + 1)]
     const onward = (offsets: readonly number[]): Ids => among(tangled ? around : later.slice(0, 3), offsets)
-    if ('until' in does) addLoop(sheet, name.id, does, among(around.toReversed(), first), onward(second))
-    else if (does.chooses) addChooser(sheet, name, does.actor, onward(first), onward(second), true)
+    if ('until' in does) addLoop(draft, name.id, does, among(around.toReversed(), first), onward(second))
+    else if (does.chooses) addChooser(draft, name, does.actor, onward(first), onward(second), true)
     else {
       const caught = isEffect(does.actor) && second.length === 1 && { on_error: edge(onward(second)) }
-      addActor(sheet, name, does.actor, { next: edge(onward(first)), ...caught }, true)
+      addNode(draft, name, does.actor, { next: edge(onward(first)), ...caught }, true)
     }
   })
   return ids.slice(0, starts)
 }
 
-function documentOf({ fresh, workflows, answers }: Assembly, { shape, open }: Plan, prefix: string): JsonObject {
-  const sheet: Sheet = { fresh, workflows, answers, prefix, open, fields: { ...FIELDS }, nodes: [] }
-  const start = shape.kind === 'structured' ? addBlocks(sheet, shape.blocks, [], false) : addVertices(sheet, shape)
+function buildDocument(
+  { fresh, workflows, answers }: ScenarioDraft,
+  { shape, open }: Plan,
+  prefix: string,
+): JsonObject {
+  const draft: DocumentDraft = { fresh, workflows, answers, prefix, open, fields: { ...FIELDS }, nodes: [] }
+  const start = shape.kind === 'structured' ? addBlocks(draft, shape.blocks, [], false) : addVertices(draft, shape)
   return {
     stepfold: 1,
-    ...(!open && { state: sheet.fields }),
+    ...(!open && { state: draft.fields }),
     start: edge(start),
     ...(shape.kind === 'arbitrary' && { limits: { max_steps: 40 } }),
-    nodes: sheet.nodes.toSorted((a, b) => a.rank - b.rank).map(({ node }) => node),
+    nodes: draft.nodes.toSorted((a, b) => a.rank - b.rank).map(({ node }) => node),
   }
 }
 
 /** The same plan gives the same scenario, but for the ids, whatever `idOf` is. */
-export function scenarioOf(
+export function buildScenario(
   root: Plan,
-  { input, limits }: Setting,
+  { input, limits }: RunConditions,
   idOf = (index: number): string => `n${index}`,
 ): Scenario {
   let count = 0
   const fresh = (): Name => ({ id: idOf(++count), mark: `f${count}` })
-  const assembly: Assembly = { fresh, workflows: {}, answers: {} }
-  const document = documentOf(assembly, root, '')
+  const shared: ScenarioDraft = { fresh, workflows: {}, answers: {} }
+  const document = buildDocument(shared, root, '')
   // Only the root's limits apply, and a child's cycle needs a bound too.
   const workflow = { ...document, limits: { max_steps: root.shape.kind === 'arbitrary' ? 60 : 200, ...limits } }
-  return { workflow, workflows: assembly.workflows, input, answers: assembly.answers }
+  return { workflow, workflows: shared.workflows, input, answers: shared.answers }
 }
 
-export const setting: fc.Arbitrary<Setting> = fc.record({
+export const setting: fc.Arbitrary<RunConditions> = fc.record({
   input: fc.record({ input: small, items: fc.array(small, { maxLength: 3 }) }).map((fields) => ({ ...fields })),
   limits: seldom<JsonObject>(12, {}, { max_steps: 3 }, { max_steps: 7 }, { max_items: 2 }, { max_depth: 1 }),
 })
 
 /** Scenarios of the given plans. A few do not load: branches that conflict are part of the ground. */
-export const scenariosOf = (plans: fc.Arbitrary<Plan>): fc.Arbitrary<Scenario> =>
-  fc.tuple(plans, setting).map(([root, given]) => scenarioOf(root, given))
+export const generateScenarios = (plans: fc.Arbitrary<Plan>): fc.Arbitrary<Scenario> =>
+  fc.tuple(plans, setting).map(([root, given]) => buildScenario(root, given))
 
 export const loads = ({ workflow, workflows }: Scenario): boolean => E.isRight(load(workflow, { workflows }))
 
 /** A native workflow that loads, with an input and scripted answers. */
-export const scenario: fc.Arbitrary<Scenario> = scenariosOf(plan).filter(loads)
+export const scenario: fc.Arbitrary<Scenario> = generateScenarios(plan).filter(loads)
