@@ -35,7 +35,7 @@ export async function openOutside(config: Config, flags: OutsideFlags): Promise<
   const { handlers = {} } = config
   const concurrency = numberOr(flags.concurrency, config.concurrency)
   const maxWait = numberOr(flags['max-wait'], config.maxWait)
-  const misfit = findOptionError({ handlers, concurrency, maxWait })
+  const misfit = findOptionError({ handlers, concurrency, maxWait }, 'nodes' in config || 'workflows' in flags)
   if (misfit) throw unusable(misfit)
   const builtIn = flags.live ? await import('../host/handlers/live.js') : undefined
   try {

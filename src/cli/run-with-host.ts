@@ -1,12 +1,12 @@
 // What `run` and `resume` share once a run has a journal or touches the outside.
 import * as E from 'fp-ts/lib/Either.js'
 import { refusal } from '../explore/simulate.js'
-import { define } from '../host/definition.js'
-import type { Driven } from '../host/driver/driver.js'
+import { define, pickHostCode } from '../host/definition.js'
+import type { Driven } from '../host/observer.js'
 import { fileStore } from '../host/stores/file-store.js'
 import type { DriveOptions } from '../host/options.js'
 import { cleaned } from '../host/secrets.js'
-import { type Extras, launch, newRun } from '../host/session.js'
+import { type Extras, driveNew, createRun } from '../host/session.js'
 import type { Answer } from '../machine/model/executor.js'
 import type { Finding } from '../value/finding.js'
 import { makeResumeHints } from './output/resume-hints.js'
@@ -35,6 +35,8 @@ export async function driveWithHost(
   go: (options: DriveOptions, extras: Extras) => Promise<Driven>,
 ): Promise<Report> {
   const dry = !touchesOutside(config, flags)
+  // The JSON report and scripted answers count from the run's start.
+  const replaysAll = flags.json || script.size > 0
   const { secrets, close, ...options } = await openOutside(config, flags)
   const { watcher, deal, sum, skippedTime } = createRunReport(script)
   const { onEvent, consult, end } = createProgress(flags.json)
@@ -46,7 +48,7 @@ export async function driveWithHost(
   }
   return interruptible(onStray, async (signal) => {
     try {
-      const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry })
+      const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry, replaysAll })
       if (dry && skippedTime() && script.size === 0 && !flags.json) printError(REHEARSED)
       const advice = makeResumeHints({ journal, flags, stopped: signal.aborted, wakeAt })
       return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)
@@ -58,15 +60,21 @@ export async function driveWithHost(
   })
 }
 
-export async function startWithHost(workflow: Workflow, input: object, setup: Setup): Promise<E.Either<Finding[], Report>> {
+export async function startWithHost(
+  workflow: Workflow,
+  input: object,
+  setup: Setup,
+): Promise<E.Either<Finding[], Report>> {
   const { journal, flags } = setup
   if (journal === '' || journal === '-') misuse('--journal takes the name of a file.')
   const defined = define(workflow.main.value, workflow.options)
   if (E.isLeft(defined)) return defined
-  const first = newRun(defined.right.program, input)
+  const first = createRun(defined.right.program, input)
   if (E.isLeft(first)) return E.right(() => reportOutcome(refusal(first.left), flags.json))
   const store = journal === undefined ? undefined : fileStore(journal)
   return E.right(
-    await driveWithHost(setup, (options, extras) => launch(defined.right, input, first.right, { ...options, store }, extras)),
+    await driveWithHost(setup, (options, extras) =>
+      driveNew(defined.right, input, first.right, { ...pickHostCode(workflow.options), ...options, store }, extras),
+    ),
   )
 }

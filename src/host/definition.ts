@@ -21,10 +21,29 @@ export type HostCode = Pick<LoadOptions, 'predicates' | 'filters' | 'nodes'>
 export interface Defined {
   readonly program: Program
   readonly definition: Definition
+  /** It was loaded with predicates, filters or node types, which a deploy may change. */
+  readonly hasHostCode: boolean
 }
 
-/** JSON as it is now. It is stored only after a wait, in which its owner may change it. */
-export const snapshot = <A>(value: A): A => JSON.parse(JSON.stringify(value)) as A
+/** Each predicate, filter and node type, with its kind and name. */
+export const listHostCode = (code: HostCode): (readonly [string, string, unknown])[] =>
+  (['predicates', 'filters', 'nodes'] as const).flatMap((kind) =>
+    Object.entries<unknown>(code[kind] ?? {}).map(([name, value]) => [kind, name, value] as const),
+  )
+
+export const usesHostCode = (code: HostCode): boolean => listHostCode(code).length > 0
+
+export const pickHostCode = ({ predicates, filters, nodes }: HostCode): HostCode => ({ predicates, filters, nodes })
+
+export const pickDefinition = ({ dialect, workflow, workflows, functions }: Definition): Definition => ({
+  dialect,
+  workflow,
+  workflows,
+  ...(functions && { functions }),
+})
+
+/** A copy of JSON that is stored only after a wait, in which its owner may change it. */
+export const cloneJson = <A>(value: A): A => JSON.parse(JSON.stringify(value)) as A
 
 /** Loads a document, and notes which of the children on offer it reads. */
 export function define(workflow: unknown, options: LoadOptions): E.Either<Finding[], Defined> {
@@ -35,8 +54,8 @@ export function define(workflow: unknown, options: LoadOptions): E.Either<Findin
   const program = load(workflow, { ...options, workflows: watched })
   if (E.isLeft(program)) return program
   const functions = isList(options.functions) ? options.functions.filter((name) => typeof name === 'string') : undefined
-  const definition = snapshot({ dialect: program.right.dialect, workflow, workflows, functions })
-  return E.right({ program: program.right, definition })
+  const definition = cloneJson({ dialect: program.right.dialect, workflow, workflows, functions })
+  return E.right({ program: program.right, definition, hasHostCode: usesHostCode(options) })
 }
 
 export const loadDefinition = (

@@ -17,6 +17,8 @@ export interface HandlerContext {
   readonly emit: (chunk: unknown) => void
   /** Whether anybody reads what is emitted. */
   readonly streaming: boolean
+  /** The workflow's dialect, such as `native`. */
+  readonly dialect: string
 }
 
 /** Gives the answer's `ok`, which must be JSON. What it throws is a `fail`. */
@@ -26,6 +28,8 @@ export type Handler<Payload = JsonObject> = (request: Request<string, Payload>, 
 export type Handlers = { readonly [Kind in keyof Payloads]?: Handler<Payloads[Kind]> } & {
   readonly [kind: string]: Handler<never> | undefined
 }
+
+export type FindHandler = (request: Request) => Handler | undefined
 
 /** Throw it from a handler to give the `fail` a `code`, or to say whether and when to retry. */
 export class HandlerError extends Error {

@@ -3,15 +3,27 @@ import type { LoadOptions } from '../api/load.js'
 import { orThrow } from '../api/result.js'
 import { acceptAnswers } from '../machine/answers.js'
 import type { Program } from '../machine/model/graph.js'
+import type { Run } from '../machine/model/run.js'
 import { type Answers, guardCall } from '../machine/operations.js'
 import { restore } from '../machine/saved/decode-run.js'
-import type { Run } from '../machine/model/run.js'
 import type { State } from '../state/field.js'
+import { getOwn, quote } from '../value/json.js'
 import { define, type HostCode } from './definition.js'
-import type { Driven } from './driver/driver.js'
-import { checkStore, type DriveOptions } from './options.js'
-import { rewind } from './journal/read-at-step.js'
-import { driveOn, launch, type Naming, newRun, takeUp } from './session.js'
+import { describeResult } from './driver/driver.js'
+import { unpackFlow } from './flow.js'
+import { readJournal } from './journal/journal.js'
+import { type ReplayedRun, replayJournal } from './journal/replay-journal.js'
+import type { Driven } from './observer.js'
+import {
+  checkOptionNames,
+  checkOptions,
+  checkStore,
+  DOCUMENT_OPTIONS,
+  type DriveOptions,
+  SHARED_OPTIONS,
+} from './options.js'
+import { refuse } from './refuse.js'
+import { createRun, driveNew, driveStored, driveUnstored, type Naming } from './session.js'
 import type { Store } from './stores/store.js'
 
 export interface StartRunOptions extends DriveOptions, LoadOptions, Naming {
@@ -26,23 +38,62 @@ export interface ResumeRunOptions extends DriveOptions, HostCode {
   readonly reopen?: boolean
 }
 
-/** Starts a workflow document, and drives it until it is done, has failed, or waits for what no handler gives. */
-export async function startRun(document: unknown, input: object = {}, options: StartRunOptions = {}): Promise<Driven> {
+const START_OPTIONS = [...SHARED_OPTIONS, ...DOCUMENT_OPTIONS, 'store', 'runId', 'threadId']
+
+/** The options that a run was started with may be given again. Those that the journal has fixed must be the same. */
+function checkUnchanged(call: string, store: Store, { definition, live }: ReplayedRun, given: StartRunOptions): void {
+  const differs = (a: unknown, b: unknown): boolean => a !== undefined && JSON.stringify(a) !== JSON.stringify(b)
+  const changed = {
+    store:
+      given.store !== undefined &&
+      given.store !== store &&
+      (store.name === undefined || given.store.name !== store.name),
+    runId: differs(given.runId, live.run().runId),
+    threadId: differs(given.threadId, live.run().threadId),
+    dialect: differs(given.dialect, definition.dialect),
+    workflows: Object.entries(definition.workflows ?? {}).some(([id, child]) =>
+      differs(getOwn(given.workflows ?? {}, id), child),
+    ),
+  }
+  const [name] = Object.entries(changed).find(([, isChanged]) => isChanged) ?? []
+  if (name)
+    refuse(
+      'TYPE_MISMATCH',
+      `${call} cannot change a stored run's ${quote(name)}. Leave it out, or use migrateRun or forkRun.`,
+    )
+}
+
+/**
+ * Starts a workflow, and drives it until it is done, has failed, or waits for what no handler gives. `workflow` is a
+ * document, a loaded program, or what the builder's `build` gave.
+ */
+export async function startRun(workflow: unknown, input: object = {}, given: StartRunOptions = {}): Promise<Driven> {
+  checkOptionNames('startRun', given, START_OPTIONS)
+  const { document, options } = unpackFlow(workflow, given)
   if (options.store !== undefined) checkStore(options.store)
+  checkOptions(options)
   const defined = orThrow(define(document, options))
-  return launch(defined, input, orThrow(newRun(defined.program, input, options)), options)
+  return driveNew(defined, input, orThrow(createRun(defined.program, input, options)), options)
 }
 
 /** Drives a stored run on. Its journal holds the documents. */
 export async function resumeRun(store: Store, options: ResumeRunOptions = {}): Promise<Driven> {
   checkStore(store)
-  return takeUp(store, options, (program, run) => orThrow(acceptAnswers(program, run, options.answers ?? {})))
+  checkOptionNames('resumeRun', options, [...START_OPTIONS, 'answers', 'reopen'])
+  checkOptions(options)
+  return driveStored(store, options, (replayed, run) => {
+    checkUnchanged('resumeRun', store, replayed, options)
+    return orThrow(acceptAnswers(replayed.program, run, options.answers ?? {}))
+  })
 }
 
 /** A stored run as it stands. Nothing is asked, written or locked. */
 export async function readRun(store: Store, options: HostCode = {}): Promise<Driven> {
   checkStore(store)
-  return rewind(store, options)
+  checkOptionNames('readRun', options, START_OPTIONS)
+  const replayed = await replayJournal(await readJournal(store), { code: options })
+  checkUnchanged('readRun', store, replayed, options)
+  return describeResult(replayed.live)
 }
 
 /** Drives a run that `start` or `resume` gave, with no journal. Its timers and timeouts count from now. */
@@ -51,6 +102,8 @@ export async function drive<S extends State>(
   run: Run,
   options: DriveOptions = {},
 ): Promise<Driven<S>> {
+  checkOptionNames('drive', options, SHARED_OPTIONS)
   const restored = orThrow(guardCall(program, () => restore(program, run)))
-  return (await driveOn(program, restored, options)) as Driven<S>
+  checkOptions(options, true)
+  return (await driveUnstored(program, restored, options)) as Driven<S>
 }

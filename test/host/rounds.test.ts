@@ -4,8 +4,8 @@ import { expect, test } from 'vitest'
 import { isRight, orThrow, simulate } from '../../src/api/index.js'
 import { createRunReport } from '../../src/cli/output/run-report.js'
 import { define } from '../../src/host/definition.js'
-import { rewind } from '../../src/host/journal/read-at-step.js'
-import { launch, newRun, takeUp } from '../../src/host/session.js'
+import { readAtStep } from '../../src/host/journal/read-at-step.js'
+import { driveNew, createRun, driveStored } from '../../src/host/session.js'
 import { doc, human, set } from '../workflows.js'
 import { mapOf, memoryStore, tool } from './stores.js'
 
@@ -13,14 +13,14 @@ async function scripted(store, defined, input, answers) {
   const { watcher, deal, sum } = createRunReport(new Map(Object.entries(answers)))
   const extras = { watcher, deal, dry: true }
   const { run } = await (defined
-    ? launch(defined, input, orThrow(newRun(defined.program, input, { runId: 'run' })), { store }, extras)
-    : takeUp(store, {}, () => new Map(), extras))
+    ? driveNew(defined, input, orThrow(createRun(defined.program, input, { runId: 'run' })), { store }, extras)
+    : driveStored(store, {}, () => new Map(), extras))
   return sum(run)
 }
 
 async function replayed(store, last?) {
   const { watcher, sum } = createRunReport()
-  return sum((await rewind(store, {}, watcher, last)).run)
+  return sum((await readAtStep(store, {}, watcher, last)).run)
 }
 
 const folder = new URL('../../spec/cases/native/', import.meta.url)

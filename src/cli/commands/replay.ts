@@ -1,5 +1,5 @@
 import { fileStore } from '../../host/stores/file-store.js'
-import { rewind } from '../../host/journal/read-at-step.js'
+import { readAtStep } from '../../host/journal/read-at-step.js'
 import { runAnswer } from '../../conformance/reports.js'
 import type { RunEvent } from '../../machine/model/event.js'
 import { quote } from '../../value/json.js'
@@ -23,7 +23,12 @@ export default defineCommand({
       const trace = json ? undefined : tracer()
       const onEvent = (event: RunEvent): void => (watcher.onEvent?.(event), trace?.(event))
       const config = await readConfig(flags.config)
-      const { run, wakeAt } = await rewind(fileStore(journal), config, { ...watcher, onEvent }, Number(to ?? Infinity))
+      const { run, wakeAt } = await readAtStep(
+        fileStore(journal),
+        config,
+        { ...watcher, onEvent },
+        Number(to ?? Infinity),
+      )
       const simulation = sum(run)
       return () => {
         if (run.status !== 'running')

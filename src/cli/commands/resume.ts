@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
+import { pickHostCode } from '../../host/definition.js'
 import { fileStore } from '../../host/stores/file-store.js'
-import { takeUp } from '../../host/session.js'
+import { driveStored } from '../../host/session.js'
 import { type Asker, findAskers } from '../../machine/answers.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
@@ -67,9 +68,10 @@ export default defineCommand({
       const config = await readConfig(flags.config)
       if (!flags.json) findConfigNotes(config, flags).forEach(printError)
       const script = await readAnswers(flags.answers)
-      const given = (program: Program, run: Run): Map<string, Answer> => typedAnswers(pairs, program, run)
+      const given = ({ program }: { program: Program }, run: Run): Map<string, Answer> =>
+        typedAnswers(pairs, program, run)
       return driveWithHost({ flags, config, journal, script }, (options, extras) =>
-        takeUp(fileStore(journal), { ...config, ...options, reopen }, given, extras),
+        driveStored(fileStore(journal), { ...pickHostCode(config), ...options, reopen }, given, extras),
       )
     }),
 })

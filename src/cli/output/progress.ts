@@ -1,5 +1,6 @@
 // What a driven run shows as it goes: the trace, and on a terminal a line of progress and a person's questions.
-import type { QueueOptions, HostEvent } from '../../host/driver/request-queue.js'
+import type { QueueOptions } from '../../host/driver/request-queue.js'
+import type { HostEvent } from '../../host/observer.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { askPerson, isInteractive } from '../input/prompt.js'
 import { printError, say } from './terminal.js'

@@ -2,16 +2,24 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { decodeAnswer, Retry } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
+import { isKind } from '../../nodes/payloads.js'
 import { messageOf } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
-import { type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
+import { type FindHandler, type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
+import { toolHandler, type Tools } from '../handlers/tool.js'
 import { guarded } from '../secrets.js'
 import { toFinalFailure } from './accept-answer.js'
 
-export const handlerFor = (handlers: Handlers, { kind }: Request): Handler | undefined =>
-  getOwn(handlers, kind) as Handler | undefined
+/** A `tool` request goes to the function of its name in `tools`. Any other request goes to the handler of its kind. */
+export function createHandlerLookup(handlers: Handlers = {}, tools?: Tools): FindHandler {
+  const runTool = tools && (toolHandler(tools) as unknown as Handler)
+  return (request) =>
+    tools && isKind(request, 'tool') && Object.hasOwn(tools, request.payload.name)
+      ? runTool
+      : (getOwn(handlers, request.kind) as Handler | undefined)
+}
 
-function failureOf(thrown: unknown): Answer {
+function toFailure(thrown: unknown): Answer {
   const { code, retry } = thrown instanceof HandlerError ? thrown : { code: undefined, retry: undefined }
   return {
     fail: messageOf(thrown),
@@ -24,22 +32,20 @@ function failureOf(thrown: unknown): Answer {
 export async function callHandler(
   handler: Handler,
   request: Request,
-  { signal, idempotencyKey, emit, streaming }: Omit<HandlerContext, 'setMeta'>,
+  given: Omit<HandlerContext, 'setMeta'>,
 ): Promise<Answer> {
   let meta: unknown
   let isOver = false
   const context: HandlerContext = {
-    signal,
-    idempotencyKey,
-    streaming,
-    setMeta: (given) => void (meta = given),
-    emit: (chunk) => void (isOver || signal.aborted || emit(chunk)),
+    ...given,
+    setMeta: (value) => void (meta = value),
+    emit: (chunk) => void (isOver || given.signal.aborted || given.emit(chunk)),
   }
   try {
     const ok = (await guarded([], handler)(request, context)) ?? null
     return E.getOrElse(toFinalFailure)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
   } catch (thrown) {
-    return failureOf(thrown)
+    return toFailure(thrown)
   } finally {
     isOver = true
   }

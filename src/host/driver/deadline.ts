@@ -35,5 +35,7 @@ export const lateAnswerFault = ({ node }: Request): Fault => ({
   node,
 })
 
-export const hasDeadline = ({ kind, payload }: Request): boolean =>
-  kind === 'timer' || typeof payload['timeout'] === 'number'
+export const isTimer = ({ kind }: Request): boolean => kind === 'timer'
+
+export const hasDeadline = (request: Request): boolean =>
+  isTimer(request) || typeof request.payload['timeout'] === 'number'

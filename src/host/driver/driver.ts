@@ -1,17 +1,27 @@
-// The driver's loop: store the answers that have arrived, fold them into the run, hand out what it asks next.
-import { setImmediate as nextTurn } from 'node:timers/promises'
+// The driver's loop: fold the answers that have arrived, store them with a check of what they led to, and only then
+// hand out what the run asks next.
 import type { Answer, Request } from '../../machine/model/executor.js'
-import type { Driven } from '../observer.js'
-import { setAlarm } from './timer.js'
-import type { LiveRun } from './live-run.js'
-import { lateAnswerFault } from './deadline.js'
-import { type QueueOptions, deadlineIn, createRequestQueue } from './request-queue.js'
+import type { FindHandler } from '../handler.js'
 import type { Entry } from '../journal/lines.js'
+import type { Driven } from '../observer.js'
+import { onAbort } from './abort.js'
+import { finishComputing } from './compute.js'
+import { lateAnswerFault } from './deadline.js'
+import type { LiveRun } from './live-run.js'
+import { createRequestQueue, findLiveDeadline, type QueueOptions } from './request-queue.js'
+import { setAlarm, yieldToEventLoop } from './timer.js'
 
-export type { Driven }
+/** Each function ends once its lines are durable. */
+export interface Recorder {
+  /** Lines that the run has taken in. `force` asks for a check even if there are none. */
+  readonly recordFold: (entries: readonly Entry[], force?: boolean) => Promise<void>
+  /** Answers that will be folded later. */
+  readonly recordUnfolded: (entries: readonly Entry[]) => Promise<void>
+  readonly recordTurn: (entry: Entry) => Promise<void>
+}
 
-export interface Steering extends QueueOptions {
-  readonly signal: AbortSignal | undefined
+export interface LoopOptions extends QueueOptions {
+  readonly signal: AbortSignal
   /** Accepted answers to begin with. */
   readonly given: ReadonlyMap<string, Answer>
   /** Answers a request that takes no time and touches nothing outside. All these are settled before any other. */
@@ -19,7 +29,9 @@ export interface Steering extends QueueOptions {
   readonly dry: boolean
   /** The number of the last batch so far. */
   readonly batches: number
-  readonly write: (entries: readonly Entry[]) => Promise<void>
+  readonly recorder: Recorder | undefined
+  /** Passes the core's events on to the observers. Called once their cause is durable. */
+  readonly flushEvents: () => void
 }
 
 /**
@@ -31,109 +43,113 @@ const REST = 20
 /** A failure may end the run, and with it the paying for requests, so it cuts the rest short. */
 const REST_AFTER_FAILURE = 2
 
-export function standing(course: LiveRun, handlers: QueueOptions['handlers']): Driven {
-  const run = course.run()
+export function describeResult(live: LiveRun, findHandler?: FindHandler): Driven {
+  const run = live.run()
   const wakeAt = run.pending.reduce(
-    (first, request) => Math.min(first, deadlineIn(course, handlers, request)?.at ?? Infinity),
+    (first, request) => Math.min(first, findLiveDeadline(live, request, findHandler)?.at ?? Infinity),
     Infinity,
   )
   return wakeAt === Infinity ? { run } : { run, wakeAt }
 }
 
 /** Drives until the run has ended, nothing is worth waiting for, or the signal is aborted. */
-export async function steer(course: LiveRun, steering: Steering): Promise<Driven> {
-  const { signal, dry, write, handlers } = steering
-  let batch = steering.batches + 1
-  let stored = new Map<string, Answer>()
-  /** When the last of them was stored. The requests that they lead to count from then, as they will when recalled. */
-  let storedAt = 0
+export async function runLoop(live: LiveRun, options: LoopOptions): Promise<Driven> {
+  const { signal, dry, recorder, findHandler, flushEvents } = options
+  let batch = options.batches + 1
+  let unfolded = new Map<string, Answer>()
+  /** When the last answer came. The requests that it leads to count from then, as they will in a replay. */
+  let answeredAt = 0
   let lastFold = { ended: 0, cost: 0 }
   let rest = REST
   const restUntil = (): number => (lastFold.cost > 0 ? lastFold.ended + rest * lastFold.cost : 0)
-  let woken = (): void => undefined
-  const jobs = createRequestQueue(course, steering, () => woken())
+  let wake = (): void => undefined
+  const queue = createRequestQueue(live, options, () => wake())
 
-  async function store(answers: ReadonlyMap<string, Answer>): Promise<void> {
-    if (answers.size === 0) return
-    const at = (storedAt = Date.now())
-    await write([...answers].map(([id, answer]) => ({ id, answer, batch, at, ...(dry && { dry }) })))
-    for (const [id, answer] of answers) {
-      stored.set(id, answer)
+  /** Adds answers to the batch, and gives their lines. */
+  function addToBatch(answers: ReadonlyMap<string, Answer>): Entry[] {
+    if (answers.size > 0) answeredAt = Date.now()
+    return Array.from(answers, ([id, answer]) => {
+      unfolded.set(id, answer)
       if ('fail' in answer) rest = REST_AFTER_FAILURE
-    }
+      return { id, answer, batch, at: answeredAt, ...(dry && { dry }) }
+    })
   }
 
-  function fold(): void {
-    if (stored.size === 0) return
+  async function compute(): Promise<void> {
+    if (live.run().status !== 'running') return
+    await finishComputing(live, { shouldStop: () => signal.aborted, afterSlice: flushEvents })
+    await recorder?.recordFold([], true)
+  }
+
+  /** Folds the batch, and stores those of its lines that are not stored yet. */
+  async function commit(entries: readonly Entry[]): Promise<void> {
+    if (unfolded.size === 0) return
     const began = Date.now()
-    course.fold({ answers: stored, at: storedAt, dry })
-    stored = new Map()
-    batch++
+    live.fold({ answers: unfolded, at: answeredAt, dry })
     const ended = Date.now()
-    lastFold = { ended, cost: course.run().pending.length > FEW ? Math.max(ended - began, 1) : 0 }
-    rest = REST
+    lastFold = { ended, cost: live.run().pending.length > FEW ? Math.max(ended - began, 1) : 0 }
+    ;[unfolded, rest] = [new Map<string, Answer>(), REST]
+    batch++
+    await recorder?.recordFold(entries)
+    flushEvents()
+    await compute()
   }
 
-  /** Stores and folds the answers that a function has for the pending requests. False if it has none. */
-  async function deliver(answerOf: (request: Request) => Answer | undefined): Promise<boolean> {
+  /** Commits the answers that a function has for the pending requests. False if it has none. */
+  async function answerPending(findAnswer: (request: Request) => Answer | undefined): Promise<boolean> {
     const answers = new Map<string, Answer>()
-    for (const request of course.run().pending) {
-      const answer = answerOf(request)
+    for (const request of live.run().pending) {
+      const answer = findAnswer(request)
       if (answer) answers.set(request.id, answer)
     }
-    await store(answers)
-    fold()
+    await commit(addToBatch(answers))
     return answers.size > 0
   }
 
-  function overdue(request: Request): Answer | undefined {
-    const deadline = deadlineIn(course, handlers, request)
+  function answerIfOverdue(request: Request): Answer | undefined {
+    const deadline = options.resumed ? findLiveDeadline(live, request, findHandler) : undefined
     if (!deadline || deadline.at > Date.now()) return undefined
-    if (steering.given.has(request.id) && 'fail' in deadline.answer)
-      steering.emit({ type: 'refuse', request, fault: lateAnswerFault(request) })
+    if (options.given.has(request.id) && 'fail' in deadline.answer)
+      options.observer.onEvent({ type: 'refuse', request, fault: lateAnswerFault(request) })
     return deadline.answer
   }
 
-  async function follow(): Promise<void> {
-    while (!signal?.aborted && (await deliver(steering.instant))) await nextTurn()
-    if (!signal?.aborted) jobs.follow()
+  async function queueRequests(): Promise<void> {
+    while (!signal.aborted && (await answerPending(options.instant))) await yieldToEventLoop()
+    if (!signal.aborted) queue.sync()
   }
 
-  async function sleep(): Promise<void> {
+  async function waitForChange(): Promise<void> {
     // The alarm also keeps the process alive for a handler that waits on nothing that Node knows of.
-    const disarm = setAlarm(stored.size > 0 ? restUntil() : Infinity, () => woken())
-    await new Promise<void>((resolve) => (woken = resolve))
+    const disarm = setAlarm(unfolded.size > 0 ? restUntil() : Infinity, () => wake())
+    await new Promise<void>((resolve) => (wake = resolve))
     disarm()
   }
 
-  function interrupt(): void {
-    jobs.stop()
-    woken()
-  }
-
-  signal?.addEventListener('abort', interrupt)
+  const stopListening = onAbort(signal, () => (queue.stop(), wake()))
   try {
-    await deliver((request) => (steering.resumed ? overdue(request) : undefined) ?? steering.given.get(request.id))
-    await follow()
-    while (!signal?.aborted) {
-      await jobs.dispatch((queued, began, at) => write([{ queued, began, at }]))
-      if (jobs.isIdle() && stored.size === 0) break
-      if (jobs.mustWait() && !signal?.aborted) await sleep()
+    await compute()
+    if (live.run().status === 'waiting')
+      await answerPending((request) => answerIfOverdue(request) ?? options.given.get(request.id))
+    await queueRequests()
+    while (!signal.aborted) {
+      await queue.dispatch(async (queued, began, at) => recorder?.recordTurn({ queued, began, at }))
+      if (queue.isIdle() && unfolded.size === 0) break
+      if (queue.mustWait() && !signal.aborted) await waitForChange()
       // Answers that arrive together share one write.
-      await nextTurn()
-      await store(jobs.collect())
-      if (stored.size > 0 && (Date.now() >= restUntil() || jobs.isIdle())) {
-        fold()
-        await follow()
-      }
+      await yieldToEventLoop()
+      const entries = addToBatch(queue.collect())
+      if (unfolded.size > 0 && (Date.now() >= restUntil() || queue.isIdle())) {
+        await commit(entries)
+        await queueRequests()
+      } else if (entries.length > 0) await recorder?.recordUnfolded(entries)
     }
     // After an interruption, what had arrived is kept.
-    const pending = course.askers()
-    await store(new Map([...jobs.collect()].filter(([id]) => pending.has(id))))
-    fold()
-    return standing(course, handlers)
+    if (live.run().status === 'waiting')
+      await commit(addToBatch(new Map([...queue.collect()].filter(([id]) => live.askers().has(id)))))
+    return describeResult(live, findHandler)
   } finally {
-    signal?.removeEventListener('abort', interrupt)
-    jobs.stop()
+    stopListening()
+    queue.stop()
   }
 }

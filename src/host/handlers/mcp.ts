@@ -95,7 +95,7 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
     tools: async (server, signal) =>
       (await listing(
         { id: '', node: '', kind: 'mcp', payload: { server } },
-        { signal, idempotencyKey: '', streaming: false, emit() {}, setMeta() {} },
+        { signal, idempotencyKey: '', streaming: false, dialect: 'native', emit() {}, setMeta() {} },
       )) as McpTool[],
     close: async () => void (await Promise.all(Object.values(sessions).map((session) => session.close()))),
   }

@@ -1,33 +1,45 @@
-// Reading a stored run without driving it, to its end or to one of its steps.
+// Replaying a stored run from its first line, to its end or to one of its steps.
 import { advance, type RunStart } from '../../machine/advance.js'
-import type { Answer } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
-import { createLiveRun, type Ration, type Watcher } from '../driver/live-run.js'
 import type { HostCode } from '../definition.js'
-import { type Driven, standing } from '../driver/driver.js'
-import { readJournal } from './lines.js'
-import { outsetOf, recall } from './replay-journal.js'
+import { describeResult } from '../driver/driver.js'
+import type { Batch, Watcher } from '../driver/live-run.js'
+import type { Driven } from '../observer.js'
 import type { Store } from '../stores/store.js'
+import { readWholeJournal } from './journal.js'
+import { replayJournal } from './replay-journal.js'
 
-/** The most steps, children's included, that a call may begin without beginning the root's step after `last`. */
-function fuelUpTo(last: number, program: Program, run: RunStart, answers: ReadonlyMap<string, Answer>): number {
-  const whole = advance(program, run, { answers })
-  if (whole.frame.steps <= last) return Infinity
-  let [enough, tooMuch] = [0, whole.steps - run.steps]
+/** The most steps up to `fuel`, children's included, that may begin without beginning the root's step after `last`. */
+function findFuel(last: number, program: Program, run: RunStart, answers: Batch['answers'], fuel: number): number {
+  const passes = (fuel: number): boolean => advance(program, run, { answers, fuel }).frame.steps > last
+  if (last === Infinity || !passes(fuel)) return fuel
+  let [enough, tooMuch] = [0, fuel]
   while (tooMuch - enough > 1) {
-    const fuel = Math.floor((enough + tooMuch) / 2)
-    if (advance(program, run, { answers, fuel }).frame.steps > last) tooMuch = fuel
-    else enough = fuel
+    const middle = Math.floor((enough + tooMuch) / 2)
+    if (passes(middle)) tooMuch = middle
+    else enough = middle
   }
   return enough
 }
 
 /** A run that was stopped after the root's step `last`, with more to come, has the status `running`. */
-export async function rewind(store: Store, code: HostCode, watcher: Watcher = {}, last = Infinity): Promise<Driven> {
-  const journal = await readJournal(store)
-  const { program, run } = outsetOf(store, journal, code)
-  const ration: Ration = (origin, answers) => (last === Infinity ? last : fuelUpTo(last, program, origin, answers))
-  const course = createLiveRun(program, run, watcher, ration)
-  recall(store, journal, course)
-  return standing(course, {})
+export async function readAtStep(
+  store: Store,
+  code: HostCode & { readonly previous?: HostCode },
+  watcher: Watcher = {},
+  last = Infinity,
+): Promise<Driven> {
+  let isSpent = false
+  const { live } = await replayJournal(await readWholeJournal(store), {
+    ...watcher,
+    code,
+    previous: code.previous ?? code,
+    isSpent: () => isSpent,
+    budget(program, run, answers, fuel) {
+      const allowed = findFuel(last, program, run, answers, fuel)
+      isSpent ||= allowed < fuel
+      return allowed
+    },
+  })
+  return describeResult(live)
 }

@@ -8,6 +8,8 @@ export const WORKFLOW_TYPE = 'stepfold'
 export const DEFAULT_TASK_QUEUE = 'stepfold'
 export const ANSWER_UPDATE = 'answer'
 export const RUN_QUERY = 'run'
+/** Whether the update with a given id was taken. */
+export const TAKEN_QUERY = 'taken'
 
 /** The workflow's one argument. */
 export interface WorkflowInput extends Definition {
@@ -24,11 +26,20 @@ export interface Carried {
   readonly clocks: readonly (readonly [string, number | null])[]
   /** The requests that the workers left for an update to answer. */
   readonly open: readonly string[]
+  /** The ids of the latest updates. Temporal itself forgets them at a continue-as-new. */
+  readonly updates?: readonly string[]
+  /** The bytes of each node's largest answer so far. */
+  readonly answerSizes?: readonly (readonly [string, number])[]
 }
 
 export interface Activities {
   /** Null if the worker has no handler for the request. */
-  readonly stepfoldRequest: (request: Request, fingerprint: string, idempotencyKey?: string) => Promise<Answer | null>
+  readonly stepfoldRequest: (
+    request: Request,
+    fingerprint: string,
+    idempotencyKey?: string,
+    dialect?: string,
+  ) => Promise<Answer | null>
 }
 
 /** An activity that has been silent for so many milliseconds has lost its worker. */

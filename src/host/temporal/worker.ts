@@ -3,15 +3,14 @@ import type { Worker, WorkerOptions } from '@temporalio/worker'
 import { packageFile } from '../package-files.js'
 import { quote } from '../../value/json.js'
 import { memoryCache, withShortKey } from '../driver/cache.js'
-import type { Handlers } from '../handler.js'
-import { checkOptions } from '../options.js'
+import { checkOptions, type DriveOptions } from '../options.js'
 import { importPeer } from '../optional-import.js'
-import { callHandler, handlerFor } from '../driver/call-handler.js'
+import { callHandler, createHandlerLookup } from '../driver/call-handler.js'
 import { toFinalFailure } from '../driver/accept-answer.js'
 import { type Activities, countBytes, DEFAULT_TASK_QUEUE, HEARTBEAT_TIMEOUT, findSizeFault } from './protocol.js'
 
 /** Temporal's own options, and the handlers. `taskQueue` defaults to `stepfold`. */
-export type TemporalWorkerOptions = Partial<WorkerOptions> & { readonly handlers?: Handlers }
+export type TemporalWorkerOptions = Partial<WorkerOptions> & Pick<DriveOptions, 'handlers' | 'tools'>
 
 /** A cancellation reaches an activity only in the reply to a heartbeat. */
 const HEARTBEAT = HEARTBEAT_TIMEOUT / 5
@@ -19,14 +18,19 @@ const HEARTBEAT = HEARTBEAT_TIMEOUT / 5
 export const PEERS = ['@temporalio/worker', '@temporalio/workflow', '@temporalio/activity'] as const
 
 /** A worker for stepfold's workflow and its requests. Call its `run`. */
-export async function createWorker({ handlers = {}, ...options }: TemporalWorkerOptions = {}): Promise<Worker> {
-  checkOptions({ handlers })
+export async function createWorker({ handlers = {}, tools, ...options }: TemporalWorkerOptions = {}): Promise<Worker> {
+  checkOptions({ handlers }, 'workflowsPath' in options || 'workflowBundle' in options)
   const { Worker } = await importPeer(() => import('@temporalio/worker'), ...PEERS)
   const { Context } = await importPeer(() => import('@temporalio/activity'), ...PEERS)
-  const all = { ...handlers, cache: handlers.cache ?? memoryCache() }
+  const findHandler = createHandlerLookup({ ...handlers, cache: handlers.cache ?? memoryCache() }, tools)
 
-  const stepfoldRequest: Activities['stepfoldRequest'] = async (request, fingerprint, idempotencyKey = request.id) => {
-    const handler = handlerFor(all, request)
+  const stepfoldRequest: Activities['stepfoldRequest'] = async (
+    request,
+    fingerprint,
+    idempotencyKey = request.id,
+    dialect = 'native',
+  ) => {
+    const handler = findHandler(request)
     if (!handler) return null
     const context = Context.current()
     const { cancellationSignal: signal, cancelled } = context
@@ -37,6 +41,7 @@ export async function createWorker({ handlers = {}, ...options }: TemporalWorker
           signal,
           idempotencyKey,
           streaming: false,
+          dialect,
           emit: () => undefined,
         }),
         cancelled,

@@ -5,9 +5,12 @@ import {
   ApplicationFailure,
   condition,
   continueAsNew,
+  currentUpdateInfo,
   defineQuery,
   defineUpdate,
+  patched,
   setHandler,
+  sleep,
   workflowInfo,
 } from '@temporalio/workflow'
 import * as E from 'fp-ts/lib/Either.js'
@@ -19,15 +22,29 @@ import type { Run } from '../../machine/model/run.js'
 import type { Fault } from '../../value/fault.js'
 import { isError } from '../../value/finding.js'
 import { isObject } from '../../value/json.js'
-import { type LiveRun, createLiveRun, opening } from '../driver/live-run.js'
-import { type Deadline, findDeadline, lateAnswerFault } from '../driver/deadline.js'
-import { loadDefinition, type HostCode } from '../definition.js'
+import { type LiveRun, createLiveRun, isOver } from '../driver/live-run.js'
+import { type Deadline, findDeadline, isTimer, lateAnswerFault } from '../driver/deadline.js'
+import { loadDefinition, type HostCode, usesHostCode } from '../definition.js'
 import { DEFAULT_CONCURRENCY, findOptionError } from '../options.js'
 import { createActivityPool } from './activities.js'
-import { ANSWER_UPDATE, countBytes, MOST_ACTIVITIES, type WorkflowInput, findSizeFault, RUN_QUERY } from './protocol.js'
+import {
+  ANSWER_UPDATE,
+  countBytes,
+  MOST_ACTIVITIES,
+  type WorkflowInput,
+  findSizeFault,
+  RUN_QUERY,
+  TAKEN_QUERY,
+} from './protocol.js'
 
 /** So that an execution always gets something done. */
 const LEAST_HISTORY = 20
+
+/** How many steps one workflow task may compute. */
+const SLICE = 10_000
+
+/** How many ids of updates are carried over a continue-as-new. */
+const MOST_UPDATES = 1000
 
 /** Well within what one of Temporal's timers can wait. */
 const LONGEST_TIMER = 365 * 86_400_000
@@ -39,97 +56,124 @@ function giveUp({ code, message }: Fault, ...details: unknown[]): never {
 
 const orGiveUp = <A>(result: E.Either<Fault, A>): A => (E.isRight(result) ? result.right : giveUp(result.left))
 
-function fitting<A>(value: A, name: string): A {
+function checkSize<A>(value: A, name: string): A {
   const fault = findSizeFault(countBytes(value), name)
   return fault ? giveUp(fault) : value
 }
 
-function courseFor(order: WorkflowInput, code: HostCode): LiveRun {
-  const misfit = isObject(order) ? findOptionError(order) : 'The argument must be an object with a workflow.'
-  if (misfit) giveUp({ code: 'TYPE_MISMATCH', message: misfit })
-  const { input, threadId, carried } = order
-  const loaded = loadDefinition(order, code)
+function openRun(given: WorkflowInput, code: HostCode, slice: number): LiveRun {
+  const problem = isObject(given) ? findOptionError(given) : 'The argument must be an object with a workflow.'
+  if (problem) giveUp({ code: 'TYPE_MISMATCH', message: problem })
+  const { input, threadId, carried } = given
+  const loaded = loadDefinition(given, code)
   if (E.isLeft(loaded)) giveUp({ code: 'WORKFLOW_INVALID', message: loaded.left.find(isError)?.message ?? '' })
   const program = loaded.right
   // A workflow id can be used again; the id of its first execution cannot.
   const { firstExecutionRunId: runId } = workflowInfo()
   const first = orGiveUp(carried ? restore(program, carried.run) : begin(program, input, { runId, threadId }))
-  const course = createLiveRun(program, first)
-  if (carried) for (const [id, since] of carried.clocks) course.clocks.set(id, since)
-  else course.fold(opening(Date.now()))
-  return course
+  const live = createLiveRun(program, first, { at: Date.now(), clocks: carried?.clocks, slice })
+  if (!carried && !isOver(first)) live.proceed()
+  return live
 }
 
-async function fold(order: WorkflowInput, code: HostCode): Promise<Run> {
-  const course = courseFor(order, code)
+async function fold(given: WorkflowInput, code: HostCode): Promise<Run> {
+  const isPatched = patched('slices-and-budgets')
+  const live = openRun(given, code, isPatched ? SLICE : Infinity)
   const arrived = new Map<string, Answer>()
+  const updates = new Set(given.carried?.updates)
   let changed = false
-  const concurrency = Math.min(order.concurrency ?? DEFAULT_CONCURRENCY, MOST_ACTIVITIES)
-  const errands = createActivityPool(course, concurrency, new Set(order.carried?.open), (id, answer) => {
-    if (answer) arrived.set(id, answer)
-    changed = true
+  const activities = createActivityPool(live, {
+    concurrency: Math.min(given.concurrency ?? DEFAULT_CONCURRENCY, MOST_ACTIVITIES),
+    open: given.carried?.open,
+    answerSizes: given.carried?.answerSizes,
+    isPatched,
+    hasHostCode: usesHostCode(code),
+    onEnd(id, answer) {
+      if (answer) arrived.set(id, answer)
+      changed = true
+    },
   })
 
   /** A request's timeout does not run while it waits for its turn. */
-  function deadlines(): Map<string, Deadline> {
+  function findDeadlines(): Map<string, Deadline> {
     const found = new Map<string, Deadline>()
-    for (const [id, since] of course.clocks) {
-      const request = course.askers().get(id)?.request
-      if (!request || since === null || !(request.kind === 'timer' || errands.wasSent(id))) continue
+    for (const [id, since] of live.clocks) {
+      const request = live.askers().get(id)?.request
+      if (!request || since === null || !(isTimer(request) || activities.wasSent(id))) continue
       const deadline = findDeadline(request, since)
       if (deadline) found.set(id, deadline)
     }
     return found
   }
 
-  function accepted(given: Answers): Map<string, Answer> {
-    const answers = orGiveUp(acceptAnswers(course.program, course.run(), given))
-    for (const [id, { at, answer }] of deadlines()) {
-      const asker = answers.has(id) && 'fail' in answer && at <= Date.now() ? course.askers().get(id) : undefined
+  function accept(offered: Answers): Map<string, Answer> {
+    const answers = orGiveUp(acceptAnswers(live.program, live.run(), offered))
+    for (const [id, { at, answer }] of findDeadlines()) {
+      const asker = answers.has(id) && 'fail' in answer && at <= Date.now() ? live.askers().get(id) : undefined
       if (asker) giveUp(lateAnswerFault(asker.request))
     }
     return answers
   }
 
-  setHandler(defineQuery<Run>(RUN_QUERY), () => fitting(course.run(), 'The run'))
+  setHandler(defineQuery<Run>(RUN_QUERY), () => checkSize(live.run(), 'The run'))
+  setHandler(defineQuery<boolean, [string]>(TAKEN_QUERY), (id) => updates.has(id))
+  const getUpdateId = (): string => currentUpdateInfo()?.id ?? ''
   setHandler(
     defineUpdate<void, [Answers]>(ANSWER_UPDATE),
-    (given) => {
-      const answers = accepted(given)
-      if (answers.size > 0) course.fold({ answers, at: Date.now() })
+    (offered) => {
+      if (updates.has(getUpdateId())) return
+      const answers = accept(offered)
+      if (answers.size > 0) live.fold({ answers, at: Date.now() })
+      updates.add(getUpdateId())
       changed = true
     },
-    { validator: (given: Answers) => void accepted(given) },
+    { validator: (offered: Answers) => void (updates.has(getUpdateId()) || accept(offered)) },
   )
 
-  while (course.run().status === 'waiting') {
+  while (!isOver(live.run())) {
     changed = false
     const { continueAsNewSuggested, historyLength } = workflowInfo()
     // Activities do not outlive their execution, so none is begun once it is due to end.
-    if (!continueAsNewSuggested && historyLength < Math.max(order.maxHistory ?? Infinity, LEAST_HISTORY)) errands.send()
-    else if (errands.count() === 0) {
+    const isDueToEnd = continueAsNewSuggested || historyLength >= Math.max(given.maxHistory ?? Infinity, LEAST_HISTORY)
+    if (isDueToEnd && activities.count() === 0) {
       await condition(allHandlersFinished)
       if (changed) continue
-      const carried = { run: course.run(), clocks: [...course.clocks], open: [...errands.open] }
-      return continueAsNew(fitting({ ...order, input: undefined, carried }, 'The run, with its workflow,'))
+      const carried = {
+        run: live.run(),
+        clocks: [...live.clocks],
+        open: [...activities.open],
+        updates: [...updates].slice(-MOST_UPDATES),
+        answerSizes: [...activities.answerSizes],
+      }
+      return continueAsNew(checkSize({ ...given, input: undefined, carried }, 'The run, with its workflow,'))
     }
 
-    const next = [...deadlines().values()].reduce((first, { at }) => Math.min(first, at), Infinity)
+    if (live.run().status === 'running') {
+      // The timer ends this workflow task, so that no task computes for longer than Temporal allows.
+      await sleep(1)
+      if (live.run().status === 'running') live.proceed()
+      activities.withdraw()
+      continue
+    }
+    if (!isDueToEnd) activities.send()
+
+    const next = [...findDeadlines().values()].reduce((first, { at }) => Math.min(first, at), Infinity)
     if (next === Infinity) await condition(() => changed)
     else if (!changed && next > Date.now()) await condition(() => changed, Math.min(next - Date.now(), LONGEST_TIMER))
 
-    for (const [id, { at, answer }] of deadlines()) if (at <= Date.now() && !arrived.has(id)) arrived.set(id, answer)
-    const answers = new Map([...arrived].filter(([id]) => course.askers().has(id)))
+    for (const [id, { at, answer }] of findDeadlines())
+      if (at <= Date.now() && !arrived.has(id)) arrived.set(id, answer)
+    const answers = new Map([...arrived].filter(([id]) => live.askers().has(id)))
     arrived.clear()
-    if (answers.size > 0) course.fold({ answers, at: Date.now() })
-    errands.withdraw()
+    if (answers.size > 0) live.fold({ answers, at: Date.now() })
+    activities.withdraw()
   }
 
-  errands.withdraw()
+  activities.withdraw()
   await condition(allHandlersFinished)
-  const run = course.run()
+  const run = live.run()
   if (run.fault) giveUp(run.fault, ...(findSizeFault(countBytes([run, run.fault]), 'The run') ? [] : [run]))
-  return fitting(run, 'The finished run')
+  return checkSize(run, 'The finished run')
 }
 
 /**
@@ -137,6 +181,6 @@ async function fold(order: WorkflowInput, code: HostCode): Promise<Run> {
  * that does no I/O, and give the worker that module.
  */
 export const workflowWith =
-  (code: HostCode = {}): ((order: WorkflowInput) => Promise<Run>) =>
-  (order) =>
-    fold(order, code)
+  (code: HostCode = {}): ((given: WorkflowInput) => Promise<Run>) =>
+  (given) =>
+    fold(given, code)

@@ -5,5 +5,5 @@ export const call = (handler, payload, { id = 'run/node:1', signal = new AbortCo
   callHandler(
     handler,
     { id, node: 'node', kind: 'any', payload },
-    { signal, idempotencyKey: id, streaming: false, emit: () => undefined },
+    { signal, idempotencyKey: id, streaming: false, dialect: 'native', emit: () => undefined },
   )

@@ -121,6 +121,7 @@ export async function generate(
       signal,
       idempotencyKey: request.id,
       streaming: false,
+      dialect: 'native',
       emit() {},
       setMeta() {},
     })
