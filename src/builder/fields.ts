@@ -1,10 +1,26 @@
 // Field declarations, and the TypeScript types that follow from them.
+import type { StandardSchemaV1 } from '@standard-schema/spec'
 import type { Json, JsonList, JsonObject } from '../value/json.js'
+import type { TypedSchema } from './schemas.js'
 
 interface Declared<Type, Value, Reducer = never> {
   readonly type: Type
   readonly reducer?: 'replace' | Reducer
   readonly default?: Value | null
+  readonly schema?: JsonObject | boolean
+  /** An input may not hold it. */
+  readonly private?: boolean
+  /** A Valibot schema has a `type` too, and must not pass for a declaration. */
+  readonly '~standard'?: never
+}
+
+/** A field whose type is that of a schema of zod, Valibot or ArkType. */
+interface WithSchema {
+  readonly type?: keyof Values
+  readonly schema: TypedSchema
+  readonly reducer?: 'replace' | 'add' | 'merge' | 'append'
+  readonly default?: Json
+  readonly private?: boolean
 }
 
 /** A field as a document declares it. Each type takes only the reducers that fit it. */
@@ -15,6 +31,8 @@ export type Declaration =
   | Declared<'object', JsonObject, 'merge'>
   | Declared<'list', JsonList, 'append'>
   | Declared<'any', Json, 'add' | 'merge' | 'append'>
+  | WithSchema
+  | TypedSchema
 
 export type Declarations = Readonly<Record<string, Declaration>>
 
@@ -56,15 +74,50 @@ interface Values {
   any: Json
 }
 
-type ValueOf<D extends Declaration> = '~value' extends keyof D ? NonNullable<D['~value']> : Values[D['type']]
+type SchemaOf<D> = D extends StandardSchemaV1
+  ? D
+  : D extends { readonly schema: infer S extends StandardSchemaV1 }
+    ? S
+    : never
+type HasSchema<D> = [SchemaOf<D>] extends [never] ? false : true
+type OutputOf<D> = StandardSchemaV1.InferOutput<SchemaOf<D>>
 
-/** A reduced field with a default always has a value. Any other may be null, and without a default unset. */
+type ValueOf<D> =
+  HasSchema<D> extends true
+    ? unknown extends OutputOf<D>
+      ? Json
+      : Exclude<OutputOf<D>, undefined>
+    : '~value' extends keyof D
+      ? NonNullable<D['~value']>
+      : D extends { readonly type: infer Type extends keyof Values }
+        ? Values[Type]
+        : Json
+
 type Reduced = { readonly reducer: 'add' | 'merge' | 'append' }
-type Defaulted = { readonly default: unknown }
 
-export type StateOf<F extends Declarations> = {
-  readonly [K in keyof F as F[K] extends Defaulted ? K : never]: ValueOf<F[K]> | (F[K] extends Reduced ? never : null)
-} & { readonly [K in keyof F as F[K] extends Defaulted ? never : K]?: ValueOf<F[K]> | null }
+/** A schema has a default if it takes `undefined` and never gives it. */
+type SchemaFills<D> =
+  undefined extends OutputOf<D> ? false : undefined extends StandardSchemaV1.InferInput<SchemaOf<D>> ? true : false
+
+type IsAlwaysSet<D, IsInput> =
+  HasSchema<D> extends true
+    ? true extends IsInput | SchemaFills<D> | (D extends WithSchema & { readonly default: unknown } ? true : false)
+      ? true
+      : false
+    : D extends { readonly default: unknown }
+      ? true
+      : false
+
+/** Null fits every declared type, though a reducer never leaves it. A schema says for itself whether null fits. */
+type NullOf<D> = HasSchema<D> extends true ? never : D extends Reduced & { readonly default: unknown } ? never : null
+
+type SetKeys<F, Inputs> = {
+  [K in keyof F]: IsAlwaysSet<F[K], K extends Inputs ? true : false> extends true ? K : never
+}[keyof F]
+
+export type StateOf<F extends Declarations, Inputs = never> = {
+  readonly [K in keyof F as K extends SetKeys<F, Inputs> ? K : never]: ValueOf<F[K]> | NullOf<F[K]>
+} & { readonly [K in keyof F as K extends SetKeys<F, Inputs> ? never : K]?: ValueOf<F[K]> | NullOf<F[K]> }
 
 /** Text with a reference, whose value is known only when the workflow runs. */
 export type Templated = `${string}{{${string}}}${string}`
@@ -72,8 +125,17 @@ export type Templated = `${string}{{${string}}}${string}`
 type Resolvable<T> =
   Templated | null | (Json extends T ? Json : T extends object ? { readonly [K in keyof T]: Resolvable<T[K]> } : T)
 
-/** What may be written to a field: under `append`, one item too. */
-export type Written<D extends Declaration> = Resolvable<
-  | ValueOf<D>
-  | (D extends { readonly reducer: 'append' } ? (ValueOf<D> extends readonly (infer Item)[] ? Item : never) : never)
->
+/** What a reducer takes: under `append` one item too, and under `merge` some of the members. */
+type Update<D> = D extends { readonly reducer: 'append' }
+  ? ValueOf<D> | (ValueOf<D> extends readonly (infer Item)[] ? Item : never)
+  : D extends { readonly reducer: 'merge' }
+    ? Partial<ValueOf<D>>
+    : ValueOf<D>
+
+/** What a document may write to a field. */
+export type Written<D> = Resolvable<Update<D>>
+
+/** What a function gives for the fields that it writes. It may leave out those that have a reducer. */
+export type Updates<F> = {
+  readonly [K in keyof F as F[K] extends Reduced ? never : K]: Update<F[K]> | NullOf<F[K]>
+} & { readonly [K in keyof F as F[K] extends Reduced ? K : never]?: Update<F[K]> }

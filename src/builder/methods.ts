@@ -7,12 +7,18 @@ import type { Predicate } from '../nodes/define.js'
 import type { EffectSettings } from '../nodes/wrappers/effect.js'
 import type { State } from '../state/field.js'
 import type { Json, JsonObject } from '../value/json.js'
-import type { Declarations, StateOf, Written } from './fields.js'
+import type { Checked, CheckedEffect } from './checked-settings.js'
+import type { Declarations, StateOf, Updates, Written } from './fields.js'
+import type { FunctionContext, NodeFunction } from './function-node.js'
+import type { TypedSchema } from './schemas.js'
 
-/** A native document and the predicates that it names: `load(built.document, built)`. */
+/** A native document and the code that it names: `load(built.document, built)`. */
 export interface Built<S extends State = State> {
   readonly document: JsonObject & Required<Stating<S>>
+  /** Those of `route` nodes, and what JSON Schema cannot say of a schema. */
   readonly predicates: Readonly<Record<string, Predicate>>
+  /** The functions of function nodes, by the names of their tools. */
+  readonly tools?: Readonly<Record<string, NodeFunction>>
 }
 
 type Flat<T> = { readonly [K in keyof T]: T[K] } & {}
@@ -49,6 +55,27 @@ type Effect<F extends Declarations, Output, OnError, Without extends string = ne
   readonly on_error?: OnError
 } & ([Output] extends [keyof F] ? unknown : { readonly output_key: unknown } | { readonly set: unknown })
 
+type OfferedTool =
+  | Json
+  | {
+      readonly name: string
+      readonly description?: string
+      readonly strict?: boolean
+      readonly parameters: TypedSchema
+    }
+
+/** A node's own settings, where a schema may also be one of zod, Valibot or ArkType. */
+type WithSchemas<T> = {
+  [K in keyof T]: K extends 'schema' ? T[K] | TypedSchema : K extends 'tools' ? readonly OfferedTool[] : T[K]
+}
+
+type WithReply<F> = F & Record<Exclude<'reply', keyof F>, { readonly type: 'any' }> & { readonly reply: unknown }
+type Writes<F, Keys extends keyof F> = Flat<Updates<Pick<F, Keys>> & Partial<Record<Exclude<keyof F, Keys>, never>>>
+type Awaitable<A> = A | PromiseLike<A>
+
+/** A function that need write nothing may return nothing. */
+type Result<T> = Record<never, never> extends T ? T | void : T
+
 type NotAsking = 'options' | 'timeout'
 
 interface Outputs {
@@ -75,29 +102,39 @@ export type Builder<F extends Declarations, S, Ids, Named> = Steps<F, S, Ids, Na
     const Id extends string,
     const Next extends Targets = never,
     const OnError extends Targets = never,
+    const Given = unknown,
   >(
     id: Id,
-    settings: SettingsOf<Type> & Effect<F, Outputs[Type], OnError> & { readonly next?: Next },
+    settings: CheckedEffect<
+      Given,
+      WithSchemas<SettingsOf<Type>> & Effect<F, Outputs[Type], OnError> & { readonly next?: Next },
+      S
+    >,
   ) => Builder<F, S & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
 } & {
   readonly [Type in 'call' | 'map']: <
     const Id extends string,
     const Next extends Targets = never,
     const OnError extends Targets = never,
+    const Given = unknown,
   >(
     id: Id,
-    settings: Omit<SettingsOf<Type>, 'workflow'> &
-      Effect<F, Type extends 'call' ? 'child_output' : 'map_results', OnError, NotAsking> & {
-        readonly workflow: Built | string
-        readonly next?: Next
-      },
+    settings: CheckedEffect<
+      Given,
+      Omit<SettingsOf<Type>, 'workflow'> &
+        Effect<F, Type extends 'call' ? 'child_output' : 'map_results', OnError, NotAsking> & {
+          readonly workflow: Built | string
+          readonly next?: Next
+        },
+      S
+    >,
   ) => Builder<F, S & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
 }
 
 interface Steps<F extends Declarations, S, Ids, Named> {
-  set_state<const Id extends string, const Next extends Targets = never>(
+  set_state<const Id extends string, const Next extends Targets = never, const Given = unknown>(
     id: Id,
-    settings: SetState<F> & { readonly next?: Next },
+    settings: Checked<Given, SetState<F> & { readonly next?: Next }, S>,
   ): Builder<F, S, Ids | Id, Named | IdsIn<Next>>
 
   join<const Id extends string, const Next extends Targets = never>(
@@ -105,24 +142,28 @@ interface Steps<F extends Declarations, S, Ids, Named> {
     settings?: { readonly next?: Next },
   ): Builder<F, S, Ids | Id, Named | IdsIn<Next>>
 
-  stop<const Id extends string>(
+  stop<const Id extends string, const Given = unknown>(
     id: Id,
-    settings?: { readonly reply?: Writable<F>['reply' & keyof Writable<F>]; readonly fail?: string },
+    settings?: Checked<Given, { readonly reply?: Writable<F>['reply' & keyof Writable<F>]; readonly fail?: string }, S>,
   ): Builder<F, S, Ids | Id, Named>
 
-  condition<const Id extends string, const Next extends Labelled>(
+  condition<const Id extends string, const Next extends Labelled, const Given = unknown>(
     id: Id,
-    settings: SettingsOf<'condition'> & Wired<Next, 'true' | 'false'>,
+    settings: Checked<Given, SettingsOf<'condition'> & Wired<Next, 'true' | 'false'>, S>,
   ): Builder<F, S, Ids | Id, Named | IdsIn<Next>>
 
-  loop<const Id extends string, const Next extends Labelled>(
+  loop<const Id extends string, const Next extends Labelled, const Given = unknown>(
     id: Id,
-    settings: SettingsOf<'loop'> & Wired<Next, 'continue' | 'exit', 'exhausted'>,
+    settings: Checked<Given, SettingsOf<'loop'> & Wired<Next, 'continue' | 'exit', 'exhausted'>, S>,
   ): Builder<F, S, Ids | Id, Named | IdsIn<Next>>
 
-  switch<const Id extends string, const Case extends string, const Next extends Labelled>(
+  switch<const Id extends string, const Case extends string, const Next extends Labelled, const Given = unknown>(
     id: Id,
-    settings: { readonly cases: readonly (Rule & { readonly id: Case })[] } & Wired<Next, Case, 'default'>,
+    settings: Checked<
+      Given,
+      { readonly cases: readonly (Rule & { readonly id: Case })[] } & Wired<Next, Case, 'default'>,
+      S
+    >,
   ): Builder<F, S, Ids | Id, Named | IdsIn<Next>>
 
   /** A function of yours picks the label. It gets the fields in `reads`, or without any the whole state. */
@@ -142,15 +183,41 @@ interface Steps<F extends Declarations, S, Ids, Named> {
       },
   ): Builder<F, S & Decided<Id, Choice> & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
 
+  /** A function of yours, which may be async, gives the fields in `writes`. It gets those in `reads`, or else all. */
+  function<
+    const Id extends string,
+    const Read extends keyof S = keyof S,
+    const Write extends keyof F | 'reply' = never,
+    const Next extends Targets = never,
+    const OnError extends Targets = never,
+  >(
+    id: Id,
+    settings: Pick<EffectSettings, 'retry' | 'timeout' | 'cache_ttl'> & {
+      readonly reads?: readonly Read[]
+      readonly writes?: readonly Write[]
+      readonly run: (
+        state: Flat<Pick<S, NoInfer<Read>>>,
+        context: FunctionContext,
+      ) => NoInfer<Awaitable<Result<Writes<WithReply<F>, Write>>>>
+      readonly next?: Next
+      readonly on_error?: OnError
+    },
+  ): Builder<F, S & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
+
   /** A model picks the label. */
   decide<
     const Id extends string,
     const Choice extends string,
     const Next extends Labelled,
     const OnError extends Targets = never,
+    const Given = unknown,
   >(
     id: Id,
-    settings: Omit<SettingsOf<'decide'>, 'choices'> & Choices<Choice> & Wired<Next, Choice> & Effect<F, never, OnError>,
+    settings: CheckedEffect<
+      Given,
+      Omit<SettingsOf<'decide'>, 'choices'> & Choices<Choice> & Wired<Next, Choice> & Effect<F, never, OnError>,
+      S
+    >,
   ): Builder<F, S & Decided<Id, Choice> & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
 
   /** A node of a type of your own. Its settings are checked when it is loaded. */
@@ -161,11 +228,11 @@ interface Steps<F extends Declarations, S, Ids, Named> {
 
   /** Cannot be called while an edge names a node that is not there. */
   readonly build: [Exclude<Named, Ids>] extends [never]
-    ? () => Built<Flat<S> extends State ? Flat<S> : State>
+    ? () => Required<Built<Flat<S> extends State ? Flat<S> : State>>
     : string extends Named
-      ? () => Built
+      ? () => Required<Built>
       : { readonly 'these nodes are missing': Exclude<Named, Ids> }
 }
 
-export type FirstState<F extends Declarations> = StateOf<F> &
+export type FirstState<F extends Declarations, Inputs = never> = StateOf<F, Inputs> &
   ('reply' extends keyof F ? unknown : { readonly reply?: Json })

@@ -1,13 +1,12 @@
 // Loads the packages that only some users need, which are optional peers.
-import { createRequire } from 'node:module'
+import manifest from '../../package.json' with { type: 'json' }
 import { messageOf } from '../value/fault.js'
 import { getOwn } from '../value/json.js'
 import { HandlerError } from './handler.js'
 
 /** With the major version that works, since the newest may need a later Node. */
 function withVersion(name: string): string {
-  const manifest = createRequire(import.meta.url)('../../package.json') as { peerDependencies: Record<string, string> }
-  const major = /\d+/.exec(getOwn(manifest.peerDependencies, name) ?? '')?.[0]
+  const major = /\d+/.exec(getOwn<string>(manifest.peerDependencies, name) ?? '')?.[0]
   return major === undefined ? name : `${name}@${major}`
 }
 

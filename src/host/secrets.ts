@@ -2,7 +2,8 @@
 import { messageOf } from '../value/fault.js'
 import { isList, isObject, type JsonObject } from '../value/json.js'
 import { slicePoints } from '../value/text.js'
-import { type Handler, HandlerError, type Handlers } from './handler.js'
+import { type Handler, type HandlerContext, HandlerError, type Handlers } from './handler.js'
+import { type Delta, isDelta } from './streaming/chunks.js'
 
 export type Env = Readonly<Record<string, string | undefined>>
 
@@ -37,7 +38,8 @@ export function secretsOfUrl(text: string): string[] {
 export const secretsOf = (values: Env = {}): string[] =>
   Object.entries(values).flatMap(([name, value = '']) => (namesSecret(name) ? [value] : secretsOfUrl(value)))
 
-export const base64 = (text: string): string => Buffer.from(text).toString('base64')
+export const base64 = (text: string): string =>
+  btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''))
 
 /** The ways in which a server writes a value back. */
 function spellings(secret: string): string[] {
@@ -47,25 +49,57 @@ function spellings(secret: string): string[] {
   return [secret, escaped, escaped.replaceAll('/', '\\/'), inForm, inUrl, base64(secret)]
 }
 
-function masking(secrets: readonly string[], shortest: number): (text: string) => string {
+/** Every spelling of each secret that is long enough, the longest first. */
+function formsOf(secrets: readonly string[], shortest: number): string[] {
   const bare = secrets.map((secret) => secret.trim().replace(/^(?:Bearer|Basic|Token) +/i, ''))
   const forms = [...new Set(bare.filter(({ length }) => length >= shortest).flatMap(spellings))]
-  forms.sort((a, b) => b.length - a.length)
-  return (text) => forms.reduce((masked, form) => masked.replaceAll(form, MASK), text)
+  return forms.sort((a, b) => b.length - a.length)
 }
 
+const mask = (text: string, forms: readonly string[]): string =>
+  forms.reduce((masked, form) => masked.replaceAll(form, MASK), text)
+
 /** Leaves what is not JSON as it is, for the driver to refuse. */
-function maskAll(value: unknown, mask: (text: string) => string): unknown {
-  if (typeof value === 'string') return mask(value)
-  if (isList(value)) return value.map((item) => maskAll(item, mask))
+function maskAll(value: unknown, forms: readonly string[]): unknown {
+  if (forms.length === 0) return value
+  if (typeof value === 'string') return mask(value, forms)
+  if (isList(value)) return value.map((item) => maskAll(item, forms))
   if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [mask(key), maskAll(inner, mask)]))
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [mask(key, forms), maskAll(inner, forms)]))
+}
+
+/** A secret may be spread over several tokens, so the end of a text waits for as long as it could begin one. */
+function maskChunks(emit: HandlerContext['emit'], forms: readonly string[]): { emit: typeof emit; flush: () => void } {
+  let held: Delta | undefined
+  function flush(): void {
+    if (held?.text) emit(held)
+    held = undefined
+  }
+  function emitMasked(chunk: unknown): void {
+    if (!isDelta(chunk) || chunk.type !== held?.type) flush()
+    if (!isDelta(chunk)) return emit(maskAll(chunk, forms))
+    const text = mask((held?.text ?? '') + chunk.text, forms)
+    let end = Math.max(text.length - (forms[0]?.length ?? 0), 0)
+    while (end < text.length && !forms.some((form) => form.startsWith(text.slice(end)))) end++
+    held = { ...chunk, text: text.slice(end) }
+    if (end > 0) emit({ ...chunk, text: text.slice(0, end) })
+  }
+  return { emit: forms.length === 0 ? emit : emitMasked, flush }
+}
+
+/** Libraries throw plain objects too, and an `AggregateError` keeps its words in its `errors`. */
+export function describeThrown(thrown: unknown): string {
+  const { message, errors } = isObject(thrown) ? thrown : ({} as JsonObject)
+  const own = typeof message === 'string' ? message : messageOf(thrown)
+  const inner = thrown instanceof AggregateError && isList(errors) ? errors.map(describeThrown).join('; ') : ''
+  return [own, inner].filter(Boolean).join(': ')
 }
 
 /** Libraries and users' functions read keys from the environment, so a message loses those too. */
 export function cleaned(thrown: unknown, secrets: readonly string[]): HandlerError {
-  const withoutOwn = masking(secrets, SHORTEST_IN_MESSAGES)(messageOf(thrown))
-  const message = masking(secretsOf(process.env), SHORTEST_IN_DATA)(withoutOwn).replace(KEY_LIKE, MASK)
+  const variables = (globalThis as { readonly process?: { readonly env?: Env } }).process?.env
+  const withoutOwn = mask(describeThrown(thrown), formsOf(secrets, SHORTEST_IN_MESSAGES))
+  const message = mask(withoutOwn, formsOf(secretsOf(variables), SHORTEST_IN_DATA)).replace(KEY_LIKE, MASK)
   // The cut comes after the masking and leaves no half of a word, which an outer guard could not recognise.
   const short =
     message.length > LONGEST_MESSAGE
@@ -80,12 +114,17 @@ export function cleaned(thrown: unknown, secrets: readonly string[]): HandlerErr
 
 /** The same handler, with `secrets` masked in all that it gives. Once aborted, it throws the signal's reason. */
 export function guarded<Payload>(secrets: readonly string[], handler: Handler<Payload>): Handler<Payload> {
-  const mask = masking(secrets, SHORTEST_IN_DATA)
-  const clean = (value: unknown): unknown => (secrets.length === 0 ? value : maskAll(value, mask))
+  const forms = formsOf(secrets, SHORTEST_IN_DATA)
   return async (request, context) => {
     context.signal.throwIfAborted()
+    // Code that calls a handler itself may give only `signal` and `setMeta`.
+    const { idempotencyKey = request.id, dialect = 'native', streaming = false, emit: send = () => undefined } = context
+    const { emit, flush } = maskChunks(send, forms)
+    const setMeta = (meta: unknown): void => context.setMeta(maskAll(meta, forms))
     try {
-      return clean(await handler(request, { ...context, setMeta: (meta) => context.setMeta(clean(meta)) }))
+      const result = await handler(request, { ...context, idempotencyKey, dialect, streaming, emit, setMeta })
+      flush()
+      return maskAll(result, forms)
     } catch (thrown) {
       context.signal.throwIfAborted()
       throw cleaned(thrown, secrets)

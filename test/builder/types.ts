@@ -1,6 +1,14 @@
 // Compiled by builder.test.ts and never run. Each expected error must occur, and no other.
+import { toStandardJsonSchema } from '@valibot/to-json-schema'
+import { tool } from 'ai'
+import { type } from 'arktype'
+import * as v from 'valibot'
 import { expectTypeOf } from 'vitest'
+import { z } from 'zod'
 import { listOf, load, objectOf, orThrow, simulate, start, workflow } from '../../src/api/index.js'
+import { aiHandlers } from '../../src/host/handlers/ai.js'
+import { toolHandler } from '../../src/host/handlers/tool.js'
+import { startRun } from '../../src/host/index.js'
 
 interface Message {
   role: string
@@ -107,3 +115,160 @@ expectTypeOf(simulate(program).state?.lead?.tier).toEqualTypeOf<string | undefin
 expectTypeOf(state.anwser)
 // @ts-expect-error the input has the wrong type
 start(program, { count: 'two' })
+
+// A path in a template or a rule leads somewhere in the state.
+const shop = workflow({
+  o: objectOf<{ total: number; 'odd key': string; lines: { sku: string; qty: number }[]; by?: { name: string } }>(),
+  prices: objectOf<Record<string, { net: number }>>(),
+  loose: { type: 'object', schema: { required: ['a'] }, private: true },
+  out: { type: 'any' },
+})
+const name: string = 'total'
+shop.llm('m', {
+  system:
+    'As {"a": {{o.total}}}, {{ "b": 1 }}, {{{o.total}}} or \\{{nothing}}: {{#if x}} {{__steps}} {{error_later.code}}',
+  prompt: `{{ state.o.by.name | default(o["odd key"]) | upper }} {{o.lines.-1.sku}} {{o.lines[0].qty}} {{loose.a.b}}
+    {{prices[o.lines.0.sku].net | times(o.total | plus(1.5)) | round(2)}} {{state["o"].total | mine("}} \\" {{x}}")}}
+    {{o.lines | where("qty", "gt", 1) | sort("sku") | each("{{index}} {{item.qty | times(prices[item.sku].net)}}")}}`,
+  model: `{{o.${name}}}`,
+  messages: [{ role: 'user', content: name }],
+  set: { out: ['{{answer.any}}', '{{meta.usage}}'] },
+})
+shop.email('e', { to: '{{o.lines | pluck("sku")}}', output_key: 'out' })
+//HTTP shop.http('h', { url: 'https://a.test/{{o.total}}', schema: { type: 'object' }, output_key: 'out' })
+shop.map('each', {
+  workflow: built,
+  over: 'o.lines',
+  input: { answer: '{{item.sku}}' },
+  result: '{{count}}',
+  output_key: 'out',
+})
+// @ts-expect-error a misspelt member
+shop.llm('m', { prompt: 'Refund {{o.totl}}?', output_key: 'out' })
+// @ts-expect-error a misspelt field
+shop.human('h', { prompt: '{{o.total}} {{prics}}', output_key: 'out' })
+// @ts-expect-error in a rule
+shop.condition('c', { state_key: 'o.totl', operator: 'gt', value: 100, next: { true: [], false: [] } })
+// @ts-expect-error in one of several rules
+shop.condition('c', {
+  rules: [{ state_key: 'o.total' }, { state_key: 'out', value: '{{o.totl}}' }],
+  next: { true: [], false: [] },
+})
+// @ts-expect-error in a case
+shop.switch('s', { cases: [{ id: 'a', state_key: 'o.by.nam' }], next: { a: [] } })
+// @ts-expect-error deep in a value
+shop.tool('t', { name: 'f', arguments: { a: [{ b: '{{o.lines.0.skew}}' }] }, output_key: 'out' })
+// @ts-expect-error a name on a list
+shop.set_state('s', { key: 'out', from_key: 'o.lines.length' })
+// @ts-expect-error in brackets
+shop.stop('s', { reply: '{{o["odd  key"]}}' })
+// @ts-expect-error in a computed step
+shop.stop('s', { reply: '{{prices[o.sku].net}}' })
+// @ts-expect-error after a computed step
+shop.stop('s', { reply: '{{prices[out].gross}}' })
+// @ts-expect-error in a filter's argument
+shop.stop('s', { reply: '{{o.total | plus(1) | times(o.qty)}}' })
+// @ts-expect-error in the template of `each`
+shop.stop('s', { reply: '{{o.lines | reverse | each("{{item.price}}")}}' })
+// @ts-expect-error in the path of `pluck`
+shop.stop('s', { reply: '{{o.lines | pluck("price")}}' })
+// @ts-expect-error `answer` is in scope only in `set`
+shop.llm('m', { prompt: '{{answer}}', output_key: 'out' })
+// @ts-expect-error in the child's state
+shop.call('c', { workflow: built, result: '{{cuont}}', output_key: 'out' })
+
+// Schemas of zod, Valibot and ArkType give their types.
+const Triage = z.object({ tier: z.enum(['gold', 'basic']), note: z.string().optional() })
+const typed = workflow(
+  {
+    topic: z.string(),
+    tries: z.number().default(0),
+    triage: Triage,
+    tags: { schema: z.array(z.string()), reducer: 'append', default: [], private: true },
+    ark: type({ size: 'number' }),
+    vali: toStandardJsonSchema(v.object({ size: v.number() })),
+  },
+  { inputs: ['topic'] },
+)
+typed.llm('m', { prompt: '{{ark.size}} {{vali.size}}', schema: Triage, set: { topic: '{{answer.tier}}', tags: 'a' } })
+typed.llm('m', {
+  tools: [{ name: 'f', parameters: Triage }, 'g'],
+  schema: Triage,
+  set: { topic: '{{answer.text.tier}}' },
+})
+typed.human('h', { schema: type('boolean'), set: {} })
+// @ts-expect-error zod
+typed.llm('m', { prompt: '{{triage.teir}}', output_key: 'topic' })
+// @ts-expect-error ArkType
+typed.llm('m', { prompt: '{{ark.sise}}', output_key: 'topic' })
+// @ts-expect-error Valibot
+typed.llm('m', { prompt: '{{vali.sise}}', output_key: 'topic' })
+// @ts-expect-error the answer has no such member
+typed.tool('t', { name: 'f', schema: Triage, set: { topic: '{{answer.teir}}' } })
+// @ts-expect-error a constant outside the schema
+typed.set_state('s', { set: { triage: { tier: 'silver' } } })
+// @ts-expect-error Valibot's schemas need toStandardJsonSchema
+workflow({ a: v.string() })
+
+// A function node gets the state, and gives what it says that it writes.
+const computed = typed
+  .function('f', {
+    writes: ['triage', 'tags'],
+    retry: true,
+    timeout: 5,
+    run: async ({ topic, tries, triage, tags }, { idempotencyKey }) => {
+      expectTypeOf([topic, idempotencyKey]).toEqualTypeOf<string[]>()
+      expectTypeOf(tries).toEqualTypeOf<number>()
+      expectTypeOf(tags).toEqualTypeOf<string[]>()
+      expectTypeOf(triage?.tier).toEqualTypeOf<'gold' | 'basic' | undefined>()
+      return { triage: { tier: 'gold' } }
+    },
+    next: 'log',
+  })
+  .function('log', { reads: ['topic'], run: ({ topic }) => void topic.length, next: 'say' })
+  .function('say', { writes: ['reply', 'tags'], run: () => ({ reply: { a: 1 }, tags: 'one' }) })
+  .build()
+expectTypeOf(orThrow(start(orThrow(load(computed.document, computed)))).state.tries).toEqualTypeOf<number>()
+void startRun(computed, { topic: 'a' }, { handlers: { tool: toolHandler(computed.tools) } })
+// @ts-expect-error an unknown field in `writes`
+typed.function('f', { writes: ['tpoic'], run: () => ({ tpoic: 'a' }) })
+// @ts-expect-error a value of the wrong type
+typed.function('f', { writes: ['topic'], run: async () => ({ topic: 1 }) })
+// @ts-expect-error a field without a reducer is left out
+typed.function('f', { writes: ['topic', 'tries'], run: () => ({ topic: 'a' }) })
+// @ts-expect-error a write that is not declared
+typed.function('f', { run: () => ({ topic: 'a' }) })
+// @ts-expect-error a field that is not in `reads`
+typed.function('f', { reads: ['topic'], writes: ['tries'], run: (state) => ({ tries: state.tries }) })
+// @ts-expect-error there is no node `ned`
+typed.function('f', { run() {}, next: 'ned' }).build()
+
+// Invariants name nodes and paths.
+const fields = { triage: Triage }
+workflow(fields, {
+  invariants: [
+    { id: 'i', before: 'end', state_key: 'triage.tier' },
+    { id: 'j', before: 'end', max_visits: 1 },
+  ],
+})
+  .stop('end')
+  .build()
+// @ts-expect-error a misspelt path
+workflow(fields, { invariants: [{ id: 'i', logic: 'any', rules: [{ state_key: 'triage.teir' }] }] })
+// @ts-expect-error there is no node `ned`
+workflow(fields, { invariants: [{ id: 'i', before: 'ned', max_visits: 1 }] })
+  .stop('end')
+  .build()
+
+// The tools of the AI SDK fit as they are.
+const tools = {
+  weather: tool({
+    inputSchema: z.object({ city: z.string() }),
+    needsApproval: true,
+    execute: async ({ city }) => city,
+  }),
+  own: { parameters: z.object({ n: z.number() }), run: ({ n }: { n: number }) => n },
+  bare: ({ n }: { n: number }) => n,
+}
+toolHandler(tools)
+aiHandlers({ tools, temperature: 0, experimental_telemetry: { isEnabled: true } })

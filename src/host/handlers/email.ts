@@ -38,12 +38,19 @@ interface Mailbox {
   readonly address: string
 }
 
+const QUOTED_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\([^()]*\)/g
+const ADDRESS = /(?<![^\s<>,;:])[^\s<>,;:@]+@[^\s<>,;:[]+/g
+
 /** nodemailer would leave out a recipient that is no address, and say nothing. */
 async function mailboxes(field: string, given: string | readonly string[] = []): Promise<Mailbox[]> {
   const { default: parse } = await importPeer(() => import('nodemailer/lib/addressparser'), 'nodemailer')
   const found = [given].flat().flatMap((text) => parse(text, { flatten: true }))
   const bad = found.find(({ address }) => !/^.+@[^\s@]+$/.test(address))
   if (bad) throw final('REQUEST_INVALID', `${field}: ${quote(bad.address || bad.name)} is not an email address.`)
+  // Of two addresses with no comma between them, some releases keep only the first.
+  const written = [given].flat().flatMap((text) => text.replace(QUOTED_OR_COMMENT, ' ').match(ADDRESS) ?? [])
+  const lost = written.find((one) => !found.some(({ address }) => address === one))
+  if (lost) throw final('REQUEST_INVALID', `${field}: ${quote(lost)} would be left out. Put a comma between addresses.`)
   return found
 }
 
@@ -96,7 +103,7 @@ const NO_SENDER = 'The email has no sender. Set SMTP_FROM, or email.from in the 
 export function emailHandler(settings: EmailSettings): Handler<EmailPayload> {
   checkSettings(Settings, settings, 'email')
   const { transport } = settings
-  return guarded(secretsOfTransport(transport), async ({ id, payload }, context) => {
+  return guarded(secretsOfTransport(transport), async ({ payload }, context) => {
     const { format = 'text', dry_run } = optionsOf(Options, payload)
     const [to = [], cc = [], bcc = [], replyTo] = await Promise.all(
       (['to', 'cc', 'bcc', 'reply_to'] as const).map((field) => mailboxes(field, payload[field])),
@@ -108,7 +115,7 @@ export function emailHandler(settings: EmailSettings): Handler<EmailPayload> {
     if (transport === undefined) throw final('NOT_CONFIGURED', NO_SERVER)
     const [from] = await mailboxes('email.from', settings.from)
     if (!from) throw final('NOT_CONFIGURED', NO_SENDER)
-    const messageId = `<${digest(id)}@${from.address.split('@').at(-1)}>`
+    const messageId = `<${await digest(context.idempotencyKey)}@${from.address.split('@').at(-1)}>`
     const message = { from, to, cc, bcc, replyTo, messageId, subject: payload.subject, [format]: payload.body }
     const sent = await within(payload.timeout ?? TIMEOUT, 'The mail server', context.signal, (signal) =>
       send(transport, { ...message, signal }).catch((thrown: unknown) => Promise.reject(failureOf(thrown))),

@@ -1,11 +1,15 @@
 // `stepfold/http`: calls with `fetch`, to the hosts that the user allows and no others.
+import { isomorphicEncode } from '@exodus/bytes/encoding.js'
 import type { HttpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { quote } from '../../value/json.js'
 import { type Handler, HandlerError } from '../handler.js'
 import { within } from './timeout.js'
 import { final, reasonOf } from './failure.js'
-import { decodeBody, decodeCharset, encodeBody, readBytes, READINGS, textsOf, tooLarge } from './http/body.js'
+import { watchCompressed } from './http/compression.js'
+import { encodeBody, type RequestBody, textsOf } from './http/request-body.js'
+import { decodeBody, decodeText, readBytes, READINGS } from './http/response-body.js'
+import { jsonParserFor } from './parse-json.js'
 import { Credential, type Signer, signerOf } from './http/credentials.js'
 import { compileHosts } from './http/hosts.js'
 import { headerKey } from './idempotency-keys.js'
@@ -53,7 +57,14 @@ interface Call {
   readonly url: URL
   readonly method: string
   readonly headers: Headers
-  readonly body: string | undefined
+  readonly body: RequestBody
+}
+
+interface Received {
+  readonly response: Response
+  readonly url: URL
+  /** Absent if the body is too large. */
+  readonly bytes: Uint8Array | undefined
 }
 
 /** Without the query, which may hold a key. */
@@ -69,10 +80,10 @@ function urlOf(text: string, base?: URL): URL {
   return url
 }
 
-function firstCall(id: string, payload: HttpPayload, url: URL, signer: Signer | undefined): Call {
+function firstCall(key: string, payload: HttpPayload, url: URL, signer: Signer | undefined): Call {
   const method = payload.method.toUpperCase()
   try {
-    const headers = new Headers({ 'idempotency-key': headerKey(id) })
+    const headers = new Headers({ 'idempotency-key': key })
     for (const [name, value] of Object.entries(payload.headers)) {
       headers.delete(name)
       if (!FRAMING.includes(name.toLowerCase())) for (const text of textsOf(value)) headers.append(name, text)
@@ -119,46 +130,55 @@ export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
     )
   }
 
-  async function follow(first: Call, signer: Signer | undefined, signal: AbortSignal): Promise<[Response, URL]> {
+  async function follow(first: Call, signer: Signer | undefined, signal: AbortSignal): Promise<Received> {
     let call = first
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      const response = await fetch(call.url, { ...call, signal, redirect: 'manual' })
+      const { init, checkWhole } = watchCompressed(call.headers)
+      const response = await fetch(call.url, { ...call, ...init, signal, redirect: 'manual' })
       const location = response.headers.get('location')
-      if (location === null || !REDIRECTS.includes(response.status)) return [response, call.url]
+      if (location === null || !REDIRECTS.includes(response.status)) {
+        const bytes = await readBytes(response, maxBytes)
+        if (bytes && response.ok) await checkWhole(response)
+        return { response, url: call.url, bytes }
+      }
       await response.body?.cancel()
       // A header's bytes come as Latin-1, but servers write a URL in UTF-8.
-      const target = allowed(Buffer.from(location, 'latin1').toString(), call.url)
+      const target = allowed(new TextDecoder().decode(isomorphicEncode(location)), call.url)
       call = redirected(call, response.status, target, signer)
     }
     throw final('TOO_MANY_REDIRECTS', `${shown(first.url)} redirects more than ${MOST_REDIRECTS} times.`)
   }
 
   const secrets = Object.values(signers).flatMap((signer) => signer.secrets)
-  return guarded(secrets, async ({ id, payload }, { signal, setMeta }) => {
+  return guarded(secrets, async ({ payload }, context) => {
+    const { signal, setMeta, idempotencyKey } = context
     const options = optionsOf(Options, payload)
     const { credential = options.credential_id, accept_status: accepted = [], response: reading } = options
     const signer =
       credential === undefined
         ? undefined
         : named('credential', credential, signers, 'Add it to http.credentials in the config.')
-    const first = firstCall(id, payload, allowed(payload.url), signer)
+    const first = firstCall(await headerKey(idempotencyKey), payload, allowed(payload.url), signer)
     const call = `${first.method} ${shown(first.url)}`
     return within(payload.timeout ?? timeout, call, signal, async (inTime) => {
       try {
-        const [response, url] = await follow(first, signer, inTime)
+        const { response, url, bytes } = await follow(first, signer, inTime)
         const { status, headers } = response
-        const { bytes, whole } = await readBytes(response, maxBytes)
         if (!response.ok && accepted !== 'any' && !accepted.includes(status)) {
-          const said = whole ? decodeCharset(bytes, headers).trim() : ''
+          const said = bytes ? decodeText(bytes, headers).trim() : ''
           throw statusFailure(
             `${call} answered ${status}${said ? `: ${said}` : '.'}`,
             status,
             Object.fromEntries(headers),
           )
         }
-        if (!whole) throw tooLarge(call, maxBytes)
+        if (!bytes)
+          throw final(
+            'RESPONSE_TOO_LARGE',
+            `${call} gave more than ${maxBytes} bytes. Ask for less, or raise http.maxBytes.`,
+          )
         setMeta({ status, headers: Object.fromEntries([...headers].filter(isPublic)), url: shown(url) })
-        return decodeBody(bytes, headers, call, reading)
+        return decodeBody(bytes, headers, call, jsonParserFor(context), reading)
       } catch (thrown) {
         if (thrown instanceof HandlerError) throw thrown
         throw new HandlerError(`${call} failed: ${reasonOf(thrown)}`, { code: 'CONNECTION_FAILED' })

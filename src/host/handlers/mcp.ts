@@ -4,31 +4,17 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import type { McpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, quote } from '../../value/json.js'
-import { type Handler, HandlerError } from '../handler.js'
+import { type HandlerContext, HandlerError } from '../handler.js'
 import { LONGEST_DELAY, within } from './timeout.js'
 import { final } from './failure.js'
 import { checkServer, type McpServer, secretsOfServer } from './mcp/server.js'
-import { sessionOf } from './mcp/session.js'
+import { type Session, sessionOf } from './mcp/session.js'
+import type { McpServers, McpTool } from './mcp/types.js'
+import { keepsLargeIntegers } from './parse-json.js'
 import { guarded } from '../secrets.js'
 import { checkSettings, decoded, named } from './settings.js'
 
-export type { McpServer }
-
-/** A tool as its server lists it. */
-export interface McpTool {
-  readonly name: string
-  readonly description?: string
-  readonly parameters: JsonObject
-}
-
-export interface McpServers {
-  /** The handler of `mcp` requests. */
-  readonly handler: Handler<McpPayload>
-  /** All the tools of a server. */
-  readonly tools: (server: string, signal: AbortSignal) => Promise<readonly McpTool[]>
-  /** Ends the sessions, and the programs that were started for them. */
-  readonly close: () => Promise<void>
-}
+export type { McpServer, McpServers, McpTool }
 
 const TIMEOUT = 60
 const MOST_PAGES = 1000
@@ -64,39 +50,50 @@ function answerOf({ content, structuredContent, isError }: CallToolResult, call:
 export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpServers {
   checkSettings(C.object, servers, 'mcp')
   for (const [name, server] of Object.entries(servers)) checkServer(name, server)
-  const sessions = Object.fromEntries(Object.entries(servers).map(([name, one]) => [name, sessionOf(name, one)]))
+  const sessionsOf = (isExact: boolean): Record<string, Session> =>
+    Object.fromEntries(Object.entries(servers).map(([name, one]) => [name, sessionOf(name, one, isExact)]))
+  // A connection reads large integers in one way, so the dialects that round them have their own.
+  const [exact, rounding] = [sessionsOf(true), sessionsOf(false)]
   const secrets = Object.values(servers).flatMap(secretsOfServer)
 
   function ask<A>(
     { server, timeout = TIMEOUT }: Pick<McpPayload, 'server' | 'timeout'>,
-    outer: AbortSignal,
+    context: HandlerContext,
     work: (client: Client, signal: AbortSignal) => Promise<A>,
   ): Promise<A> {
+    const sessions = keepsLargeIntegers(context) ? exact : rounding
     const session = named('MCP server', server, sessions, 'Add it to "mcp" in the config, as {command, args} or {url}.')
-    return within(timeout, `The MCP server ${quote(server)}`, outer, (signal) =>
+    return within(timeout, `The MCP server ${quote(server)}`, context.signal, (signal) =>
       session.use(signal, (client) => work(client, signal)),
     )
   }
 
-  const listing = guarded<{ server: string }>(secrets, ({ payload }, { signal }) => ask(payload, signal, listTools))
+  const listing = guarded<{ server: string }>(secrets, ({ payload }, context) => ask(payload, context, listTools))
 
   return {
-    handler: guarded(secrets, async ({ id, payload }, context) => {
+    handler: guarded(secrets, async ({ payload }, context) => {
       const { server, name } = payload
       const given = decoded(C.object, payload.arguments ?? {}, 'arguments')
-      const result = await ask(payload, context.signal, (client, signal) =>
-        client.callTool({ name, arguments: given, _meta: { 'stepfold/request-id': id } }, undefined, {
-          signal,
-          timeout: LONGEST_DELAY,
-        }),
+      const result = await ask(payload, context, (client, signal) =>
+        client.callTool(
+          { name, arguments: given, _meta: { 'stepfold/request-id': context.idempotencyKey } },
+          undefined,
+          {
+            signal,
+            timeout: LONGEST_DELAY,
+          },
+        ),
       )
       return answerOf(result as CallToolResult, `The tool ${quote(name)} of ${quote(server)}`)
     }),
-    tools: async (server, signal) =>
+    tools: async (server, signal, dialect = 'native') =>
       (await listing(
         { id: '', node: '', kind: 'mcp', payload: { server } },
-        { signal, idempotencyKey: '', streaming: false, dialect: 'native', emit() {}, setMeta() {} },
+        { signal, dialect, idempotencyKey: '', streaming: false, emit() {}, setMeta() {} },
       )) as McpTool[],
-    close: async () => void (await Promise.all(Object.values(sessions).map((session) => session.close()))),
+    close: async () =>
+      void (await Promise.all(
+        [exact, rounding].flatMap((sessions) => Object.values(sessions)).map((session) => session.close()),
+      )),
   }
 }

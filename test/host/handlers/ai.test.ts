@@ -1,30 +1,14 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { load, orThrow, start } from '../../../src/api/index.js'
 import { aiHandlers } from '../../../src/host/handlers/ai.js'
 import { adaptBody } from '../../../src/host/handlers/ai/endpoint.js'
 import { rootSchema } from '../../../src/host/handlers/ai/output.js'
 import { mcpServers } from '../../../src/host/handlers/mcp.js'
-import { drive } from '../../../src/host/index.js'
-import { validatorOf } from '../../../src/nodes/compile/answer-schema.js'
+import { createValidator } from '../../../src/json-schema/compile.js'
 import { call } from './call.js'
 import { mcpWebServer } from './mcp-web.js'
+import { models } from './ai/models.js'
 import { json, modelServer, webServer } from './servers.js'
-
-async function models(replies, settings = {}) {
-  const server = await modelServer(...replies)
-  const handlers = aiHandlers({
-    model: 'small',
-    ...settings,
-    endpoint: { baseURL: server.baseURL, apiKey: 'open-sesame', ...settings.endpoint },
-  })
-  const ask = (kind, payload, options) => call(handlers[kind], { prompt: 'Hi', ...payload }, options)
-  async function run(node) {
-    const program = orThrow(load({ stepfold: 1, nodes: [{ id: 'a', prompt: 'Hi', output_key: 'out', ...node }] }))
-    return (await drive(program, orThrow(start(program, {})), { handlers })).run
-  }
-  return { ...server, ask, run }
-}
 
 describe('a text', () => {
   test('comes with its usage, from a call that has the key, the messages and the options', async () => {
@@ -73,6 +57,13 @@ describe('a text', () => {
     [{ refusal: 'I cannot.' }, {}, { code: 'REFUSED', retry: false, fail: expect.stringContaining('I cannot.') }],
     [{ finish: 'content_filter' }, {}, { code: 'REFUSED', retry: false }],
     [{ finish: null }, {}, { code: 'RESPONSE_INVALID' }],
+    [{ content: 'Half', finish: 'error' }, {}, { code: 'RESPONSE_INVALID' }],
+    [{ content: 'Half', finish: 'insufficient_system_resource' }, {}, { code: 'RESPONSE_INVALID' }],
+    [{ content: 'Half', finish: 'network_error' }, {}, { code: 'RESPONSE_INVALID' }],
+    [{ content: 'Half', finish: 'model_length' }, {}, { code: 'TRUNCATED' }],
+    [{ content: 'Half', finish: 'sensitive' }, {}, { code: 'REFUSED' }],
+    [{ content: 'Whole', finish: 'eos_token' }, {}, { ok: 'Whole' }],
+    [{ content: 'Whole', finish: null }, {}, { ok: 'Whole' }],
   ])('from the reply %j, asked with %j', async (reply, payload, answer) => {
     expect(await (await models([reply])).ask('llm', payload)).toMatchObject(answer)
   })
@@ -81,13 +72,21 @@ describe('a text', () => {
     { prompt: '' },
     { options: { temperature: 'hot' } },
     { messages: [{ role: 'asistant', content: 'A' }] },
-    { messages: [{ role: 'tool', tool_call_id: 'x', content: 1 }] },
     { messages: [{ tool_calls: [{ id: 'x', name: 'f' }] }] },
     { messages: [{ role: 'user', content: [{ type: 'text' }] }] },
   ])('is not asked for with %j', async (payload) => {
     const { ask, seen } = await models(['Hello'])
     expect(await ask('llm', payload)).toMatchObject({ code: 'REQUEST_INVALID', retry: false })
     expect(seen).toEqual([])
+  })
+
+  test('that was cut short is asked for again by retry', async () => {
+    const { run } = await models([
+      { content: 'Half', finish: 'error' },
+      { content: 'Half', finish: 'model_length' },
+      'Whole',
+    ])
+    expect((await run({ type: 'llm', retry: { delay: 0 } })).state.out).toBe('Whole')
   })
 
   test("an image's URL is passed on, never fetched", async () => {
@@ -137,6 +136,14 @@ describe('structured output', () => {
   test.each([
     [object, '{"value":1}', { value: 1 }],
     [object, '```json\n{"value":1}\n```', { value: 1 }],
+    [object, '<think>Perhaps {"value":2}?</think>{"value":1}', { value: 1 }],
+    [object, 'Perhaps ```json\n{"value":2}\n```</think>\n{"value":1}', { value: 1 }],
+    [object, 'Sure:\n```json\n{"value":1}\n```', { value: 1 }],
+    [object, '```\n{"value":1}\n```\nAnything {else}?', { value: 1 }],
+    [object, 'It is {"value":1}.', { value: 1 }],
+    [object, '{"note":"<think>a</think>"}', { note: '<think>a</think>' }],
+    [object, 'Here: ```json\n{"code":"```a```"}\n```', { code: '```a```' }],
+    [{ type: 'object' }, '{"id":9007199254740993}', { id: '9007199254740993' }],
     [{ type: 'array' }, '{"value":["a"]}', ['a']],
     [{ type: 'array' }, '["a"]', ['a']],
     [{ type: 'boolean' }, '{"value":false}', false],
@@ -154,6 +161,9 @@ describe('structured output', () => {
   test.each([
     [object, 'Sure!'],
     [object, ''],
+    [object, '<think>{"value":2}</think>I cannot tell.'],
+    [object, '<think>```json\n{"value":2}\n```'],
+    [object, 'Either ```{"value":1}``` or ```{"value":2}```'],
     [object, '{"value":"one"}'],
     [{ type: 'string' }, 'Sure!'],
     [{ required: ['a'] }, 'Sure!'],
@@ -167,7 +177,7 @@ describe('structured output', () => {
       items: { anyOf: [{ $ref: '#' }, { $ref: '#/$defs/leaf' }] },
       $defs: { leaf: { type: 'integer' } },
     }
-    const { misses } = validatorOf(rootSchema(tree))
+    const misses = createValidator(rootSchema(tree))
     expect(misses({ value: [1, [2, []]] })).toBeUndefined()
     expect(misses({ value: [1, ['2']] })).toBeDefined()
   })
@@ -183,6 +193,7 @@ describe('structured output', () => {
     ['{"value":"billing"}', { ok: 'billing' }],
     ['billing\n', { ok: 'billing' }],
     ['7', { ok: '7' }],
+    ['<think>Not 7.</think>\nbilling', { ok: 'billing' }],
     ['Billing, I think', { ok: 'Billing, I think' }],
   ])('decide reads %j', async (reply, answer) => {
     const { ask, bodies } = await models([reply])
@@ -302,6 +313,25 @@ test('models come from code by name, by alias or from a provider, and an unknown
   })
 })
 
-test("OpenAI's own servers get max_completion_tokens", () => {
-  expect(adaptBody({ baseURL: 'https://api.openai.com/v1' }, { max_tokens: 5 })).toEqual({ max_completion_tokens: 5 })
+test.each([
+  'https://api.openai.com/v1',
+  'https://a.openai.azure.com/openai/v1',
+  'https://a.services.ai.azure.com/openai/v1',
+])('a body for %s has max_completion_tokens', (baseURL) =>
+  expect(adaptBody({ baseURL }, { max_tokens: 5 })).toEqual({ max_completion_tokens: 5 }),
+)
+
+test("the SDK's call options count in the settings and in a node, and the node's win", async () => {
+  const settings = {
+    temperature: 1,
+    maxOutputTokens: 50,
+    stopSequences: ['A'],
+    headers: { 'x-team': 'a' },
+    providerOptions: { openai: { user: 'ann', min_p: 0.5 } },
+  }
+  const { ask, bodies, seen } = await models(['Hello'], settings)
+  await ask('llm', { options: { maxOutputTokens: 5, topP: 0.3, providerOptions: { openai: { min_p: 0.1 } } } })
+  expect(bodies[0]).toMatchObject({ temperature: 1, max_tokens: 5, top_p: 0.3, stop: ['A'], user: 'ann', min_p: 0.1 })
+  expect(seen[0].headers['x-team']).toBe('a')
+  expect(() => aiHandlers({ maxTokens: 5 })).toThrow('Unknown key "maxTokens"')
 })

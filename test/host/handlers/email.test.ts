@@ -98,3 +98,11 @@ test('a dry run sends nothing, and needs no server', async () => {
     preview: '<b>Hi</b>',
   })
 })
+
+test.each(['a@x.test\nb@x.test', 'a@x.test b@x.test', 'Ann <a@x.test>\r\nBo <b@x.test>'])(
+  'no address of %j is lost',
+  async (to) => {
+    const answer = await send(undefined, { to, options: { dry_run: true } })
+    expect(answer.ok?.to ?? answer.code).toBeOneOf(['REQUEST_INVALID', ['a@x.test', 'b@x.test']])
+  },
+)

@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib'
+import { deflateSync, gzipSync } from 'node:zlib'
 import { describe, expect, test, vi } from 'vitest'
 import { httpHandler } from '../../../src/host/handlers/http.js'
 import { signerOf } from '../../../src/host/handlers/http/credentials.js'
@@ -30,6 +30,35 @@ describe('a request', () => {
   ])('sends the body %j', async (body, headers, sent, type) => {
     const { seen } = await against(empty, { method: 'patch', body, headers })
     expect(seen).toMatchObject([{ method: 'PATCH', body: sent, headers: { 'content-type': type } }])
+  })
+
+  test('sends an object as the parts of a form, with their boundary', async () => {
+    const body = {
+      title: 'Hi',
+      tag: ['a', 'b'],
+      photo: { base64: 'aGk=', content_type: 'image/png', filename: 'a.png' },
+    }
+    const { seen } = await against(empty, { method: 'POST', body, headers: { 'Content-Type': 'multipart/form-data' } })
+    const form = await new Response(seen[0].body, { headers: seen[0].headers }).formData()
+    expect([form.get('title'), form.getAll('tag')]).toEqual(['Hi', ['a', 'b']])
+    const photo = form.get('photo')
+    expect([photo.name, photo.type, await photo.text()]).toEqual(['a.png', 'image/png', 'hi'])
+  })
+
+  test.each([
+    ['image/png', 'hi'],
+    ['application/json', '{"base64":"aGk=","content_type":"image/png"}'],
+  ])('sends a download on as %s', async (type, sent) => {
+    const body = { base64: 'aGk=', content_type: 'image/png' }
+    const { seen } = await against(empty, { method: 'PUT', body, headers: { 'Content-Type': type } })
+    expect(seen).toMatchObject([{ body: sent, headers: { 'content-type': type } }])
+  })
+
+  test('keeps the spelling of its query beside a credential', async () => {
+    const { url, host, seen } = await webServer((_, response) => empty(response))
+    const settings = { allow: [host], credentials: { api: { hosts: [host], query: { key: 'a b' } } } }
+    await send(settings, `${url}/?q=a%20b&key=mine&f=x,y&flag`, { options: { credential: 'api' } })
+    expect(seen[0].url).toBe('/?q=a%20b&f=x,y&flag&key=a+b')
   })
 
   test('prints its headers, and leaves out those that are null or would misframe it', async () => {
@@ -69,11 +98,40 @@ describe('a response', () => {
     ['text/plain; charset=unheard-of', Buffer.from('é'), 'é'],
     ['text/csv', Buffer.from('\uFEFFé', 'utf16le'), 'é'],
     ['text/html', Buffer.from('<meta charset="koi8-r">\xC1', 'latin1'), '<meta charset="koi8-r">а'],
+    ['text/html', Buffer.from('<meta charset="utf-16">Hello'), '<meta charset="utf-16">Hello'],
+    [
+      'application/xml',
+      Buffer.from('<?xml version="1.0" encoding="latin1"?>\xE9', 'latin1'),
+      '<?xml version="1.0" encoding="latin1"?>é',
+    ],
+    ['application/json', Buffer.from('{"a":"<meta charset=koi8-r>é"}'), { a: '<meta charset=koi8-r>é' }],
+    ['application/json', Buffer.from('{"id":9007199254740993}'), { id: '9007199254740993' }],
     ['nonsense', Buffer.from('é'), 'é'],
     ['image/png', Buffer.from([0x89, 0x50, 0]), { base64: 'iVAA', content_type: 'image/png' }],
   ])('of type %s is decoded', async (type, bytes, ok) => {
     const { answer } = await against((response) => response.writeHead(200, { 'content-type': type }).end(bytes))
     expect(answer.ok).toEqual(ok)
+  })
+
+  test.each([
+    ['gzip', gzipSync],
+    ['deflate', deflateSync],
+  ])('in %s fails if it is cut short', async (encoding, pack) => {
+    const text = Array.from({ length: 5000 }, (_, line) => line).join('\n')
+    const packed = pack(text)
+    const sending = (bytes) => (response) => response.writeHead(200, { 'content-encoding': encoding }).end(bytes)
+    expect((await against(sending(packed))).answer.ok).toBe(text)
+    for (const end of [-1, packed.length >> 1])
+      expect((await against(sending(packed.subarray(0, end)))).answer).toEqual({
+        code: expect.stringMatching(/RESPONSE_INVALID|CONNECTION_FAILED/),
+        fail: expect.any(String),
+      })
+  })
+
+  test('to another dialect has its large integers rounded, as in that product', async () => {
+    const { url, host } = await webServer((_, response) => response.end('9007199254740993'))
+    const more = { options: { response: 'json' } }
+    expect((await send({ allow: [host] }, url, more, { dialect: 'superstep' })).ok).toBe(2 ** 53)
   })
 
   test('that claims to be JSON and is not fails, unless the node takes text', async () => {

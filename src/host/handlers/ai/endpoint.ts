@@ -1,21 +1,9 @@
 // Models behind an endpoint that speaks OpenAI's chat protocol.
-import * as C from '../../../value/codec.js'
 import { isList, isObject, type JsonObject } from '../../../value/json.js'
 import { importPeer } from '../../optional-import.js'
 import { secretsOf, secretsOfUrl } from '../../secrets.js'
-import { WebUrl } from '../settings.js'
-import type { Model } from './models.js'
-
-export interface Endpoint {
-  /** Such as `http://localhost:11434/v1`. There is no default: a prompt goes only where you say. */
-  readonly baseURL: string
-  readonly apiKey?: string
-  readonly headers?: Readonly<Record<string, string>>
-  /** For a server that has JSON mode but takes no schema: the schema then goes into a system message. */
-  readonly jsonMode?: boolean
-}
-
-export const Endpoint = C.shape({ baseURL: WebUrl }, { apiKey: C.text, headers: C.record(C.text), jsonMode: C.flag })
+import { parseExactly } from '../parse-json.js'
+import type { Endpoint, Model } from './settings.js'
 
 export const secretsOfEndpoint = ({ baseURL, apiKey = '', headers }: Endpoint): string[] => [
   apiKey,
@@ -30,17 +18,37 @@ function inJsonMode(body: JsonObject): JsonObject {
   return { ...body, response_format: { type: 'json_object' }, messages: [{ role: 'system', content }, ...messages] }
 }
 
+const OPENAI_HOSTS =
+  /(?:^|\.)(?:openai\.com|(?:openai|services\.ai|cognitiveservices)\.azure\.(?:com|us|cn)|api\.cognitive\.microsoft\.com)$/
+
 /** OpenAI's reasoning models refuse `max_tokens`, which is the only name that many other servers know. */
 export function adaptBody({ baseURL, jsonMode }: Endpoint, body: JsonObject): JsonObject {
   const { max_tokens: most, ...rest } = body
-  const isOpenAi = /(?:^|\.)openai(?:\.azure)?\.com$/.test(new URL(baseURL).hostname)
+  const isOpenAi = OPENAI_HOSTS.test(new URL(baseURL).hostname)
   const named = isOpenAi && most !== undefined ? { ...rest, max_completion_tokens: most } : body
   return jsonMode ? inJsonMode(named) : named
 }
 
-export const PEERS = ['ai', '@ai-sdk/openai-compatible']
+/** A server that cannot stream answers with a whole completion, which is then read as a stream of one event. */
+const fetchStream: typeof fetch = async (url, init) => {
+  const response = await fetch(url, init)
+  if (!response.ok || !response.headers.get('content-type')?.includes('application/json')) return response
+  const text = await response.text()
+  const completion = parseExactly(text)
+  if (!isObject(completion)) return new Response(text, response)
+  const choices = (isList(completion['choices']) ? completion['choices'] : []).filter(isObject).map((choice) => {
+    const { message = {}, finish_reason } = choice
+    const calls = isObject(message) && isList(message['tool_calls']) ? message['tool_calls'].filter(isObject) : []
+    const tool_calls = calls.map((call, index) => ({ ...call, index }))
+    return { delta: { ...(isObject(message) && message), tool_calls }, finish_reason: finish_reason ?? 'unknown' }
+  })
+  const event = `data: ${JSON.stringify({ ...completion, choices })}\n\n`
+  return new Response(event, { headers: { 'content-type': 'text/event-stream' } })
+}
 
-export async function modelAt(endpoint: Endpoint, name: string): Promise<Model> {
+const PEERS = ['ai', '@ai-sdk/openai-compatible']
+
+export async function modelAt(endpoint: Endpoint, name: string, streams: boolean): Promise<Model> {
   const { createOpenAICompatible } = await importPeer(() => import('@ai-sdk/openai-compatible'), ...PEERS)
   const { origin, pathname, searchParams } = new URL(endpoint.baseURL)
   return createOpenAICompatible({
@@ -50,6 +58,8 @@ export async function modelAt(endpoint: Endpoint, name: string): Promise<Model> 
     apiKey: endpoint.apiKey?.trim(),
     headers: endpoint.headers,
     supportsStructuredOutputs: true,
+    includeUsage: true,
+    ...(streams && { fetch: fetchStream }),
     transformRequestBody: (body) => adaptBody(endpoint, body),
   }).chatModel(name)
 }

@@ -1,77 +1,143 @@
-// From a workflow's `messages` to the AI SDK's.
-import type { AssistantContent, ModelMessage, ToolCallPart, UserContent } from 'ai'
+// From a workflow's `messages` to the AI SDK's. A message may be a text, an `llm`'s own result, or in the form of
+// OpenAI's protocol, a `ModelMessage` or a `UIMessage`.
+import type * as Sdk from 'ai'
 import type { PromptPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
-import { type MaybeJson, isList, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
+import { getOwn, isList, isObject, type Json, type JsonObject, quoteAll } from '../../../value/json.js'
 import { final } from '../failure.js'
+import { parseExactly } from '../parse-json.js'
 import { decoded } from '../settings.js'
-import { parseJson } from './output.js'
+import { hasType, printContent, toParts, toToolOutput } from './content.js'
 import { wireName } from './toolset.js'
+import { fromUiMessage } from './ui-messages.js'
 
 const Role = C.oneOf('role', ['system', 'developer', 'user', 'assistant', 'tool'])
-const PARTS: readonly MaybeJson[] = ['text', 'image', 'image_url', 'file', 'reasoning']
-
-const printed = (value: MaybeJson): string =>
-  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value)
-
-/** A list of parts is passed on for the SDK to check. Any other value is data, which the model gets as text. */
-function contentOf(content: MaybeJson): string | Json[] {
-  const isPart = (part: Json): part is JsonObject => isObject(part) && PARTS.includes(part['type'])
-  if (!isList(content) || content.length === 0 || !content.every(isPart)) return printed(content)
-  return content.map((part) => {
-    const image = part['image_url']
-    return image === undefined ? part : { type: 'image', image: (isObject(image) ? image['url'] : image) ?? null }
-  })
-}
 
 /** A call as an `llm` gave it, or in OpenAI's form. */
-function callOf(call: JsonObject, place: string): ToolCallPart {
+function toCallPart(call: JsonObject, place: string): JsonObject {
   const inner = isObject(call['function']) ? call['function'] : call
   const given = inner['arguments'] ?? {}
+  const input = typeof given === 'string' ? parseExactly(given) : given
+  const google = isObject(call['extra_content']) ? call['extra_content']['google'] : undefined
+  const thoughtSignature = isObject(google) ? google['thought_signature'] : undefined
+  const providerOptions = call['provider_metadata'] ?? (thoughtSignature ? { google: { thoughtSignature } } : undefined)
   return {
     type: 'tool-call',
     toolCallId: decoded(C.name, call['id'], `${place}.id`),
     toolName: wireName(decoded(C.name, inner['name'], `${place}.name`)),
-    input: typeof given === 'string' ? (parseJson(given) ?? given) : given,
-    providerOptions: call['provider_metadata'] as ToolCallPart['providerOptions'],
+    // Providers refuse arguments that are no object, even those of a call that their own model got wrong.
+    input: isObject(input) ? input : {},
+    ...(providerOptions && { providerOptions }),
   }
 }
 
-/** The earlier messages, then the prompt. A text is a user's message, and an `llm`'s own result an assistant's. */
-export function messagesOf({ messages = [], prompt, system }: PromptPayload): ModelMessage[] {
-  const tools = new Map<string, string>()
+function toAssistantParts(message: JsonObject, said: string | JsonObject[], place: string): JsonObject[] {
+  const calls = decoded(C.list(C.object), message['tool_calls'] ?? [], `${place}.tool_calls`)
+  const reasoning = message['reasoning_content']
+  return [
+    ...(typeof reasoning === 'string' && reasoning !== '' ? [{ type: 'reasoning', text: reasoning }] : []),
+    ...(typeof said !== 'string' ? said : said === '' ? [] : [{ type: 'text', text: said }]),
+    ...calls.map((call, index) => toCallPart(call, `${place}.tool_calls.${index}`)),
+  ]
+}
 
-  function convert(given: Json, index: number): ModelMessage {
-    if (typeof given === 'string') return { role: 'user', content: given }
-    const place = `messages.${index}`
-    const message = decoded(C.object, given, place)
-    const role = decoded(Role, message['role'] ?? ('tool_calls' in message ? 'assistant' : undefined), `${place}.role`)
-    const content = message['content'] ?? message['text']
-    if (role === 'system' || role === 'developer') return { role: 'system', content: printed(content) }
-    if (role === 'user') return { role, content: contentOf(content) as UserContent }
-    if (role === 'tool') {
-      const toolCallId = decoded(C.name, message['tool_call_id'], `${place}.tool_call_id`)
-      const toolName = tools.get(toolCallId)
-      if (toolName === undefined)
-        throw final(
-          'REQUEST_INVALID',
-          `${place}: No earlier message has the tool call ${quote(toolCallId)}. Put the model's reply before its results.`,
-        )
-      const value = content === undefined ? 'null' : printed(content)
-      return { role, content: [{ type: 'tool-result', toolCallId, toolName, output: { type: 'text', value } }] }
-    }
-    const calls = decoded(C.list(C.object), message['tool_calls'] ?? [], `${place}.tool_calls`).map((call, at) =>
-      callOf(call, `${place}.tool_calls.${at}`),
-    )
-    for (const { toolCallId, toolName } of calls) tools.set(toolCallId, toolName)
-    const said = contentOf(content)
-    const parts = typeof said !== 'string' ? said : said === '' ? [] : [{ type: 'text', text: said }]
-    return { role, content: [...parts, ...calls] as AssistantContent }
+/** The message's own options, with its `name` where a provider of OpenAI's chat protocol finds it. */
+function providerOptionsOf({ name, providerOptions }: JsonObject): { readonly providerOptions?: JsonObject } {
+  const given = isObject(providerOptions) ? providerOptions : undefined
+  if (typeof name !== 'string') return given ? { providerOptions: given } : {}
+  return { providerOptions: { openaiCompatible: { name }, ...given } }
+}
+
+/** A system's, user's or assistant's message, for the SDK to check. */
+function toSpokenMessage(role: C.TypeOf<typeof Role>, message: JsonObject, place: string): JsonObject {
+  const content = message['content'] ?? message['text']
+  const options = providerOptionsOf(message)
+  if (role === 'assistant')
+    return { role, content: toAssistantParts(message, toParts(content, `${place}.content`), place), ...options }
+  if (content === undefined) throw final('REQUEST_INVALID', `${place}.content: Expected a value, found null.`)
+  if (role !== 'user') return { role: 'system', content: printContent(content), ...options }
+  const said = toParts(content, `${place}.content`)
+  const parts = typeof said === 'string' ? [{ type: 'text', text: said }] : said
+  // For a message of one text, the SDK sends the options of the part, not those of the message.
+  const [only] = parts.length === 1 ? parts.filter((part) => part.type === 'text') : []
+  return { role, content: only && 'name' in message ? [{ ...options, ...only }] : said, ...options }
+}
+
+export interface Conversation {
+  readonly system?: string
+  readonly messages: Sdk.ModelMessage[]
+  readonly warnings: readonly string[]
+}
+
+/** The earlier messages, then the prompt. */
+export async function toConversation(
+  sdk: typeof Sdk,
+  { messages: given = [], prompt, system }: PromptPayload,
+  tools: Sdk.ToolSet,
+): Promise<Conversation> {
+  const messages: Sdk.ModelMessage[] = []
+  const calls = new Map<string, Sdk.ToolCallPart>()
+  const warnings: string[] = []
+
+  async function toResultMessage(message: JsonObject, place: string): Promise<Sdk.ToolModelMessage> {
+    const toolCallId = decoded(C.name, message['tool_call_id'], `${place}.tool_call_id`)
+    const { toolName = 'unknown', input } = calls.get(toolCallId) ?? {}
+    const result = message['content'] ?? message['text'] ?? null
+    const output =
+      message['is_error'] === true
+        ? { type: 'error-text' as const, value: printContent(result) }
+        : ((await getOwn(tools, toolName)?.toModelOutput?.({ toolCallId, input, output: result })) ??
+          toToolOutput(result))
+    return { role: 'tool', content: [{ type: 'tool-result', toolCallId, toolName, output }] }
   }
 
-  const earlier = messages.map(convert)
-  if (prompt === '' && earlier.length > 0) return earlier
-  if (prompt === '' && !system)
-    throw final('REQUEST_INVALID', 'There is nothing to ask the model: "prompt" is empty, and there are no "messages".')
-  return [...earlier, { role: 'user', content: prompt }]
+  async function convert(one: Json, place: string): Promise<readonly unknown[]> {
+    if (typeof one === 'string') return [{ role: 'user', content: one }]
+    const message = decoded(C.object, one, place)
+    const role = decoded(Role, message['role'] ?? ('tool_calls' in message ? 'assistant' : undefined), `${place}.role`)
+    if ('parts' in message) return fromUiMessage(sdk, message, place, tools)
+    if (!['content', 'text', 'tool_calls'].some((key) => key in message))
+      throw final(
+        'REQUEST_INVALID',
+        `${place}: "content" is missing. The message has ${quoteAll(Object.keys(message))}.`,
+      )
+    if (role !== 'tool') return [toSpokenMessage(role, message, place)]
+    const { content } = message
+    const isModelMessage = !('tool_call_id' in message) && isList(content)
+    if (!isModelMessage) return [await toResultMessage(message, place)]
+    return [{ ...message, content: content.filter((part) => !hasType(part, 'tool-approval-response')) }]
+  }
+
+  /** A window over a history may cut a call off, and providers refuse its result alone. */
+  function hasCall(part: Sdk.ToolContent[number]): boolean {
+    if (part.type !== 'tool-result') return false
+    if (!calls.has(part.toolCallId)) warnings.push('A tool result was left out, since no earlier message has its call.')
+    return calls.has(part.toolCallId)
+  }
+
+  function add(message: Sdk.ModelMessage): void {
+    if (message.role === 'tool') {
+      const content = message.content.filter(hasCall)
+      if (content.length > 0) messages.push({ ...message, content })
+      return
+    }
+    messages.push(message)
+    if (message.role !== 'assistant' || typeof message.content === 'string') return
+    for (const part of message.content) if (part.type === 'tool-call') calls.set(part.toolCallId, part)
+  }
+
+  for (const [index, one] of given.entries()) {
+    const place = `messages.${index}`
+    for (const converted of await convert(one, place)) {
+      const checked = sdk.modelMessageSchema.safeParse(converted)
+      if (!checked.success)
+        throw final('REQUEST_INVALID', `${place} has a part that is malformed, or that its role cannot have.`)
+      add(checked.data)
+    }
+  }
+  if (prompt !== '') messages.push({ role: 'user', content: prompt })
+  if (messages.length > 0) return { system: system || undefined, messages, warnings }
+  // Several providers refuse a conversation with no user's message, or with an empty one.
+  if (system) return { messages: [{ role: 'user', content: system }], warnings }
+  throw final('REQUEST_INVALID', 'There is nothing to ask the model: "prompt" is empty, and there are no "messages".')
 }

@@ -1,29 +1,15 @@
 // Which model a request goes to.
-import type { LanguageModel } from 'ai'
 import { getOwn } from '../../../value/json.js'
 import { final } from '../failure.js'
 import { named } from '../settings.js'
-import { type Endpoint, modelAt } from './endpoint.js'
-
-/** A model of the AI SDK, from any provider. */
-export type Model = Exclude<LanguageModel, string>
-
-export interface ModelSettings {
-  /** For nodes that name no model: a model, or a name. */
-  readonly model?: Model | string
-  /** By the name that a node gives as `model`: a model, or another name for the provider or the endpoint. */
-  readonly models?: Readonly<Record<string, Model | string>>
-  /** Gives the model of any other name. An AI SDK provider, such as `anthropic`, is such a function. */
-  readonly provider?: (name: string) => Model
-  /** Without a `provider`, other names go to this OpenAI-compatible endpoint. */
-  readonly endpoint?: Endpoint
-}
+import { modelAt } from './endpoint.js'
+import type { AiSettings, Model } from './settings.js'
 
 const SET_UP =
   'Set OPENAI_BASE_URL (for OpenAI itself, https://api.openai.com/v1) and OPENAI_API_KEY, or give ai.endpoint, ai.provider or ai.models in the config.'
 
 /** Never a text, which the SDK would send to its own gateway. */
-export async function modelFor(asked: string | undefined, settings: ModelSettings): Promise<Model> {
+export async function modelFor(asked: string | undefined, settings: AiSettings, streams: boolean): Promise<Model> {
   const { model, models = {}, provider, endpoint } = settings
   const wanted = asked || model
   if (wanted === undefined)
@@ -35,7 +21,7 @@ export async function modelFor(asked: string | undefined, settings: ModelSetting
   if (typeof found !== 'string') return found
   if (typeof model === 'object' && model.modelId === found) return model
   if (provider) return provider(found)
-  if (endpoint) return modelAt(endpoint, found)
+  if (endpoint) return modelAt(endpoint, found, streams)
   const usable = Object.entries(models).flatMap(([name, one]) =>
     typeof one === 'string' ? [] : [[name, one] as const],
   )

@@ -7,19 +7,31 @@ import { statusFailure } from '../status.js'
 
 export type Reply = Pick<
   Sdk.GenerateTextResult<Sdk.ToolSet, never>,
-  'text' | 'toolCalls' | 'finishReason' | 'totalUsage' | 'steps' | 'response'
+  'text' | 'toolCalls' | 'finishReason' | 'rawFinishReason' | 'totalUsage' | 'steps' | 'response'
 >
 
+/** The SDK calls every reason that it does not know `other`, whether or not the reply is whole. */
+function finishReasonOf({ finishReason, rawFinishReason: raw }: Reply): Sdk.FinishReason {
+  if (finishReason !== 'other' || !raw) return finishReason
+  if (/length|max_?(?:output_)?tokens|context/i.test(raw)) return 'length'
+  if (/filter|safety|sensitive|recitation|refus|guardrail/i.test(raw)) return 'content-filter'
+  return /^(?:stop|eos|end|complete|finish(?:ed)?$|normal|tool_?(?:use|call)|function_call|unknown$)/i.test(raw)
+    ? 'other'
+    : 'error'
+}
+
 /** Counts are summed over an agent's rounds, and null where the provider gives none. */
-export function metaOf({ totalUsage: usage, finishReason, response, steps }: Reply): JsonObject {
-  const warnings = new Set(
-    steps
+export function metaOf(reply: Reply, ownWarnings: readonly string[]): JsonObject {
+  const { totalUsage: usage, response, steps } = reply
+  const warnings = new Set([
+    ...ownWarnings,
+    ...steps
       .flatMap((step) => step.warnings ?? [])
       .map((warning) => ('message' in warning ? warning.message : `${warning.type}: ${warning.feature}`)),
-  )
+  ])
   return {
     model: response.modelId,
-    finish_reason: finishReason.replace('-', '_'),
+    finish_reason: finishReasonOf(reply).replace('-', '_'),
     usage: {
       input_tokens: usage.inputTokens ?? null,
       output_tokens: usage.outputTokens ?? null,
@@ -32,7 +44,9 @@ export function metaOf({ totalUsage: usage, finishReason, response, steps }: Rep
 }
 
 /** Refuses a reply that would pass for an answer but is none. `mayBeCut` is for a text whose length the node limits. */
-export function checkFinish({ finishReason, text, toolCalls }: Reply, mayBeCut: boolean): void {
+export function checkFinish(reply: Reply, mayBeCut: boolean): void {
+  const { text, toolCalls, rawFinishReason } = reply
+  const finishReason = finishReasonOf(reply)
   const isEmpty = text.trim() === '' && toolCalls.length === 0
   if (finishReason === 'content-filter')
     throw final('REFUSED', `The model refused to answer${text ? `: ${text}` : '.'}`)
@@ -42,21 +56,26 @@ export function checkFinish({ finishReason, text, toolCalls }: Reply, mayBeCut: 
       { code: 'TRUNCATED' },
     )
   if (finishReason === 'error' || (isEmpty && finishReason !== 'stop'))
-    throw new HandlerError(`The model broke off without an answer (finish reason: ${finishReason}).`, {
-      code: 'RESPONSE_INVALID',
-    })
+    throw new HandlerError(
+      `The model broke off without a whole answer (finish reason: ${rawFinishReason ?? finishReason}).`,
+      {
+        code: 'RESPONSE_INVALID',
+      },
+    )
 }
 
-const OUR_FAULT =
+const BAD_REQUEST =
   /^AI_(?:InvalidPrompt|InvalidArgument|InvalidDataContent|InvalidMessageRole|MessageConversion|MissingToolResults|UnsupportedFunctionality)Error$/
 const NOT_SET_UP = /^AI_(?:LoadAPIKey|LoadSetting|NoSuchModel|NoSuchProvider|UnsupportedModelVersion)Error$/
 
-export function failureOf(thrown: unknown, { APICallError }: typeof Sdk): HandlerError {
+export function failureOf(thrown: unknown, sdk: typeof Sdk): HandlerError {
   if (thrown instanceof HandlerError) return thrown
+  if (sdk.RetryError.isInstance(thrown)) return failureOf(thrown.lastError, sdk)
   const message = `The model call failed: ${reasonOf(thrown)}`
-  if (!APICallError.isInstance(thrown)) {
+  if (!sdk.APICallError.isInstance(thrown)) {
     const name = thrown instanceof Error ? thrown.name : ''
-    if (OUR_FAULT.test(name)) return final('REQUEST_INVALID', message)
+    if (name === 'TimeoutError') return new HandlerError(message, { code: 'TIMEOUT' })
+    if (BAD_REQUEST.test(name)) return final('REQUEST_INVALID', message)
     if (NOT_SET_UP.test(name)) return final('NOT_CONFIGURED', message)
     return new HandlerError(message, { code: 'RESPONSE_INVALID' })
   }

@@ -33,6 +33,13 @@ export interface Signer {
   readonly unsign: (url: URL) => void
 }
 
+/** `url.searchParams` would spell the whole query anew, which breaks a signed URL and some servers. */
+function editQuery(url: URL, isDropped: (key: string, value: string) => boolean, added = ''): void {
+  const pairs = url.search === '' ? [] : url.search.slice(1).split('&')
+  const kept = pairs.filter((pair) => ![...new URLSearchParams(pair)].some(([key, value]) => isDropped(key, value)))
+  if (added !== '' || kept.length < pairs.length) url.search = (added === '' ? kept : [...kept, added]).join('&')
+}
+
 export function signerOf(name: string, { hosts, bearer, basic, headers = {}, query = {} }: Credential): Signer {
   const place = `http.credentials.${name}.hosts`
   const covers = compileHosts(hosts, place)
@@ -58,11 +65,11 @@ export function signerOf(name: string, { hosts, bearer, basic, headers = {}, que
       if (url.protocol === 'http:' && !isLoopback(url) && !inClear(url))
         throw refuse(`is not sent unencrypted. Use https, or add "http://${url.host}" to its hosts.`)
       for (const [header, value] of added) sent.set(header, value)
-      for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value)
+      editQuery(url, (key) => Object.hasOwn(query, key), new URLSearchParams(query).toString())
     },
     unsign(url) {
       const secrets = Object.values(query)
-      for (const [key, value] of [...url.searchParams]) if (secrets.includes(value)) url.searchParams.delete(key)
+      editQuery(url, (_, value) => secrets.includes(value))
     },
   }
 }

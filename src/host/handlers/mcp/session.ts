@@ -6,10 +6,11 @@ import { HandlerError } from '../../handler.js'
 import { importPeer } from '../../optional-import.js'
 import { final, reasonOf } from '../failure.js'
 import { statusFailure } from '../status.js'
+import { loadOutputValidator } from './output-schemas.js'
 import type { McpServer } from './server.js'
+import { CONNECTION_CLOSED, fetchForMcp, keepLargeIntegers } from './wire.js'
 
 const SDK = '@modelcontextprotocol/sdk'
-const CONNECTION_CLOSED = -32000
 const REQUEST_TIMEOUT = -32001
 const INTERNAL_ERROR = -32603
 const KEPT_STDERR = 600
@@ -33,14 +34,15 @@ const isReply = (thrown: unknown): boolean =>
   thrown.name === 'McpError' &&
   !thrown.message.endsWith(`${CONNECTION_CLOSED}: Connection closed`)
 
-async function open(server: McpServer): Promise<Link> {
+async function open(server: McpServer, isExact: boolean): Promise<Link> {
   const { Client } = await importPeer(() => import('@modelcontextprotocol/sdk/client/index.js'), SDK)
   const version = packageVersion()
-  const client = new Client({ name: 'stepfold', version })
+  const client = new Client({ name: 'stepfold', version }, { jsonSchemaValidator: await loadOutputValidator() })
   if ('url' in server) {
     const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js')
     const transport = new StreamableHTTPClientTransport(new URL(server.url), {
       requestInit: { headers: server.headers },
+      fetch: fetchForMcp(isExact),
     })
     // When a server dies amid a reply, the SDK leaves the call waiting. Closing the client fails it.
     client.onerror = ({ message }) => {
@@ -58,6 +60,7 @@ async function open(server: McpServer): Promise<Link> {
   const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
   const { command, args = [], env, cwd } = server
   const transport = new StdioClientTransport({ command, args: [...args], env, cwd, stderr: 'pipe' })
+  if (isExact) keepLargeIntegers(transport)
   let said = ''
   // Whole lines only: a secret that was cut in two could not be masked.
   transport.stderr?.on('data', (chunk: Buffer) => {
@@ -88,7 +91,7 @@ export interface Session {
   readonly close: () => Promise<void>
 }
 
-export function sessionOf(name: string, server: McpServer): Session {
+export function sessionOf(name: string, server: McpServer, isExact: boolean): Session {
   const opened = new Set<Promise<Link>>()
   let current: Promise<Link> | undefined
   let closed = false
@@ -100,7 +103,7 @@ export function sessionOf(name: string, server: McpServer): Session {
 
   async function use<A>(signal: AbortSignal, work: (client: Client) => Promise<A>, again = false): Promise<A> {
     if (closed) throw final('CONNECTION_FAILED', `The connection to the MCP server ${quote(name)} has been closed.`)
-    const opening = (current ??= open(server))
+    const opening = (current ??= open(server, isExact))
     opened.add(opening)
     const link = await opening
     const retire = (): void => void (current === opening && (current = undefined))
