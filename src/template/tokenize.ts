@@ -21,6 +21,8 @@ function endOf(pattern: RegExp, source: string, start: number): number {
   return pattern.test(source) ? pattern.lastIndex : start
 }
 
+export const isName = (text: string): boolean => text !== '' && endOf(NAME, text, 0) === text.length
+
 function skipBlanks(source: string, from: number): number {
   let offset = from
   while (isBlank(source.charCodeAt(offset))) offset++

@@ -1,10 +1,11 @@
 import { deepStrictEqual as same } from 'node:assert'
-import { holds } from '../../src/condition/rule.js'
+import { holds } from '../../src/condition/operators.js'
 import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { alike, boundaries, flag, flags, operators, ordered, rule, state, value } from './inputs.js'
-import { about, always, counterexample, law } from './law.js'
-import { parse } from './obvious/templates.js'
+import { about, always, counterexample, law, meets } from './law.js'
+import { namesIn, parse } from './obvious/templates.js'
 import * as obvious from './obvious/values.js'
+import { comparable } from './template-inputs.js'
 
 about('Rules')
 
@@ -73,9 +74,25 @@ law(
   'order-is-transitive',
   'RULE-7 RULE-8',
   'If a is at most b, and b at most c, then a is at most c.',
-  [ordered, ordered, ordered],
-  (a, b, c) => !holds('lte', a, b) || !holds('lte', b, c) || holds('lte', a, c),
-  5,
+  [comparable],
+  (values) =>
+    [0, 1, 2].every((middle) => {
+      const [b, others] = [values[middle], values.toSpliced(middle, 1)]
+      return [others, others.toReversed()].every(([a, c]) => {
+        if (!holds('lte', a, b) || !holds('lte', b, c)) return true
+        return meets(String(a).includes(':') ? 'a chain of dates' : 'a chain of numbers') && holds('lte', a, c)
+      })
+    }),
+  { effort: 5, premises: { 'a chain of dates': 40, 'a chain of numbers': 40 } },
+)
+
+law(
+  'order-is-exact',
+  'RULE-7 RULE-8',
+  'Decimal texts and dates are ordered as the fractions that they spell are.',
+  [comparable],
+  ([a, b]) => ['lt', 'lte'].every((operator) => holds(operator, a, b) === obvious.holds(operator, a, b)),
+  3,
 )
 
 law(
@@ -93,7 +110,7 @@ law(
   [rule, state, state],
   (given, before, other) => {
     const sources = [`{{${given.state_key}}}`, typeof given.value === 'string' ? given.value : '']
-    const named = sources.flatMap(parse).flatMap((piece) => piece.path?.[0] ?? [])
+    const named = sources.flatMap(parse).flatMap(namesIn)
     const part = (fields, isNamed) => Object.entries(fields).filter(([key]) => named.includes(key) === isNamed)
     const test = (fields) => answerCase({ op: 'condition', rule: given, state: fields })
     same(test(Object.fromEntries([...part(before, true), ...part(other, false)])), test(before))

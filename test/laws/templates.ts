@@ -1,38 +1,47 @@
 import { deepStrictEqual as same, ok } from 'node:assert'
-import { compileTemplate, isRight, orThrow, render } from '../../src/api/index.js'
-import { resolve } from '../../src/api/template.js'
-import { printTemplate } from '../../src/conformance/generators/templates.js'
-import { parseTemplate } from '../../src/template/parse.js'
+import { evaluateTerm, lookupsIn } from '../../src/analysis/terms.js'
 import {
-  anyText,
-  bound,
-  expression,
-  filterCall,
-  flag,
-  jsonTemplate,
-  pieces,
-  prose,
-  state,
-  template,
-  value,
-} from './inputs.js'
-import { about, counterexample, law } from './law.js'
+  compileTemplate,
+  isRight,
+  orThrow,
+  parseTemplate,
+  printTemplate as printParsed,
+  render,
+  resolve,
+} from '../../src/api/native-template.js'
+import { printTemplate } from '../../src/conformance/generators/templates.js'
+import { treeTerm } from '../../src/nodes/compile/terms.js'
+import { nativeLanguage } from '../../src/template/language.js'
+import { parseTree } from '../../src/template/tree.js'
+import { anyText, bound, jsonTemplate, pieces, prose, state, template } from './inputs.js'
+import { about, counterexample, law, meets } from './law.js'
 import * as obvious from './obvious/templates.js'
+import { damagedTemplate } from './template-inputs.js'
 
 const rendered = (source, fields, options) => orThrow(render(orThrow(compileTemplate(source, options)), fields))
 const resolved = (source, fields) => orThrow(resolve(source, fields))
-const through = (x, ...filters) =>
-  resolved(printTemplate([{ path: ['x'], filters, prefixed: false, blank: '' }]), { x })
+const toTerm = (source) => treeTerm(parseTree(source, [], parseTemplate), { language: nativeLanguage })
 
-const meaning = (piece) =>
-  typeof piece === 'string'
-    ? piece
-    : { path: piece.path, filters: piece.filters.map(({ name, args }) => ({ name, args })) }
+/** A step of a generated, an obvious or a parsed tree, in the form of the last. */
+function normaliseStep(step) {
+  if (typeof step === 'string')
+    return /^(0|-?[1-9]\d*)$/.test(step) ? { key: step, index: Number(step) } : { key: step }
+  if (!('by' in step)) return step
+  if (Number.isInteger(step.by)) return { key: String(step.by), index: step.by }
+  return typeof step.by === 'string' ? { key: step.by } : { by: meaning(step.by) }
+}
+
+/** A piece or an argument without its spans and its spelling. */
+function meaning(piece) {
+  if (typeof piece !== 'object' || piece === null) return piece
+  if ('text' in piece) return piece.text
+  const filters = piece.filters.map(({ name, args }) => ({ name, args: args.map(meaning) }))
+  return { path: piece.path.map(normaliseStep), filters }
+}
 
 function parsed(source) {
   const parts = parseTemplate(source)
-  if (parts.some(({ kind }) => kind === 'broken')) return undefined
-  return parts.map((part) => part.text ?? meaning({ ...part, path: part.path.map(({ key }) => key) }))
+  return parts.some(({ kind }) => kind === 'broken') ? undefined : parts.map(meaning)
 }
 
 about('Templates')
@@ -47,38 +56,83 @@ law(
 )
 
 law(
+  'parse-then-print-keeps-the-tree',
+  'TPL-4 TPL-7 TPL-9 PATH-8',
+  'Printing a parsed template and parsing it again gives the same tree.',
+  [anyText, damagedTemplate],
+  (...sources) => {
+    for (const source of sources.filter(parsed)) {
+      meets('a reference with brackets', /\{\{[^}]*\[/.test(source))
+      same(parsed(printParsed(parseTemplate(source))), parsed(source))
+    }
+  },
+  { effort: 3, premises: { 'a reference with brackets': 10 } },
+)
+
+law(
   'the-parser-is-total',
   'TPL-5 TPL-8',
   'Any text has a syntax tree whose parts cover it in order, and either compiles or is `TEMPLATE_REF_INVALID` with a position inside it.',
-  [anyText],
-  (source) => {
-    const parts = parseTemplate(source)
-    same([...parts.map(({ start }) => start), source.length], [0, ...parts.map(({ end }) => end)])
-    const { left } = compileTemplate(source)
-    return (
-      !left ||
-      (left.code === 'TEMPLATE_REF_INVALID' && left.span.start < left.span.end && left.span.end <= source.length)
-    )
+  [anyText, damagedTemplate],
+  (...sources) => {
+    for (const source of sources) {
+      const parts = parseTemplate(source)
+      same([...parts.map(({ start }) => start), source.length], [0, ...parts.map(({ end }) => end)])
+      const { left } = compileTemplate(source)
+      if (meets('a refusal', left !== undefined))
+        ok(left.code === 'TEMPLATE_REF_INVALID' && left.span.start < left.span.end && left.span.end <= source.length)
+    }
   },
-  5,
+  { effort: 5, premises: { 'a refusal': 30 } },
 )
 
 law(
   'the-parser-follows-the-grammar',
   'TPL-3 TPL-4 TPL-5 PATH-2',
-  'The parser accepts what the grammar, written as a regular expression, does, and reads it alike.',
-  [anyText],
-  (source) => same(parsed(source), obvious.parse(source)),
-  10,
+  'The parser accepts what the grammar, written out rule by rule, does, and reads it alike.',
+  [anyText, damagedTemplate],
+  (...sources) =>
+    same(
+      sources.map(parsed),
+      sources.map((source) => obvious.parse(source)?.map(meaning)),
+    ),
+  5,
 )
 
 law(
   'compiled-equals-naive',
   'TPL-1 PATH-6 FIL-1',
-  'A compiled template renders as the obvious evaluator does, with or without `codegen`.',
-  [template, state, flag],
-  (source, fields, codegen) => same(rendered(source, fields, { codegen }), obvious.render(source, fields)),
+  'A compiled template renders as the obvious evaluator does.',
+  [template, state],
+  (source, fields) => same(rendered(source, fields), obvious.render(source, fields)),
   5,
+)
+
+law(
+  'codegen-equals-closures',
+  'TPL-1',
+  'A template renders alike with and without `codegen`.',
+  [template, state],
+  (source, fields) => same(rendered(source, fields, { codegen: true }), rendered(source, fields)),
+  3,
+)
+
+law(
+  'terms-mean-what-templates-do',
+  'TPL-9 FIL-36',
+  'The term that the analyses see has the value of its template, even on only those fields that it is said to read.',
+  [jsonTemplate, state],
+  (source, fields) => {
+    const term = toTerm(source)
+    const reads = lookupsIn(term).map(({ path }) => path[0].key)
+    meets(
+      'a nested read',
+      lookupsIn(term).some((lookup) => lookupsIn(lookup).length > 1),
+    )
+    const read = Object.fromEntries(Object.entries(fields).filter(([key]) => reads.includes(key)))
+    same(JSON.stringify(orThrow(evaluateTerm(term, read)) ?? null), JSON.stringify(resolved(source, fields)))
+  },
+  { effort: 3, premises: { 'a nested read': 10 } },
 )
 
 law(
@@ -88,15 +142,6 @@ law(
   [jsonTemplate, state],
   (source, fields) => same(JSON.stringify(resolved(source, fields)), JSON.stringify(obvious.resolve(source, fields))),
   2,
-)
-
-law(
-  'filters-match-their-definition',
-  'FIL-1',
-  'Each filter gives, on any value, what the obvious version does, and never fails.',
-  [value, filterCall],
-  (x, call) => same(through(x, call), obvious.FILTERS[call.name](x, ...call.args)),
-  10,
 )
 
 law(
@@ -117,31 +162,6 @@ law(
   [anyText, state],
   (x, fields) =>
     same([rendered('<{{x}}>', { ...fields, x }), resolved(['{{x}}'], { ...fields, x: [x] })], [`<${x}>`, [[x]]]),
-)
-
-law(
-  'filters-compose-left-to-right',
-  'FIL-1',
-  'One more filter on a reference equals that filter on the value of the reference.',
-  [expression, filterCall, state],
-  (reference, call, fields) =>
-    same(
-      resolved(printTemplate([{ ...reference, filters: [...reference.filters, call] }]), fields),
-      through(resolved(printTemplate([reference]), fields), call),
-    ),
-  2,
-)
-
-law(
-  'truncate-keeps-its-bound',
-  'FIL-10 VAL-8',
-  '`truncate(n)` gives at most n code points, splits none, and changes nothing the second time.',
-  [prose, bound],
-  (x, most) => {
-    const call = { name: 'truncate', args: [most] }
-    const short = through(x, call)
-    return [...short].length <= most && short.isWellFormed() && through(short, call) === short
-  },
 )
 
 law(

@@ -1,87 +1,100 @@
 // spec/templates.md and spec/filters.md, written for reading rather than speed. Nothing here uses src/.
-import { equals, isEmpty, mapLeaves, printed, typeOf } from './values.js'
+import { applyFilter } from './filters.js'
+import { mapLeaves, parseJson, printed, SCALAR, step, typeOf } from './values.js'
 
 const BLANKS = '[ \\t\\r\\n]*'
 const CHAR = '[\\p{L}\\p{M}\\p{Nd}_-]'
 const NAME = `[\\p{L}_]${CHAR}*`
-const SCALAR = String.raw`(?:"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)`
-const FILTER = `\\|${BLANKS}(${NAME})(?:${BLANKS}\\(${BLANKS}(${SCALAR}${BLANKS}(?:,${BLANKS}${SCALAR}${BLANKS})*)?\\))?${BLANKS}`
-const REFERENCE = new RegExp(
-  `^\\{\\{${BLANKS}(${NAME}(?:\\.(?:${NAME}|-?[0-9]+))*)${BLANKS}((?:${FILTER})*)\\}\\}`,
-  'u',
-)
-const OPENING = new RegExp(`^\\{\\{${BLANKS}[\\p{L}_]`, 'u')
+const MISFIT = Symbol('does not fit the grammar')
 
-/** Texts and `{path, filters}`, or undefined if a reference does not fit the grammar. */
+/** Texts and `{path, filters}`, or undefined if a reference does not fit the grammar. A step is a key or `{by}`. */
 export function parse(source) {
+  let rest = source
+  function take(pattern) {
+    const [found] = new RegExp(`^(?:${pattern})`, 'u').exec(rest) ?? []
+    rest = rest.slice(found?.length ?? 0)
+    return found
+  }
+  const misfit = () => {
+    throw MISFIT
+  }
+  const need = (pattern) => take(pattern) ?? misfit()
+
+  function argument() {
+    take(BLANKS)
+    const scalar = take(`(?=["\\d-])(?:${SCALAR})|(?:true|false|null)(?!${CHAR})`)
+    const found = scalar === undefined ? expression() : parseJson(scalar)
+    take(BLANKS)
+    return found === undefined ? misfit() : found
+  }
+
+  function expression() {
+    const path = [need(NAME)]
+    for (let mark; (mark = take('[.[]'));) {
+      path.push(mark === '.' ? need(`${NAME}|-?[0-9]+`) : { by: argument() })
+      if (mark === '[') need('\\]')
+    }
+    if (path[0] === 'state' && path.length > 1) path.shift()
+    if (typeOf(path[0]) === 'object' && typeof path[0].by !== 'string' && !Number.isInteger(path[0].by)) misfit()
+    const filters = []
+    while (take(`${BLANKS}\\|${BLANKS}`)) {
+      const [name, args] = [need(NAME), []]
+      if (take(`${BLANKS}\\(`) && !take(`${BLANKS}\\)`))
+        do args.push(argument())
+        while (need('[,)]') === ',')
+      filters.push({ name, args })
+    }
+    return { path, filters }
+  }
+
   const pieces = []
   const copy = (text) => (typeof pieces.at(-1) === 'string' ? pieces.push(pieces.pop() + text) : pieces.push(text))
-  for (let rest = source; rest !== '';) {
-    const reference = REFERENCE.exec(rest)
-    if (!reference && OPENING.test(rest)) return undefined
-    const escape = rest.startsWith('\\{{')
-    if (!reference) copy(escape ? '{{' : rest[0])
-    else
-      pieces.push({
-        path: reference[1].replace(/^state\./, '').split('.'),
-        filters: [...reference[2].matchAll(new RegExp(FILTER, 'gu'))].map(([, name, args = '']) => ({
-          name,
-          args: JSON.parse(`[${args}]`).map((arg) => (arg === 0 ? 0 : arg)),
-        })),
-      })
-    rest = rest.slice(reference?.[0].length ?? (escape ? 3 : 1))
+  try {
+    while (rest !== '')
+      if (take('\\\\\\{\\{')) copy('{{')
+      else if (!take(`\\{\\{${BLANKS}(?=[\\p{L}_])`)) copy(take('[^]'))
+      else {
+        pieces.push(expression())
+        need(`${BLANKS}\\}\\}`)
+      }
+  } catch (thrown) {
+    if (thrown === MISFIT) return undefined
+    throw thrown
   }
   return pieces
 }
 
-function step(value, key) {
-  if (typeOf(value) === 'list') return /^(0|-?[1-9][0-9]*)$/.test(key) ? (value.at(Number(key)) ?? null) : null
-  return typeOf(value) === 'object' && Object.hasOwn(value, key) ? value[key] : null
+const valueOf = (argument, state) => (typeOf(argument) === 'object' ? evaluate(argument, state) : argument)
+
+function takeStep(value, written, state) {
+  if (typeof written === 'string') return step(value, written)
+  const key = valueOf(written.by, state)
+  if (Number.isInteger(key)) return step(value, printed(key))
+  return typeof key === 'string' && typeOf(value) === 'object' ? step(value, key) : null
 }
 
-const at = (value, path) => path.split('.').reduce(step, value)
-const members = (value) => (typeOf(value) === 'string' || typeOf(value) === 'list' ? [...value] : [])
-const onList =
-  (work) =>
-  (value, ...args) =>
-    typeOf(value) === 'list' ? work(value, ...args) : null
-const SPACE = '[\\t-\\r\\x1c-\\x1f\\x85\\u2028\\u2029\\p{Zs}]+'
-const encode = (byte) =>
-  /[\w\-.!~*'()]/.test(String.fromCharCode(byte))
-    ? String.fromCharCode(byte)
-    : `%${byte.toString(16).toUpperCase().padStart(2, '0')}`
-
-export const FILTERS = {
-  upper: (value) => printed(value).toUpperCase(),
-  lower: (value) => printed(value).toLowerCase(),
-  trim: (value) => printed(value).replace(new RegExp(`^${SPACE}|${SPACE}$`, 'gu'), ''),
-  json: (value) => JSON.stringify(value),
-  length: (value) => (typeOf(value) === 'object' ? Object.keys(value) : members(value)).length,
-  first: (value) => members(value).at(0) ?? null,
-  last: (value) => members(value).at(-1) ?? null,
-  default: (value, fallback) => (isEmpty(value) && value !== 0 && value !== false ? fallback : value),
-  join: (value, separator) => (typeOf(value) === 'list' ? value.map(printed).join(separator) : printed(value)),
-  truncate(value, most) {
-    const points = [...printed(value)]
-    return (points.length <= most ? points : [...points.slice(0, Math.max(most - 1, 0)), '…']).join('')
-  },
-  slice: (value, ...range) =>
-    typeOf(value) === 'string'
-      ? [...value].slice(...range).join('')
-      : typeOf(value) === 'list'
-        ? value.slice(...range)
-        : null,
-  pluck: onList((items, path) => items.map((item) => at(item, path))),
-  where: onList((items, path, wanted) =>
-    items.filter((item) => (wanted === undefined ? !isEmpty(at(item, path)) : equals(at(item, path), wanted))),
-  ),
-  plus: (value, addend) => (typeof value === 'number' && Number.isFinite(value + addend) ? value + addend : null),
-  url: (value) => [...Buffer.from(printed(value))].map(encode).join(''),
-  raw: (value) => value,
+export function call(value, { name, args }, state) {
+  if (name !== 'each')
+    return applyFilter(
+      name,
+      value,
+      args.map((argument) => valueOf(argument, state)),
+    )
+  return typeOf(value) === 'list' ? value.map((item, index) => resolve(args[0], { ...state, item, index })) : null
 }
 
 const evaluate = ({ path, filters }, state) =>
-  filters.reduce((value, { name, args }) => FILTERS[name](value, ...args), path.reduce(step, state))
+  filters.reduce(
+    (value, filter) => call(value, filter, state),
+    path.reduce((value, written) => takeStep(value, written, state), state),
+  )
+
+/** The fields that an argument or a piece names, `item` and `index` among them. */
+export function namesIn(piece) {
+  if (typeOf(piece) !== 'object') return []
+  const inner = piece.filters.flatMap(({ name, args }) => (name === 'each' ? parse(args[0]) : args))
+  return [piece.path[0].by ?? piece.path[0], ...[...piece.path.map(({ by }) => by), ...inner].flatMap(namesIn)]
+}
 
 export const render = (source, state) =>
   parse(source)

@@ -20,20 +20,56 @@ export function equals(a, b, strict = false) {
 
 export const isEmpty = (value) => [null, false, 0, '', [], {}].some((empty) => equals(value, empty, true))
 
-const numberOf = (value) =>
-  typeof value === 'number' || (typeof value === 'string' && /^-?[0-9]+(\.[0-9]+)?$/.test(value)) ? Number(value) : NaN
+export function step(value, key) {
+  if (typeOf(value) === 'list') return /^(0|-?[1-9][0-9]*)$/.test(key) ? (value.at(Number(key)) ?? null) : null
+  return typeOf(value) === 'object' && Object.hasOwn(value, key) ? value[key] : null
+}
 
-function instantOf(value) {
+/** A JSON string or number. */
+export const SCALAR = String.raw`"(?:[^"\\\0-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`
+
+/** Undefined for a text that is not JSON, or that holds a number too large for a double. */
+export function parseJson(text) {
+  const isLarge = (token) => /^-?\d+$/.test(token) && BigInt(token.replace('-', '')) > 2n ** 53n
+  const exact = text.replace(new RegExp(SCALAR, 'g'), (token) => (isLarge(token) ? `"${token}"` : token))
+  try {
+    JSON.parse(text)
+    return mapLeaves(JSON.parse(exact), (leaf) => {
+      if (leaf === Infinity || leaf === -Infinity) throw new RangeError()
+      return leaf === 0 ? 0 : leaf
+    })
+  } catch {
+    return undefined
+  }
+}
+
+/** A number as it prints, or a decimal text, as a numerator and a denominator. */
+export function toFraction(value) {
+  if (typeof value !== 'number' && !(typeof value === 'string' && /^-?[0-9]+(\.[0-9]+)?$/.test(value))) return undefined
+  const [, whole, decimals = '', exponent = 0] = /^(-?\d+)(?:\.(\d+))?(?:e(.+))?$/.exec(String(value))
+  const power = BigInt(exponent) - BigInt(decimals.length)
+  return power < 0 ? [BigInt(whole + decimals), 10n ** -power] : [BigInt(whole + decimals) * 10n ** power, 1n]
+}
+
+/** A date as a fraction of seconds since 1970. */
+function toInstant(value) {
   const match =
     typeof value === 'string' &&
-    /^(\d{4}-\d\d-\d\d)(?:[T ]((?!24)\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(?:Z|([+-]\d\d)(?::?(\d\d))?)?)?$/.exec(value)
-  if (!match) return NaN
-  const [, day, time = '00:00', hours = '+00', minutes = '00'] = match
-  return new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}${hours}:${minutes}`) : NaN
+    /^(\d{4}-\d\d-\d\d)(?:[T ]((?!24)\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(?:Z|([+-]\d\d)(?::?(\d\d))?)?)?$/.exec(value)
+  if (!match) return undefined
+  const [, day, time = '00:00', seconds = '', decimals = '', hours = '+00', minutes = '00'] = match
+  const whole = Date.parse(`${day}T${time}${seconds}${hours}:${minutes}`) / 1000
+  if (!new Date(day).toJSON()?.startsWith(day) || Number.isNaN(whole)) return undefined
+  const [above, below] = toFraction(`0${decimals}`)
+  return [BigInt(whole) * below + above, below]
 }
 
 export function holds(operator, subject, value, strict) {
-  const order = (test) => test(numberOf(subject), numberOf(value)) || test(instantOf(subject), instantOf(value))
+  const order = (test) =>
+    [toFraction, toInstant].some((read) => {
+      const [a, b] = [read(subject), read(value)]
+      return Boolean(a && b) && test(a[0] * b[1], b[0] * a[1])
+    })
   return {
     empty: () => isEmpty(subject),
     not_empty: () => !isEmpty(subject),
