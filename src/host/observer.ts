@@ -5,6 +5,7 @@ import type { Program } from '../machine/model/graph.js'
 import type { Run } from '../machine/model/run.js'
 import type { State } from '../state/field.js'
 import type { Fault } from '../value/fault.js'
+import { isObject } from '../value/json.js'
 
 /** What the core reports, and what the driver adds. More types may be added. */
 export type HostEvent =
@@ -23,8 +24,8 @@ export interface Driven<S extends State = State> {
 
 /** Told only what happens in this call, never what is replayed. No function is awaited, and what one throws is ignored. */
 export interface Observer {
-  /** Called first, with the run as it stands before this call drives it. */
-  readonly onStart?: (run: Run, program: Program) => void
+  /** Called first, with the run as it stands before this call drives it. It may give an observer of this call alone. */
+  readonly onStart?: (run: Run, program: Program) => unknown
   readonly onEvent?: (event: HostEvent) => void
   /** What a handler passed to `context.emit`. */
   readonly onChunk?: (chunk: unknown, request: Request) => void
@@ -39,7 +40,7 @@ export interface Observer {
 
 /** Several observers as one, which never throws. */
 export interface CombinedObserver extends Required<Omit<Observer, 'aroundCall'>> {
-  readonly wantsChunks: boolean
+  readonly wantsChunks: () => boolean
   readonly aroundCall: (request: Request, call: () => Promise<Answer | undefined>) => Promise<Answer | undefined>
 }
 
@@ -52,12 +53,18 @@ function ignoreErrors(listener: () => unknown): void {
   }
 }
 
-export function combineObservers(observers: readonly Observer[]): CombinedObserver {
+export function combineObservers(given: readonly Observer[]): CombinedObserver {
+  const observers = [...given]
   const tell = (listener: (observer: Observer) => unknown): void =>
     observers.forEach((observer) => ignoreErrors(() => listener(observer)))
   return {
-    wantsChunks: observers.some(({ onChunk }) => onChunk),
-    onStart: (run, program) => tell((observer) => observer.onStart?.(run, program)),
+    wantsChunks: () => observers.some(({ onChunk }) => onChunk),
+    onStart: (run, program) =>
+      tell((observer) => {
+        const own = observer.onStart?.(run, program)
+        if (isObject(own) && !(own instanceof Promise)) observers.push(own)
+        return own
+      }),
     onEvent: (event) => tell((observer) => observer.onEvent?.(event)),
     onChunk: (chunk, request) => tell((observer) => observer.onChunk?.(chunk, request)),
     onEnd: (end) => tell((observer) => observer.onEnd?.(end)),

@@ -136,7 +136,8 @@ export function createRequestQueue(live: LiveRun, options: QueueOptions, wake: (
     // The time that the store took is not the handler's.
     arm(job, inherited.has(getId(job)) ? undefined : findTimeout(asker.request, Date.now()))
     const { request } = asker
-    const { aroundCall, onChunk, wantsChunks: streaming } = options.observer
+    const { aroundCall, onChunk, wantsChunks } = options.observer
+    const streaming = wantsChunks()
     const idempotencyKey = live.idempotencyKey(request)
     const emit = (chunk: unknown): void => onChunk(chunk, request)
     startWork(job, (signal) =>

@@ -8,9 +8,9 @@ import { replayJournal } from '../journal/replay-journal.js'
 import { summariseRun } from '../journal/summary.js'
 import type { Driven } from '../observer.js'
 import { checkOptionNames, checkStore, DOCUMENT_OPTIONS, SHARED_OPTIONS } from '../options.js'
-import { refuse } from '../refuse.js'
+import { getErrorCode, refuse } from '../refuse.js'
 import type { Store } from '../stores/store.js'
-import { releaseAfter } from '../with-lock.js'
+import { isCausedByCancel, releaseAfter } from '../with-lock.js'
 
 export interface CancelRunOptions extends HostCode {
   /** Goes into the fault's message. */
@@ -62,5 +62,9 @@ export async function cancelRun(store: Store, options: CancelRunOptions = {}): P
   if (store.preempt) await replayJournal(await readJournal(store), { code: options })
   // A store that cannot take its lock away is written to all the same: `append` then stops the holder.
   const unlock = store.preempt ? await store.preempt() : await (async () => store.lock?.())().catch(() => undefined)
-  return releaseAfter(unlock, () => writeCancellation(store, options))
+  return releaseAfter(unlock, () => writeCancellation(store, options)).catch(async (error: unknown) => {
+    // Another cancellation took the lock from this one.
+    if (getErrorCode(error) !== 'LOCK_LOST' || !(await isCausedByCancel(store, error))) throw error
+    return writeCancellation(store, options)
+  })
 }
