@@ -1,8 +1,11 @@
 // Checks a JSON Schema (2020-12) once, and gives a function that validates values against it.
-import { dereference, type OutputUnit, type Schema, validate } from '@cfworker/json-schema'
 import * as E from 'fp-ts/lib/Either.js'
 import { messageOf } from '../value/fault.js'
-import type { Json } from '../value/json.js'
+import { isObject, type Json, type JsonObject, quote } from '../value/json.js'
+import { WELL_FORMED } from './meta-schema.js'
+import { compilePattern, type Pattern } from './pattern.js'
+import { asList, entriesOf, type ResolvedSchema, resolveReferences } from './references.js'
+import { validate } from './validate.js'
 
 /** Why a value does not fit, or `undefined` if it does. */
 export type SchemaValidator = (value: Json) => string | undefined
@@ -13,75 +16,99 @@ export interface CompiledSchema {
   readonly warnings: readonly string[]
 }
 
-/** The validator lists each enclosing miss before the one inside it, which says most. */
-const innermost = (errors: readonly OutputUnit[]): OutputUnit | undefined =>
-  errors.findLast(({ keyword }) => keyword !== 'false') ?? errors[0]
+/** Finds the user's function that a schema's `x-refinement` names. It gives `''` for a value that fits, or else why not. */
+export type FindRefinement = (name: string) => ((given: { readonly value: Json }) => unknown) | undefined
 
-function validatorOf(source: Json): {
-  readonly misses: SchemaValidator
-  readonly parts: Record<string, Schema | boolean>
-} {
-  // The validator writes to the schema, so it gets a copy.
-  const schema = JSON.parse(JSON.stringify(source)) as Schema | boolean
-  const parts = dereference(schema)
-  function misses(value: Json): string | undefined {
+function toValidator(resolved: ResolvedSchema): SchemaValidator {
+  const patterns = new Map<string, Pattern>()
+  function toPattern(source: string): Pattern {
+    const pattern = patterns.get(source) ?? compilePattern(source)
+    patterns.set(source, pattern)
+    return pattern
+  }
+  return (value) => {
     try {
-      const { valid, errors } = validate(value, schema, '2020-12', parts)
-      const miss = innermost(errors)
-      return valid
-        ? undefined
-        : `${miss?.instanceLocation === '#' ? '' : `at ${miss?.instanceLocation.slice(1)}: `}${miss?.error}`
+      return validate(resolved, toPattern, value)
     } catch (thrown) {
-      return `it could not be checked: ${messageOf(thrown)}`
+      // The engine's limit on its stack, or a malformed pattern in a schema that was not checked.
+      if (!(thrown instanceof RangeError || thrown instanceof SyntaxError)) throw thrown
+      return `it could not be checked: ${thrown.message}`
     }
   }
-  return { misses, parts }
 }
 
-const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']
-const SELF = { $ref: '#' }
-const each = (keywords: string, schema: Json): [string, Json][] =>
-  keywords.split(' ').map((keyword) => [keyword, schema])
+const resolve = (source: Json): E.Either<string, ResolvedSchema> =>
+  E.tryCatch(() => resolveReferences(source), messageOf)
 
-// The validator takes a malformed schema in silence, or throws once a model has been paid. This finds it at load.
-const WELL_FORMED: Json = {
-  type: ['object', 'boolean'],
-  properties: Object.fromEntries([
-    ...each('type', { if: { type: 'array' }, then: { items: { enum: TYPES } }, else: { enum: TYPES } }),
-    ...each(
-      'items contains additionalProperties unevaluatedProperties unevaluatedItems propertyNames not if then else',
-      SELF,
-    ),
-    ...each('prefixItems allOf anyOf oneOf', { type: 'array', items: SELF }),
-    ...each('properties $defs definitions dependentSchemas', { type: 'object', additionalProperties: SELF }),
-    ...each('patternProperties', { type: 'object', additionalProperties: SELF, propertyNames: { format: 'regex' } }),
-    ...each('minimum maximum exclusiveMinimum exclusiveMaximum multipleOf', { type: 'number' }),
-    ...each('minLength maxLength minItems maxItems minProperties maxProperties', { type: 'integer', minimum: 0 }),
-    ...each('required', { type: 'array', items: { type: 'string' } }),
-    ...each('enum', { type: 'array' }),
-    ...each('pattern', { type: 'string', format: 'regex' }),
-    ...each('$ref format', { type: 'string' }),
-  ]),
+/** For a schema from outside a document, such as a tool's, which is not checked first. */
+export function createValidator(source: Json): SchemaValidator {
+  const resolved = resolve(source)
+  return E.isRight(resolved) ? toValidator(resolved.right) : () => `it could not be checked: ${resolved.left}`
+}
+
+/** Whether some subschemas apply one another to the same value in a circle: they are left when all others are peeled off. */
+function hasEndlessCycle({ parts, targetsOf }: ResolvedSchema): boolean {
+  const inPlace = (part: JsonObject): JsonObject[] =>
+    [
+      ...targetsOf(part),
+      ...['not', 'if', 'then', 'else'].map((keyword) => part[keyword]),
+      ...['allOf', 'anyOf', 'oneOf'].flatMap((keyword) => asList(part[keyword])),
+      ...entriesOf(part['dependentSchemas']).map(([, one]) => one),
+    ].filter(isObject)
+  const users = new Map(parts.map((part) => [part, 0]))
+  const count = (part: JsonObject, change: number): number | undefined =>
+    users.set(part, (users.get(part) ?? 0) + change).get(part)
+  for (const part of parts.flatMap(inPlace)) count(part, 1)
+  const peeled = parts.filter((part) => users.get(part) === 0)
+  for (const part of peeled) for (const used of inPlace(part)) if (count(used, -1) === 0) peeled.push(used)
+  return peeled.length < users.size
+}
+
+function findWarnings(resolved: ResolvedSchema): string[] {
+  const sources = resolved.parts.flatMap(({ pattern, patternProperties }) => [
+    ...(typeof pattern === 'string' ? [pattern] : []),
+    ...entriesOf(patternProperties).map(([source]) => source),
+  ])
+  const isSlow = (source: string): boolean =>
+    E.getOrElse(() => false)(E.tryCatch(() => !compilePattern(source).isLinear, messageOf))
+  return [
+    ...(hasEndlessCycle(resolved)
+      ? [
+          'A $ref leads back to itself, so no value can be checked. Refer back only from inside "properties" or "items".',
+        ]
+      : []),
+    ...resolved.unresolved.map((name) => `$dynamicRef ${quote(name)} has no single target, and is ignored. Use $ref.`),
+    ...[...new Set(sources)]
+      .filter(isSlow)
+      .map(
+        (source) =>
+          `The pattern ${quote(source)} may take very long on some texts. Write it without backreferences, inline flags and vast counts.`,
+      ),
+  ]
+}
+
+function refine(refinement: ReturnType<FindRefinement>, value: Json): string | undefined {
+  const reason = E.toUnion(E.tryCatch(() => refinement?.({ value }) ?? '', messageOf))
+  return reason === '' ? undefined : messageOf(reason)
 }
 
 // Made on first use, to keep it out of the time that an import takes.
-let wellFormed: SchemaValidator | undefined
-const malformed: SchemaValidator = (source) => (wellFormed ??= validatorOf(WELL_FORMED).misses)(source)
+let findMalformed: SchemaValidator | undefined
 
 /** A `Left` says why the schema cannot be used. */
-export function compileJsonSchema(source: Json): E.Either<string, CompiledSchema> {
-  const reason = malformed(source)
-  if (reason !== undefined) return E.left(reason)
-  try {
-    const { misses, parts } = validatorOf(source)
-    for (const part of Object.values(parts))
-      if (typeof part === 'object' && typeof part.$ref === 'string' && !((part.__absolute_ref__ ?? '') in parts))
-        return E.left(`$ref ${JSON.stringify(part.$ref)} leads nowhere inside it.`)
-    return E.right({ validate: misses, warnings: [] })
-  } catch (thrown) {
-    return E.left(messageOf(thrown))
-  }
+export function compileJsonSchema(source: Json, findRefinement?: FindRefinement): E.Either<string, CompiledSchema> {
+  const malformed = (findMalformed ??= createValidator(WELL_FORMED))(source)
+  if (malformed !== undefined) return E.left(malformed)
+  const resolved = resolve(source)
+  if (E.isLeft(resolved)) return resolved
+  const { parts, targetsOf } = resolved.right
+  const dangling = parts.find((part) => targetsOf(part).includes(undefined))
+  if (dangling) return E.left(`$ref ${JSON.stringify(dangling['$ref'])} leads nowhere inside it.`)
+  const name = isObject(source) ? source['x-refinement'] : undefined
+  const refinement = typeof name === 'string' ? findRefinement?.(name) : undefined
+  const validator = toValidator(resolved.right)
+  return E.right({
+    validate: refinement ? (value) => validator(value) ?? refine(refinement, value) : validator,
+    warnings: findWarnings(resolved.right),
+  })
 }
-
-/** For a schema from outside a document, such as a tool's, which is not checked first. */
-export const createValidator = (source: Json): SchemaValidator => validatorOf(source).misses

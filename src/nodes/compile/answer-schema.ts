@@ -14,8 +14,11 @@ export const validatorOf = (source: Json): { readonly misses: SchemaValidator } 
 export function compileSchema(source: Json | undefined, context: NodeContext): SchemaValidator {
   if (source === undefined) return () => undefined
   context.expects({ schema: source })
-  const compiled = compileJsonSchema(source)
-  if (E.isRight(compiled)) return compiled.right.validate
+  const compiled = compileJsonSchema(source, (name) => context.predicate(name, ['schema', 'x-refinement']))
+  if (E.isRight(compiled)) {
+    for (const warning of compiled.right.warnings) context.report('SCHEMA_SUSPECT', warning, ['schema'], 'warning')
+    return compiled.right.validate
+  }
   context.report('NODE_INVALID', `This is not a usable JSON Schema: ${compiled.left}`, ['schema'])
   return () => compiled.left
 }
