@@ -67,7 +67,7 @@ function toOutline(resolved: ResolvedSchema, form: Conjunction): Outline {
   const allows = (name: string, { type = name }: JsonObject): boolean =>
     [type].flat().some((one) => one === name || (one === 'number' && name === 'integer'))
   const types = [...TYPES.keys()].filter((name) => form.every((part) => allows(name, part)))
-  const values = form.map((part) => ('const' in part ? [part['const'] ?? null] : part['enum'])).find(isList)
+  const values = form.map((part): MaybeJson => ('const' in part ? [part['const'] ?? null] : part['enum'])).find(isList)
   function step(segment?: Segment): Outline[] {
     const inside = [
       ...(segment && types.includes('object') ? [findMemberSchemas(resolved, form, segment.key)] : []),
@@ -75,7 +75,9 @@ function toOutline(resolved: ResolvedSchema, form: Conjunction): Outline {
         ? [form.map((part) => findItemSchema(part, segment?.index))]
         : []),
     ]
-    const listed = values?.flatMap((value) => (segment ? [follow(value, [segment])] : asList(value)))
+    const listed = values?.flatMap((value): readonly MaybeJson[] =>
+      segment ? [follow(value, [segment])] : asList(value),
+    )
     const found = listed?.filter((value) => value !== undefined)
     return (found ? [[found.length > 0 && { enum: found }]] : inside)
       .flatMap((schemas) => expand(resolved, schemas))

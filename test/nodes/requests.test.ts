@@ -146,7 +146,7 @@ describe('schemas', () => {
   test('a miss says where it is', () => {
     const schema = { $defs: { n: { type: 'integer' } }, properties: { score: { $ref: '#/$defs/n' } } }
     expect(played([llm('a', { schema })], {}, {}, { a: [{ ok: { score: 'high' } }] }).fault.message).toMatch(
-      /at \/score: .*"integer"/,
+      /at \/score: expected an integer, found the text "high"/,
     )
   })
 

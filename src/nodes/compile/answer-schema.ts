@@ -1,6 +1,6 @@
 // Structured output: checking an answer against a node's JSON Schema.
 import * as E from 'fp-ts/lib/Either.js'
-import { compileJsonSchema, createValidator, type SchemaValidator } from '../../json-schema/compile.js'
+import { compileJsonSchema, type SchemaValidator } from '../../json-schema/compile.js'
 import * as C from '../../value/codec.js'
 import type { Json } from '../../value/json.js'
 import type { NodeContext } from '../define.js'
@@ -8,8 +8,6 @@ import type { NodeContext } from '../define.js'
 export type { SchemaValidator }
 
 export const JsonSchema = C.help(C.either(C.object, C.flag), 'A JSON Schema (2020-12) that the answer must fit.')
-
-export const validatorOf = (source: Json): { readonly misses: SchemaValidator } => ({ misses: createValidator(source) })
 
 export function compileSchema(source: Json | undefined, context: NodeContext): SchemaValidator {
   if (source === undefined) return () => undefined
