@@ -270,7 +270,7 @@ describe('tools', () => {
     expect(bodies[2].messages.filter(({ role }) => role === 'tool').map(({ content }) => content)).toEqual([
       '{"city":"Oslo","degrees":20}',
       '{"city":"Oslo","degrees":20}',
-      expect.stringContaining('required property "city"'),
+      expect.stringContaining('the member "city"'),
       expect.stringContaining('wipe'),
       'own',
       '{"sum":3}',
