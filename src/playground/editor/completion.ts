@@ -1,51 +1,54 @@
-// Puts the offers in CodeMirror's list.
+// Puts the suggestions in CodeMirror's list, and writes the one that is picked.
 import { autocompletion, type Completion, type CompletionSource, pickedCompletion } from '@codemirror/autocomplete'
-import { EditorState, type Extension, Prec } from '@codemirror/state'
-import { EditorView } from '@codemirror/view'
-import { type Suggestion, suggestAt } from './suggestions.js'
-import { partsField, scopeFacet } from './parts.js'
+import { EditorState, type Extension, type TransactionSpec } from '@codemirror/state'
+import { autoClose, isClosed, setAdded } from './auto-close.js'
+import { WORD_CHARACTER } from './cursor-context.js'
+import { scopeFacet } from './parts.js'
+import { type Suggestion, type Suggestions, suggestAt } from './suggestions.js'
 
-/** Closes the reference if that is still to do, and leaves the cursor inside it, ready for a filter. */
-const applying =
-  ({ insert, back }: Suggestion, lead: number): Completion['apply'] =>
-  (view, completion, word, to) => {
-    const from = word - lead
-    const text = view.state.sliceDoc(0, from) + insert + view.state.sliceDoc(to)
-    const { language } = view.state.facet(scopeFacet)
-    const closed = language
-      .parse(text)
-      .some(({ kind, start, end }) => kind === 'reference' && start < from && from < end)
-    const followed = /^[^{\n]{0,200}?\}\}/.test(view.state.sliceDoc(to))
-    view.dispatch({
-      changes: { from, to, insert: closed || followed ? insert : `${insert}}}` },
-      selection: { anchor: from + insert.length - back },
-      annotations: pickedCompletion.of(completion),
-      userEvent: 'input.complete',
-    })
+/**
+ * Replaces the whole word, also its part after the cursor, and closes whatever is still open. The cursor stays inside the
+ * reference, ready for a filter.
+ */
+function writeSuggestion(state: EditorState, found: Suggestions, picked: Suggestion, cursor: number): TransactionSpec {
+  const { opening, word, closers, quote = '' } = found
+  let to = cursor
+  while (WORD_CHARACTER.test(state.sliceDoc(to, to + 1))) to++
+  // A filter that already has its arguments keeps them.
+  const keepsArguments = state.sliceDoc(to, to + 1) === '(' && picked.back
+  const { insert, lead = 0, back = 0 } = keepsArguments ? { ...picked, insert: picked.label, back: 0 } : picked
+  const hasQuote = state.sliceDoc(to, to + quote.length) === quote
+  const closing = isClosed(state, opening, to + (hasQuote ? quote.length : 0)) ? '' : `${closers}}}`
+  const from = word - lead
+  const text = insert + (hasQuote && closing === '' ? '' : quote) + closing
+  const anchor = from + insert.length - back
+  const firstAdded = insert.endsWith('("")') ? anchor - 1 : anchor
+  const offsets = Array.from({ length: from + text.length - firstAdded }, (_, index) => firstAdded + index)
+  return {
+    changes: { from, to, insert: text },
+    selection: { anchor },
+    effects: setAdded.of({ offsets, added: true }),
+    userEvent: 'input.complete',
   }
+}
 
 const source: CompletionSource = ({ state, pos }) => {
   const found = suggestAt(state.sliceDoc(0, pos), state.facet(scopeFacet))
   if (!found) return null
-  const options = found.offers.map((offer, index) => ({
-    label: offer.label,
-    detail: offer.help,
+  const options = found.options.map((option, index): Completion => ({
+    label: option.label,
+    detail: option.help,
     sortText: String(index).padStart(6, '0'),
-    apply: applying(offer, found.word - found.from),
+    apply: (view, completion, word, cursor) =>
+      view.dispatch(writeSuggestion(view.state, { ...found, word }, option, cursor), {
+        annotations: pickedCompletion.of(completion),
+      }),
   }))
   return { from: found.word, options }
 }
 
-/** Typing the closing braces steps over those that an offer added. */
-const stepOver = EditorView.inputHandler.of((view, from, to, text) => {
-  const tag = view.state.field(partsField).open
-  if (text !== '}' || from !== to || tag?.part.kind !== 'reference' || from < tag.end - 2) return false
-  view.dispatch({ selection: { anchor: from + 1 } })
-  return true
-})
-
 export const completion: Extension = [
   autocompletion({ icons: false }),
   EditorState.languageData.of(() => [{ autocomplete: source }]),
-  Prec.high(stepOver),
+  autoClose,
 ]

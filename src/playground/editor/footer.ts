@@ -3,6 +3,8 @@ import type { EditorState, Extension } from '@codemirror/state'
 import { showPanel } from '@codemirror/view'
 import * as E from 'fp-ts/lib/Either.js'
 import { compileTemplate, render } from '../../api/template.js'
+import { findReads } from '../../template/problems.js'
+import { rootName } from '../../template/syntax.js'
 import { createElement } from './element.js'
 import { partsField, scopeFacet } from './parts.js'
 import { isWarning, type MarkedProblem } from './problems.js'
@@ -15,11 +17,11 @@ const renderProblem = (problem: Pick<MarkedProblem, 'message' | 'severity'>): HT
 
 function renderPreview(state: EditorState): HTMLElement[] {
   const { tags } = state.field(partsField)
-  const { options, fields } = state.facet(scopeFacet)
+  const { options, fields, language } = state.facet(scopeFacet)
   const values = options.state
   if (!values || tags.length === 0) return []
   // A local such as `answer` has no value yet, and a preview without it would mislead.
-  const keys = tags.flatMap(({ part }) => (part.kind === 'reference' ? (part.path[0]?.key ?? []) : []))
+  const keys = tags.flatMap(({ part }) => findReads([part], language.filters).map(rootName))
   if (keys.some((key) => fields.get(key)?.local && !Object.hasOwn(values, key))) return []
   const template = compileTemplate(state.doc.toString(), options)
   if (E.isLeft(template)) return []

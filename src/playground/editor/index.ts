@@ -12,7 +12,7 @@ export type { Problem } from '../../template/syntax.js'
 export type { EditorField, EditorOptions } from './scope.js'
 
 /**
- * A CodeMirror 6 extension that makes the document a template: references as tags, offers of fields and filters,
+ * A CodeMirror 6 extension that makes the document a template: references as tags, completion of fields and filters,
  * problems in red, and a preview. To change the options, put it in a `Compartment`. It throws on an unknown dialect.
  */
 export const templateEditor = (options: EditorOptions = {}): Extension => [

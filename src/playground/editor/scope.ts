@@ -4,10 +4,12 @@ import { orThrow } from '../../api/result.js'
 import { findLanguage } from '../../api/template.js'
 import { type UserFilter, withUserFilters } from '../../template/filters/user.js'
 import type { Language } from '../../template/language.js'
-import { findProblems as findSyntaxProblems } from '../../template/problems.js'
-import type { Part, Problem } from '../../template/syntax.js'
-import { quote } from '../../value/json.js'
+import { findProblems as findSyntaxProblems, findReads } from '../../template/problems.js'
+import { isEachName, type Part, type Problem, rootName } from '../../template/syntax.js'
+import { type JsonObject, getOwn, type MaybeJson, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
+import { fromSchema } from './from-schema.js'
+import { fromSample, fromType, type InferredType, unite } from './inferred-type.js'
 
 /** A name that a reference may begin with. */
 export interface EditorField {
@@ -18,6 +20,8 @@ export interface EditorField {
   readonly local?: boolean
   /** It is allowed, but not offered. */
   readonly hidden?: boolean
+  /** A JSON Schema of its value. The members that it names are offered after a dot. */
+  readonly schema?: object | boolean
 }
 
 export interface EditorOptions {
@@ -33,10 +37,15 @@ export interface EditorOptions {
   readonly state?: object
 }
 
+/** A field with what is known of its value. The playground gives these, since it knows more than a schema says. */
+export interface TypedField extends EditorField {
+  readonly inferred: () => InferredType
+}
+
 export interface Scope {
   readonly options: EditorOptions
   readonly language: Language
-  readonly fields: ReadonlyMap<string, EditorField>
+  readonly fields: ReadonlyMap<string, TypedField>
   readonly open: boolean
 }
 
@@ -44,18 +53,34 @@ export function createScope(options: EditorOptions): Scope {
   const { fields, state = {}, open = fields === undefined } = options
   const language = orThrow(findLanguage(options.dialect))
   const named = (fields ?? Object.keys(state)).map((field) => (typeof field === 'string' ? { name: field } : field))
+  const addType = (field: EditorField & Partial<TypedField>): TypedField => ({
+    ...field,
+    inferred: () =>
+      unite([fromSample(getOwn(state as JsonObject, field.name)), field.inferred?.() ?? fromSchema(field.schema as MaybeJson)]),
+  })
   return {
     options,
     language: { ...language, filters: withUserFilters(language.filters, options.filters) },
-    fields: new Map(named.map((field) => [field.name, field])),
+    fields: new Map(named.map((field) => [field.name, addType(field)])),
     open,
   }
 }
 
+/** The scope inside the template of an `each`. */
+export function bindItem(scope: Scope, item: InferredType): Scope {
+  const locals = [
+    { name: 'item', help: 'the item', local: true, inferred: () => item },
+    { name: 'index', help: 'its index, from 0', local: true, inferred: () => fromType('integer') },
+  ]
+  const outer = [...scope.fields.values()].filter(({ name }) => !isEachName(name))
+  return { ...scope, fields: new Map([...locals, ...outer].map((field) => [field.name, field])) }
+}
+
 export function findProblems(part: Part, { language, fields, open }: Scope): Problem[] {
-  const problems = findSyntaxProblems([part], language.filters)
-  const key = part.kind === 'reference' ? part.path[0]?.key : undefined
-  if (open || key === undefined || fields.has(key)) return problems
-  const message = `The state has no field ${quote(key)}.${suggest(key, fields.keys())}`
-  return [{ message, start: part.start, end: part.end }, ...problems]
+  const unknown = findReads([part], language.filters).flatMap((read) => {
+    const key = rootName(read)
+    if (open || fields.has(key)) return []
+    return { message: `The state has no field ${quote(key)}.${suggest(key, fields.keys())}`, start: read.start, end: read.end }
+  })
+  return [...unknown, ...findSyntaxProblems([part], language.filters)].sort((a, b) => a.start - b.start)
 }

@@ -56,9 +56,10 @@ const isClosed = (state: EditorState, tag: Tag): boolean =>
 function closedTags(state: EditorState): DecorationSet {
   const ranges = state.field(partsField).tags.flatMap((tag) => {
     if (tag.part.kind !== 'reference' || !isClosed(state, tag)) return []
-    const { path, filters } = tag.part
+    const { filters } = tag.part
+    const written = state.sliceDoc(tag.start + 2, filters[0]?.start ?? tag.end - 2).trim()
     const pieces = [
-      path.map(({ key }) => key).join('.'),
+      written.replace(/^state\.|\s*\|$/g, ''),
       ...filters.map(({ start, end }) => state.sliceDoc(start, end)),
     ]
     return Decoration.replace({

@@ -3,7 +3,7 @@
 import { addTo } from '../../value/lists.js'
 import type { Layout, LayoutInput, Point } from './geometry.js'
 
-const [MARGIN, NODE_GAP, ROW_PITCH, DETOUR] = [20, 40, 92, 36]
+const [MARGIN, NODE_GAP, ROW_PITCH, DETOUR] = [60, 40, 92, 36]
 
 /** Reverse postorder: a node comes before all that it leads to, except along an edge that closes a cycle. */
 function sortNodes(count: number, targets: ReadonlyMap<number, readonly number[]>): number[] {
@@ -55,25 +55,37 @@ export function layOutInRows(input: LayoutInput): Layout {
     }
   }
 
-  /** An edge to the next row is straight. Any other goes round the side: forward on the right, back on the left. */
-  function route(from: number, to: number): Layout['edges'][number] {
+  /**
+   * An edge to the next row is direct. Any other goes round the side: forward on the right, back on the left. `shift`
+   * keeps it clear of the earlier edges between the same two nodes.
+   */
+  function route(from: number, to: number, shift: number): Layout['edges'][number] {
     const [a = { x: 0, y: 0 }, b = a] = [centres[from], centres[to]]
     if (b.y - a.y === ROW_PITCH) {
+      const label = { x: (a.x + b.x) / 2 + shift, y: a.y + ROW_PITCH / 2 }
       const points = [
         { x: a.x, y: a.y + sizeAt(from).height / 2 },
+        label,
         { x: b.x, y: b.y - sizeAt(to).height / 2 },
       ]
-      return { points, label: { x: (a.x + b.x) / 2, y: a.y + ROW_PITCH / 2 } }
+      return { points, label }
     }
     const side = b.y > a.y ? 1 : -1
     const start = { x: a.x + (side * sizeAt(from).width) / 2, y: a.y + 8 }
     const end = { x: b.x + (side * sizeAt(to).width) / 2, y: b.y - 8 }
-    const x = side * (Math.max(side * start.x, side * end.x) + DETOUR)
+    const x = side * (Math.max(side * start.x, side * end.x) + DETOUR + shift)
     const [leave, arrive] = [start.y + (side * ROW_PITCH) / 4, end.y - (side * ROW_PITCH) / 4]
     const lane = [start.y, leave, arrive, end.y].map((y) => ({ x, y }))
     return { points: [start, ...lane, end], label: { x, y: a.y + (side * ROW_PITCH) / 2 } }
   }
 
+  const taken = new Map<string, number>()
+  const edges = input.edges.map(({ from, to, label }) => {
+    const before = taken.get(`${from} ${to}`)
+    const shift = before === undefined ? 0 : before + label.width / 2 + 4
+    taken.set(`${from} ${to}`, shift + label.width / 2)
+    return route(from, to, shift)
+  })
   const height = 2 * MARGIN + ROW_PITCH * (rows.size - 0.5)
-  return { width, height, nodes: centres, edges: input.edges.map(({ from, to }) => route(from, to)) }
+  return { width, height, nodes: centres, edges }
 }

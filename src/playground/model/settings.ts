@@ -4,8 +4,9 @@ import type { Graph } from '../../machine/model/graph.js'
 import { isReserved, type State } from '../../state/field.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
-import type { EditorField, EditorOptions } from '../editor/scope.js'
-import { type DrawnNode, isWithin } from './outline.js'
+import type { EditorField, TypedField } from '../editor/scope.js'
+import { enterChild, inferField, inferLocal, type TermContext } from './infer-fields.js'
+import { isWithin } from './outline.js'
 import { isBuiltIn, listUsedFields } from './schema.js'
 
 export type SettingRow = {
@@ -65,8 +66,9 @@ function listFields(graph: Graph, state: State): EditorField[] {
   return [...declared, ...[...others].filter((name) => !fields.has(name)).map((name) => ({ name }))]
 }
 
-function listLocals({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[] {
-  const local = (name: string, help: string): EditorField => ({ name, help, local: true })
+function listLocals(context: TermContext, [setting]: DocumentPath): TypedField[] {
+  const { facts } = context.node
+  const local = (name: string, help: string): TypedField => ({ name, help, local: true, inferred: () => inferLocal(name, context) })
   const answering = setting === 'set' && facts.type !== 'set_state'
   return [
     ...(answering ? [local('answer', "the node's result"), local('meta', 'what came with the answer')] : []),
@@ -76,18 +78,21 @@ function listLocals({ facts }: DrawnNode, [setting]: DocumentPath): EditorField[
 
 /** Reserved keys, and fields that no node writes, are allowed but not offered: they would crowd the list. */
 export function listNamesInScope(
-  node: DrawnNode,
+  context: TermContext,
   at: DocumentPath,
   dialect: string | undefined,
   state: State = {},
-): Pick<EditorOptions, 'fields' | 'open'> {
-  const graph = at[0] === 'result' ? (node.child ?? node.graph) : node.graph
+): { readonly fields: readonly TypedField[]; readonly open: boolean } {
+  const { node } = context
+  const readsChild = at[0] === 'result'
+  const graph = readsChild ? (node.child ?? node.graph) : node.graph
   const isRare = (name: string): boolean => isReserved(name) || graph.schema.unlisted?.has(name) === true
   const own = dialect === 'native' ? [...providedTo(node.name).keys()].map((name) => ({ name })) : []
   const fields = [...listFields(graph, state), ...own].map((field) => ({
     ...field,
     ...(isBuiltIn(field.name, graph.nodes) && { help: 'kept by stepfold' }),
     hidden: isRare(field.name),
+    inferred: () => inferField(field.name, (readsChild ? enterChild(context) : undefined) ?? context),
   }))
-  return { fields: [...(dialect === 'native' ? listLocals(node, at) : []), ...fields], open: graph.schema.open }
+  return { fields: [...(dialect === 'native' ? listLocals(context, at) : []), ...fields], open: graph.schema.open }
 }

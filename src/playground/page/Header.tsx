@@ -80,29 +80,29 @@ export function Header(): VNode {
       </h1>
       <Picker />
       <DialectChoice />
-      <Button icon="child" look="quiet" onClick={() => (dialog.value = 'children')}>
+      <Button icon="child" look="quiet" hint="The files of the workflows that this one calls" onClick={() => (dialog.value = 'children')}>
         Children{children.length > 0 && ` (${children.length})`}
       </Button>
       {!entries.has(key.value) && (
-        <Button icon="bin" look="quiet" onClick={() => (dialog.value = 'forget')}>
+        <Button icon="bin" look="quiet" hint="Take this workflow out of the browser" onClick={() => (dialog.value = 'forget')}>
           Forget
         </Button>
       )}
       {text !== original && (
-        <Button icon="reset" look="quiet" onClick={() => change({ text: original })}>
+        <Button icon="reset" look="quiet" hint="Revert to the text as it was opened" onClick={() => change({ text: original })}>
           Revert
         </Button>
       )}
       <span class="gap" />
       <HistoryButton direction="undo" label="Undo" />
       <HistoryButton direction="redo" label="Redo" />
-      <Button icon="open" onClick={() => chooseFile((file) => open({ ...file, children: [] }))}>
+      <Button icon="open" hint="Open a file" onClick={() => chooseFile((file) => open({ ...file, children: [] }))}>
         Open
       </Button>
-      <Button icon="paste" onClick={() => (dialog.value = 'paste')}>
+      <Button icon="paste" hint="Paste a workflow’s text" onClick={() => (dialog.value = 'paste')}>
         Paste
       </Button>
-      <Button icon="save" onClick={save}>
+      <Button icon="save" hint="Save the text as a file" onClick={save}>
         Save
       </Button>
       <ThemeSwitch />

@@ -6,7 +6,7 @@ import type { Source } from '../../source/source.js'
 import type { MaybeJson } from '../../value/json.js'
 import type { Analysis } from '../model/analysis.js'
 import { readMetadata } from '../model/draft.js'
-import type { DrawnNode } from '../model/outline.js'
+import type { DrawnNode, Outline } from '../model/outline.js'
 import { listSettings, type SettingRow } from '../model/settings.js'
 import { source as currentSource } from '../state/editing.js'
 import { selected, showInSource } from '../state/selection.js'
@@ -19,10 +19,11 @@ const MOST_SETTINGS = 100
 
 interface Chosen {
   readonly node: DrawnNode
+  readonly outline: Outline
   readonly shown: Analysis
 }
 
-function Settings({ node, shown }: Chosen): VNode {
+function Settings({ node, outline, shown }: Chosen): VNode {
   const { name, facts, workflow } = node
   const analysed = workflow === undefined ? shown.source : shown.children.get(workflow)
   const current = workflow === undefined ? currentSource.value : analysed
@@ -47,7 +48,7 @@ function Settings({ node, shown }: Chosen): VNode {
       </div>
       {workflow !== undefined && <p class="hint">This node is in {source?.name}, which is not edited here.</p>}
       {lastRows.current.map((row) => (
-        <Setting key={JSON.stringify([facts.at, row.at])} node={node} dialect={shown.options.dialect} row={row} />
+        <Setting outline={outline} key={JSON.stringify([facts.at, row.at])} node={node} dialect={shown.options.dialect} row={row} />
       ))}
       {settings.length === 0 && <p class="hint">This node has no settings.</p>}
       {settings.length > MOST_SETTINGS && <p class="hint">The other settings are under Source.</p>}
@@ -91,8 +92,8 @@ function Overview({ shown }: { readonly shown: Analysis | undefined }): VNode {
 export function NodePane(): VNode {
   const shown = drawn.value
   const node = shown?.outline?.nodes.get(selected.value ?? '')
-  return shown && node ? (
-    <Settings key={`${key.value} ${node.name}`} node={node} shown={shown} />
+  return shown?.outline && node ? (
+    <Settings key={`${key.value} ${node.name}`} node={node} outline={shown.outline} shown={shown} />
   ) : (
     <Overview shown={shown} />
   )

@@ -16,10 +16,10 @@ const FORMS = { text: 'Text', json: 'JSON', fail: 'Failure' } as const
 const TIMED_OUT = { fail: 'The deadline passed.', code: 'TIMEOUT' }
 
 function describeOrigin({ origin, form }: FormContents): string | undefined {
-  const what = form.as === 'fail' ? 'failure' : form.meta === '' ? 'answer' : 'answer and token counts'
+  const what = form.as === 'fail' ? 'failure' : form.meta === '' ? 'answer' : 'answer and meta'
   if (origin === 'example') return `The example’s ${what}. Type to replace.`
   if (origin === 'earlier') return `The ${what} given earlier. Type to replace.`
-  return origin === 'changed' ? `The request has changed since this ${what} was given.` : undefined
+  return origin === 'changed' ? `The ${what} given earlier, before the request changed.` : undefined
 }
 
 interface Props {

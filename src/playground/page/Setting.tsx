@@ -4,7 +4,7 @@ import type { DialectName } from '../../api/dialects.js'
 import type { DocumentPath } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
 import { listFindingsAt } from '../model/analysis.js'
-import { type DrawnNode, isWithin } from '../model/outline.js'
+import { type DrawnNode, isWithin, type Outline } from '../model/outline.js'
 import { formatScalar, parseScalar } from '../model/scalar-text.js'
 import { listNamesInScope, type SettingRow, takesNumber } from '../model/settings.js'
 import { edit } from '../state/editing.js'
@@ -15,6 +15,7 @@ import { TemplateField } from './TemplateField.js'
 import { ValueView } from './ValueView.js'
 
 interface Props {
+  readonly outline: Outline
   readonly node: DrawnNode
   readonly dialect: DialectName | undefined
   readonly row: SettingRow
@@ -23,7 +24,7 @@ interface Props {
 type Control = 'template' | 'lines' | 'line'
 
 /** One setting of a node, with its findings. Each keystroke is written to the draft. */
-export function Setting({ node, dialect, row }: Props): VNode {
+export function Setting({ outline, node, dialect, row }: Props): VNode {
   const { label, value } = row
   const at: DocumentPath = [...node.facts.at, ...row.at]
   const isEditable = node.workflow === undefined
@@ -55,10 +56,13 @@ export function Setting({ node, dialect, row }: Props): VNode {
   }
 
   const reported = useMemo(() => listFindingsAt(analysis.value, node.workflow, at), [analysis.value])
-  if (hasText && control === 'template') {
-    // A `result` reads the child's last state, which the run does not keep.
-    const state = row.at[0] === 'result' ? undefined : findNodeState(node)
-    const options = { dialect, state, ...listNamesInScope(node, row.at, dialect, state) }
+  // A `result` reads the child's last state, which the run does not keep.
+  const state = row.at[0] === 'result' ? undefined : findNodeState(node)
+  const options = useMemo(
+    () => control === 'template' && { dialect, state, ...listNamesInScope({ outline, node }, row.at, dialect, state) },
+    [outline, state],
+  )
+  if (hasText && options) {
     return (
       <div class="setting" ref={element}>
         <span class="caption">{label}</span>

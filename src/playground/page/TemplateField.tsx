@@ -41,7 +41,7 @@ export function TemplateField({ label, value, options, reported, onChange }: Pro
 
   useLayoutEffect(() => {
     view.current?.dispatch({ effects: template.reconfigure(templateEditor(options)) })
-  }, [JSON.stringify({ ...options, state: undefined }), options.state])
+  }, [options])
 
   useLayoutEffect(() => void (reported && view.current?.dispatch({ effects: report.of(reported) })), [reported])
 

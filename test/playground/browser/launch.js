@@ -1,11 +1,11 @@
-// Starts `stepfold play` and Chromium for the browser tests, and holds every page to the playground's promises.
+// Starts `stepfold play` and a browser for the browser tests, and holds every page to the playground's promises.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { chromium } from 'playwright-core'
+import { chromium, firefox } from 'playwright-core'
 
 export const CLI = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
 
@@ -15,13 +15,16 @@ export async function startServer(...args) {
   return { url: /http:\S+/.exec(printed)[0], stop: () => child.kill() }
 }
 
-export function startBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'))
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-    args: ['--disable-gpu', '--disable-quic'],
-  })
-}
+const findOnPath = (...names) =>
+  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync)
+
+export const isFirefox = process.env.PLAY_BROWSER === 'firefox'
+
+/** Firefox is a stock build, driven by WebDriver BiDi. */
+export const startBrowser = () =>
+  isFirefox
+    ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX ?? findOnPath('firefox-esr', 'firefox') })
+    : chromium.launch({ executablePath: process.env.CHROMIUM ?? findOnPath('chromium'), args: ['--disable-gpu', '--disable-quic'] })
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'stepfold-play-'))
@@ -36,7 +39,7 @@ export function scratch() {
 
 /** `faults` gathers every exception, console error (a breach of the security policy is one) and outside request. */
 export async function visit(browser, url, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options })
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options })
   const page = await context.newPage()
   page.setDefaultTimeout(30_000)
   const faults = []

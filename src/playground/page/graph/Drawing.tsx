@@ -55,6 +55,7 @@ export function Drawing({ outline, scene, area, highlights, found }: Props): VNo
 
   const inView = [...scene.nodes].filter(([, box]) => overlap(box, area))
   const isDetailed = inView.length <= MOST_DETAILED
+  const landmarks = [selected.value, highlights.current].map((name) => scene.nodes.get(name ?? ''))
   const boxes = [...scene.nodes].filter(([name, box]) => name === tabStop || (isDetailed && overlap(box, area)))
   return (
     <div ref={group} role="group" aria-label="Nodes" onKeyDown={moveSelection}>
@@ -62,6 +63,7 @@ export function Drawing({ outline, scene, area, highlights, found }: Props): VNo
       {!isDetailed && (
         <svg class="shapes" aria-hidden="true">
           <path d={inView.map(([, box]) => traceBox(box)).join('')} />
+          {landmarks.map((box, index) => box && <path key={index} class="landmark" d={traceBox(box)} />)}
         </svg>
       )}
       {boxes.map(([name, box]) => {

@@ -1,5 +1,5 @@
 // Pan and zoom, by d3-zoom: dragging, the wheel, pinching, and the moves that the page makes itself.
-import { select } from 'd3-selection'
+import { pointer, select } from 'd3-selection'
 import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform, zoomTransform } from 'd3-zoom'
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
@@ -56,7 +56,14 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
   useLayoutEffect(() => {
     const element = port.current
     if (!element) return undefined
-    select(element).call(behaviour).on('dblclick.zoom', null)
+    // A double click on the background zooms in there, at once to a scale that can be read.
+    select(element)
+      .call(behaviour)
+      .on('dblclick.zoom', (event: MouseEvent) => {
+        if (event.target instanceof Element && event.target.closest('button')) return
+        isMoved.current = true
+        select(element).call(behaviour.scaleTo, Math.max(1, 1.5 * zoomTransform(element).k), pointer(event, element))
+      })
     // The wheel alone pans, unless the page itself needs it for scrolling.
     select(element).on(
       'wheel.pan',
