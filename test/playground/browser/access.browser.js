@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { usePlayground, textOf } from './fixtures.js'
+import { GREETING, usePlayground, textOf } from './fixtures.js'
 
 const { open } = usePlayground()
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
@@ -38,7 +38,7 @@ test('a node is selected and a run is finished by the keyboard alone', async () 
 })
 
 test.each([
-  ['light', 1366, 768],
+  ['light', 1280, 720],
   ['dark', 1440, 900],
 ])('the %s page fits %i by %i, and axe finds no fault in it', async (colorScheme, width, height) => {
   const { page, node, button, tab, status } = await open({ colorScheme, viewport: { width, height } })
@@ -66,6 +66,29 @@ test.each([
   await tab('Source')
   await button('Save').click()
   await audit()
+})
+
+test.each([1280, 1100, 800])('at %i pixels the header stays on one line', async (width) => {
+  const { page, paste, box, button, node } = await open({ viewport: { width, height: 720 } })
+  await paste(GREETING)
+  await node('end').click()
+  await box('reply').fill('Edited')
+  await button('Revert').waitFor()
+  expect((await page.locator('header').boundingBox()).height).toBeLessThan(50)
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width)
+})
+
+test('on a narrow screen the page stays at the request after each answer', async () => {
+  const { page, button } = await open({ viewport: { width: 400, height: 720 } })
+  await button('Run').click()
+  await page.locator('.request').evaluate((form) => form.scrollIntoView({ block: 'center' }))
+  const before = await page.evaluate('scrollY')
+  for (const next of ['critique', 'write']) {
+    await button('Answer').click()
+    await page.locator(`form[aria-label="Request of ${next}"] :focus`).waitFor()
+    expect(await page.evaluate('scrollY')).toBe(before)
+  }
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(400)
 })
 
 test('a column is widened by the keyboard', async () => {

@@ -1,10 +1,21 @@
 // Choosing, opening, editing and saving a workflow.
 import { readdirSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
-import { GREETING, NEURON, usePlayground, SUPERSTEP, textOf, textsOf } from './fixtures.js'
+import { fingerprint } from '../../../src/value/fingerprint.js'
+import { GREETING, NEURON, usePlayground, SUPERSTEP, textOf, textsOf, valueOf } from './fixtures.js'
 import { startServer } from './launch.js'
 
 const { open, write } = usePlayground()
+
+const drop = (page, name, text, type = '') =>
+  page.evaluate(
+    ([name, text, type]) => {
+      const dataTransfer = new globalThis.DataTransfer()
+      dataTransfer.items.add(new File([text], name, { type }))
+      globalThis.dispatchEvent(new globalThis.DragEvent('drop', { dataTransfer, cancelable: true }))
+    },
+    [name, text, type],
+  )
 
 test('every example is listed, drawn, and plays with its answers', async () => {
   const { page, button, status } = await open()
@@ -74,13 +85,49 @@ test("the command line's file opens with its children, and a change on the disk 
   expect(await box('Chat message').inputValue()).toBe('mine')
 })
 
-test('a child is added from a file', async () => {
-  const { page, paste, button, node } = await open()
-  await paste({ stepfold: 1, nodes: [{ id: 'sub', type: 'call', workflow: 'kid' }] })
+test('a child is added from a file, once', async () => {
+  const { page, paste, button, node, region } = await open()
+  await paste('{stepfold: 1, nodes: [{id: sub, type: call, workflow: kid}]}')
+  await textOf(region('Check')).toContain('Add its file under Children.')
   await button('Children').click()
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Add a file').click()])
   await chooser.setFiles(write('kid.yaml', GREETING))
   await node('sub/greet').waitFor()
+  for (const name of ['kid.yaml', 'other.yaml']) await drop(page, name, GREETING)
+  await textsOf(page.locator('dialog .file')).toEqual(['kid.yaml', 'other.yaml'])
+  await node('sub').waitFor()
+})
+
+test('a picture is not a workflow', async () => {
+  const { page } = await open()
+  await drop(page, 'shot.png', '\u0089PNG\u0001', 'image/png')
+  await textOf(page.getByLabel('Notice')).toContain('shot.png is not a workflow')
+})
+
+test("a change to a child's file leaves the edits to its parent", async () => {
+  const file = write('parent.yaml', "stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid, output_key: got }]\n")
+  const server = await startServer(file, '--with', `kid=${write('kid.yaml', GREETING)}`)
+  onTestFinished(server.stop)
+  const { page, node, box } = await open(server)
+  await node('sub').click()
+  await box('output_key').fill('edited')
+  write('kid.yaml', GREETING.replaceAll('greet', 'hail'))
+  await page.reload()
+  await node('sub/hail').waitFor()
+  await node('sub').click()
+  await valueOf(box('output_key')).toBe('edited')
+})
+
+test('edits that the first release stored for a file with children are still there', async () => {
+  const text = "stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid }]\n"
+  const server = await startServer(write('old.yaml', text), '--with', `kid=${write('kid.yaml', GREETING)}`)
+  onTestFinished(server.stop)
+  const { page, node } = await open(server)
+  const files = { name: 'old.yaml', text, children: [{ id: 'kid', name: 'kid.yaml', text: GREETING }] }
+  const draft = { ...files, text: text.replace('sub', 'mine'), original: text, crlf: false, message: '', input: '{}' }
+  await page.evaluate(`localStorage.setItem('stepfold:draft:${fingerprint(files)}', ${JSON.stringify(JSON.stringify(draft))})`)
+  await page.reload()
+  await node('mine/greet').waitFor()
 })
 
 test('a bad edit keeps the graph, survives a reload, and can be reverted and brought back', async () => {

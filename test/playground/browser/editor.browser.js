@@ -3,14 +3,14 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { build } from 'esbuild'
 import { expect, onTestFinished, test } from 'vitest'
-import { GREETING, usePlayground, textOf, textsOf } from './fixtures.js'
+import { GREETING, NEURON, SUPERSTEP, usePlayground, textOf, textsOf } from './fixtures.js'
 
 const { open } = usePlayground()
 
-async function editing() {
+async function editing(workflow = GREETING) {
   const visit = await open()
   const { page, paste, node, box, saved } = visit
-  await paste(GREETING)
+  await paste(workflow)
   await node('greet').click()
   await box('prompt').press('End')
   return {
@@ -86,6 +86,82 @@ test('a missing field and an unknown filter are red, and Save lists each', async
   await button('Save').click()
   await page.getByRole('dialog').getByRole('button', { name: /shout/ }).click()
   await page.locator('.template .cm-focused').waitFor()
+})
+
+const withPrompt = (prompt) => GREETING.replace('Greet {{state.lead.name | upper}}.', prompt)
+
+test.each([
+  ['{"a": {"n": }}', 2, '{"a": {"n": {{state.input}}}}'],
+  ['{"user": {"name": ""}}', 3, '{"user": {"name": "{{state.input}}"}}'],
+])("in %s, a picked field gets braces of its own, and so does a typed one", async (text, back, expected) => {
+  const { page, accept, prompt, box } = await editing(withPrompt(text))
+  for (const finish of [() => accept(/^input/), () => page.keyboard.type('put}}')]) {
+    await box('prompt').fill(text)
+    for (let presses = 0; presses < back; presses++) await page.keyboard.press('ArrowLeft')
+    await page.keyboard.type('{{state.in')
+    await finish()
+    expect(await prompt()).toBe(expected)
+  }
+})
+
+test('a pick replaces the whole word, and typing steps over what it added', async () => {
+  const { page, accept, prompt } = await editing(withPrompt('Hi'))
+  await page.keyboard.type(' {{state.input')
+  for (let presses = 0; presses < 3; presses++) await page.keyboard.press('ArrowLeft')
+  await page.keyboard.press('Control+Space')
+  await accept(/^input/)
+  await page.keyboard.type(' | def')
+  await accept(/^default/)
+  await page.keyboard.type('none") | def')
+  await accept(/^default/)
+  await page.keyboard.type('"again")}}!')
+  expect(await prompt()).toBe('Hi {{state.input | default("none") | default("again")}}!')
+})
+
+const ORDER = `  order:
+    default: { lines: [{ price: 2.5, qty: 2 }, { price: 1, qty: 1 }], "ship to": Oslo }
+    schema: { properties: { coupon: { type: string, description: A code } } }
+nodes:`
+
+test('the new language is completed, with members from the schema, and previewed', async () => {
+  const { page, accept, prompt, offers, preview, tags } = await editing(withPrompt('Pay').replace('nodes:', ORDER))
+  await page.keyboard.type(' {{order.')
+  await textsOf(offers).toContain('couponstring: A code')
+  const steps = [['lin', /^lines/], [' | eac', /^each/], ['{{it', /^item/], ['.pr', /^price/], [' | tim', /^times/], ['item.q', /^qty/], [')}}") | su', /^sum/], ['}} to {{order.sh', /^ship to/]]
+  for (const [typed, name] of steps) {
+    await page.keyboard.type(typed)
+    await accept(name)
+  }
+  await page.keyboard.press('Enter')
+  await textOf(preview).toBe('Pay 6 to Oslo')
+  await textsOf(tags).toEqual(['order.lines | each("{{item.price | times(item.qty)}}") | sum', 'order["ship to"]'])
+  expect(await prompt()).toBe('Pay {{order.lines | each("{{item.price | times(item.qty)}}") | sum}} to {{order["ship to"]}}')
+})
+
+test.each([
+  ['Superstep', SUPERSTEP, '{{state.topc}}', '.cm-template-invalid', 'topc'],
+  ['Superstep', SUPERSTEP, '{{input}}', '.cm-template-warning', '{{input}}'],
+  ['Studio', NEURON, '{{input | upper}}', '.cm-template-warning', '{{input | upper}}'],
+])('in a %s file, %#, the marks are those of Findings', async (_, workflow, typed, mark, marked) => {
+  const { page, paste, node, box, region } = await open()
+  await paste(workflow)
+  await node('ask').click()
+  await box('prompt').press('End')
+  await page.keyboard.insertText(` ${typed} `)
+  await textsOf(page.locator(mark)).toEqual([marked])
+  await textOf(region('Check')).toContain(await page.locator(mark).getAttribute('title'))
+})
+
+test('a Studio file is offered no filters', async () => {
+  const { page, paste, node, box, region } = await open()
+  await paste(NEURON)
+  await node('ask').click()
+  await box('prompt').press('End')
+  await page.keyboard.type(' {{inp')
+  await page.getByRole('option', { name: /^input/ }).waitFor()
+  await page.keyboard.type('ut | ')
+  await page.locator('.cm-tooltip-autocomplete').waitFor({ state: 'detached' })
+  await textOf(region('Edit')).not.toContain('filters')
 })
 
 const APP = `

@@ -31,6 +31,8 @@ export function usePlayground() {
 
 /** Polls a locator's text. */
 export const textOf = (locator) => expect.poll(() => locator.innerText())
+export const valueOf = (locator) => expect.poll(() => locator.inputValue())
+export const markOf = (node) => expect.poll(() => node.getAttribute('data-mark'))
 export const textsOf = (locator) => expect.poll(() => locator.allInnerTexts())
 
 export const GREETING = `# Kept as it is.

@@ -69,6 +69,7 @@ export async function visit(browser, url, options = {}) {
     region: (name) => page.getByRole('region', { name, exact: true }),
     status: (word) => page.getByLabel('Status of the run').filter({ hasText: word }).waitFor(),
     saved: () => downloaded(() => button('Save').click()),
+    example: (label) => page.getByLabel('Workflow', { exact: true }).selectOption({ label }),
     close: () => context.close(),
     async paste(workflow) {
       await button('Paste').click()

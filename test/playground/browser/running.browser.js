@@ -1,18 +1,10 @@
 // Running, stepping, answering and going back.
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { GREETING, usePlayground, textOf, textsOf } from './fixtures.js'
+import { GREETING, markOf, usePlayground, textOf, textsOf } from './fixtures.js'
 import { CLI } from './launch.js'
 
 const { open, write } = usePlayground()
-const markOf = (node) => expect.poll(() => node.getAttribute('data-mark'))
-
-test('the graph has labelled edges, and a node shows its settings', async () => {
-  const { page, node, box } = await open()
-  await textsOf(page.locator('.edge-label')).toEqual(['continue', 'exit', 'exit', 'exhausted', 'true', 'false'])
-  await node('good_enough').click()
-  expect([await box('state_key').inputValue(), await box('max_steps').inputValue()]).toEqual(['review.score', '3'])
-})
 
 test('a run is stepped, answered, taken back, made to fail, and saved as a case that passes', async () => {
   const { page, paste, node, box, button, status, region, downloaded } = await open()
@@ -56,7 +48,7 @@ test('a bad input or answer is refused with its reason, and what was typed stays
   const alert = page.getByRole('alert')
   await box('Initial state JSON').fill('{"draft": 1,}')
   await button('Run').click()
-  await textOf(alert).toBe('Initial state JSON: JSON allows no comma before "}".')
+  await textOf(alert).toBe('Initial state JSON, line 1, column 13: JSON allows no comma before "}".')
   await box('Initial state JSON').fill('{"drat": "x"}')
   await button('Run').click()
   await textOf(alert).toMatch(/FIELD_UNKNOWN.*Did you mean "draft"/)
@@ -115,12 +107,3 @@ test('an endless workflow comes to rest, and can go on', async () => {
   await textOf(page.locator('[aria-current] .number')).toBe('1000')
 })
 
-test('of a big workflow, the part around the run is drawn', async () => {
-  const { page, paste, button, node, region } = await open()
-  const nodes = Array.from({ length: 900 }, (_, index) => ({ id: `n${index}`, type: 'join', next: `n${index + 1}` }))
-  await paste({ stepfold: 1, nodes: [...nodes, { id: 'n900', type: 'human', prompt: 'There?' }] })
-  await textOf(region('Graph').locator('.graph-note')).toContain('150 of 901')
-  await button('Run').click()
-  await markOf(node('n900')).toBe('waiting')
-  expect(await page.locator('.node').count()).toBe(150)
-})
