@@ -35,7 +35,7 @@ test("a bar offers the dialect's filters, and the user's own", () => {
   expect(offered('{{lead | ', { filters: { shout: (value) => value } })).toContain('shout')
 })
 
-test("a Studio file has no filters to offer", () => expect(offered('{{lead | ', { dialect: 'neuron' })).toBeUndefined())
+test('a Studio file has no filters to offer', () => expect(offered('{{lead | ', { dialect: 'neuron' })).toBeUndefined())
 
 describe('with a schema and no value', () => {
   const line = { type: 'object', properties: { price: { type: 'number' }, product: { $ref: '#/$defs/product' } } }
@@ -85,14 +85,35 @@ describe('with a schema and no value', () => {
   })
 })
 
-describe("in a workflow, members come from the schemas of what is written to a field", () => {
+describe('in a workflow, members come from the schemas of what is written to a field', () => {
   const schema = { properties: { tasks: { type: 'array', items: { properties: { title: { type: 'string' } } } } } }
   const workflow = {
     stepfold: 1,
-    state: { plan: {}, tasks: {}, done: {}, log: { type: 'list', reducer: 'append' }, user: { schema: { properties: { age: {} } } } },
+    state: {
+      plan: {},
+      tasks: {},
+      done: {},
+      log: { type: 'list', reducer: 'append' },
+      user: { schema: { properties: { age: {} } } },
+    },
     nodes: [
-      { id: 'plan', type: 'llm', prompt: 'Plan', schema, output_key: 'plan', set: { tasks: '{{answer.tasks}}', log: '{{answer}}' }, next: 'each' },
-      { id: 'each', type: 'map', over: 'tasks', workflow: { nodes: [{ id: 'do', type: 'llm', prompt: 'Do' }] }, result: { task: '{{item}}' }, output_key: 'done' },
+      {
+        id: 'plan',
+        type: 'llm',
+        prompt: 'Plan',
+        schema,
+        output_key: 'plan',
+        set: { tasks: '{{answer.tasks}}', log: '{{answer}}' },
+        next: 'each',
+      },
+      {
+        id: 'each',
+        type: 'map',
+        over: 'tasks',
+        workflow: { nodes: [{ id: 'do', type: 'llm', prompt: 'Do' }] },
+        result: { task: '{{item}}' },
+        output_key: 'done',
+      },
     ],
   }
   const { outline } = analyse({ name: 'a.json', text: JSON.stringify(workflow), children: [] })
@@ -118,12 +139,18 @@ test('a missing field is found in an argument and in the template of an each', (
   expect(findProblems(part, scope).map(({ message }) => /"(\w+)"/.exec(message)[1])).toEqual(['i', 'n'])
 })
 
-test.each(['{{lead | plus(1', '{{lead | plus(1.', 'a | b', '{{lead}} |', '{{lead}} x', '\\{{', '{{lead | default("|', '{{"a": '])(
-  '%j offers nothing',
-  (before) => {
-    expect(offered(before)).toBeUndefined()
-  },
-)
+test.each([
+  '{{lead | plus(1',
+  '{{lead | plus(1.',
+  'a | b',
+  '{{lead}} |',
+  '{{lead}} x',
+  '\\{{',
+  '{{lead | default("|',
+  '{{"a": ',
+])('%j offers nothing', (before) => {
+  expect(offered(before)).toBeUndefined()
+})
 
 test('a missing field is a problem only in a closed state', () => {
   const problems = (options) => {

@@ -56,7 +56,10 @@ export function createScope(options: EditorOptions): Scope {
   const addType = (field: EditorField & Partial<TypedField>): TypedField => ({
     ...field,
     inferred: () =>
-      unite([fromSample(getOwn(state as JsonObject, field.name)), field.inferred?.() ?? fromSchema(field.schema as MaybeJson)]),
+      unite([
+        fromSample(getOwn(state as JsonObject, field.name)),
+        field.inferred?.() ?? fromSchema(field.schema as MaybeJson),
+      ]),
   })
   return {
     options,
@@ -80,7 +83,11 @@ export function findProblems(part: Part, { language, fields, open }: Scope): Pro
   const unknown = findReads([part], language.filters).flatMap((read) => {
     const key = rootName(read)
     if (open || fields.has(key)) return []
-    return { message: `The state has no field ${quote(key)}.${suggest(key, fields.keys())}`, start: read.start, end: read.end }
+    return {
+      message: `The state has no field ${quote(key)}.${suggest(key, fields.keys())}`,
+      start: read.start,
+      end: read.end,
+    }
   })
   return [...unknown, ...findSyntaxProblems([part], language.filters)].sort((a, b) => a.start - b.start)
 }

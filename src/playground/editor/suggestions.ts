@@ -76,7 +76,9 @@ function listTexts(scope: Scope, enclosure: Enclosure, stem: string): Pick<Sugge
     [...members].map(([label, { help = '' }]) => ({ label, help }))
   const value = inferReference(enclosure.subject, scope)
   if (enclosure.kind === 'step')
-    return describe(enclosure.subject.path.length > 0 ? value.members() : [...scope.fields].filter(([, one]) => !one.hidden))
+    return describe(
+      enclosure.subject.path.length > 0 ? value.members() : [...scope.fields].filter(([, one]) => !one.hidden),
+    )
   const parameters = findParameters(scope, enclosure)
   if (parameters.includes('operator')) return OPERATOR_NAMES.map((label) => ({ label, help: 'operator' }))
   if (!parameters.some((parameter) => parameter.startsWith('path'))) return []
@@ -100,7 +102,12 @@ function suggestInTemplate(before: string, word: number, scope: Scope): Suggesti
   return { ...inner, opening: locate(inner.opening), word: locate(inner.word), quote, options }
 }
 
-function suggestInText(before: string, context: CursorContext, enclosure: Enclosure, scope: Scope): Suggestions | undefined {
+function suggestInText(
+  before: string,
+  context: CursorContext,
+  enclosure: Enclosure,
+  scope: Scope,
+): Suggestions | undefined {
   const { opening, closers } = context
   if (findParameters(scope, enclosure).includes('template'))
     return suggestInTemplate(before, context.word, bindItem(scope, inferReference(enclosure.subject, scope).item()))

@@ -42,7 +42,8 @@ function inferCall(value: InferredType, { name, args, body, filter }: Call, cont
 
 function inferLookup({ kind, bound, path: [first, ...path], filters }: Lookup, context: TermContext): InferredType {
   const name = first?.key ?? ''
-  const root = kind === 'state' ? inferField(name, context) : bound && name === 'item' ? context.item : inferLocal(name, context)
+  const root =
+    kind === 'state' ? inferField(name, context) : bound && name === 'item' ? context.item : inferLocal(name, context)
   return filters.reduce((value, call) => inferCall(value, call, context), followPath(root ?? UNKNOWN, path))
 }
 
@@ -58,7 +59,10 @@ function inferTerm(term: Term, context: TermContext): InferredType {
     case 'list':
       return fromItem(() => unite(term.items.map((item) => inferTerm(item, context))))
     case 'object':
-      return { ...fromType('object'), members: () => new Map(term.members.map(([key, one]) => [key, inferTerm(one, context)])) }
+      return {
+        ...fromType('object'),
+        members: () => new Map(term.members.map(([key, one]) => [key, inferTerm(one, context)])),
+      }
     case 'unknown':
       return fromType(term.type)
   }
@@ -93,7 +97,10 @@ function inferGiven(name: string, context: TermContext): InferredType {
   const child = node?.facts.child
   if (!child) return UNKNOWN
   const caller = { ...context, node }
-  return inferTerm(child.input, caller).members().get(name) ?? (child.over && name !== 'answer' ? inferLocal(name, caller) : UNKNOWN)
+  return (
+    inferTerm(child.input, caller).members().get(name) ??
+    (child.over && name !== 'answer' ? inferLocal(name, caller) : UNKNOWN)
+  )
 }
 
 export function inferField(name: string, { outline, node, visiting = [] }: TermContext): InferredType {

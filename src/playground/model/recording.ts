@@ -3,7 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { acceptAnswer, findAskers } from '../../machine/answers.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { Fault } from '../../value/fault.js'
-import type { KeyedRequest } from './request-key.js'
+import { areOfOneVisit, type KeyedRequest } from './request-key.js'
 import { listAnswers, listPast, type Responder, type Timeline } from './timeline.js'
 
 export interface Recorded extends KeyedRequest {
@@ -39,12 +39,9 @@ export interface FailedAttempt extends Recorded {
   readonly fault: Fault
 }
 
-/** The attempts of one visit have ids that differ only in the count at the end (RUN-5). */
-const stripCount = (id: string): string => id.replace(/:\d+$/, '')
-
 /** For a request that is a retry: the answer to the attempt before it, and the fault that this led to. */
 export function findFailedAttempt(timeline: Timeline, { request }: KeyedRequest): FailedAttempt | undefined {
-  const isSameVisit = (id: string): boolean => stripCount(id) === stripCount(request.id)
+  const isSameVisit = (id: string): boolean => areOfOneVisit(id, request.id)
   const past = listPast(timeline)
   const at = past.findLastIndex((moment, index) =>
     listAnswers([moment]).some(({ request: { id } }) => isSameVisit(id) && past[index - 1]?.open.has(id)),

@@ -25,6 +25,9 @@ export interface OpenRequests {
 
 export const NO_REQUESTS: OpenRequests = { open: new Map(), counts: new Map() }
 
+/** The requests of one visit to a node, such as its attempts, have ids that differ only in their last count (RUN-5). */
+export const areOfOneVisit = (a: string, b: string): boolean => a.replace(/\d+$/, '') === b.replace(/\d+$/, '')
+
 type Located = readonly [request: Request, indexes: readonly number[], items: readonly Json[]]
 
 function* walkRequests({ tasks }: FrameControl, indexes: number[], items: Json[]): Iterable<Located> {

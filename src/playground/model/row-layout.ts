@@ -63,11 +63,7 @@ export function layOutInRows(input: LayoutInput): Layout {
     const [a = { x: 0, y: 0 }, b = a] = [centres[from], centres[to]]
     if (b.y - a.y === ROW_PITCH) {
       const label = { x: (a.x + b.x) / 2 + shift, y: a.y + ROW_PITCH / 2 }
-      const points = [
-        { x: a.x, y: a.y + sizeAt(from).height / 2 },
-        label,
-        { x: b.x, y: b.y - sizeAt(to).height / 2 },
-      ]
+      const points = [{ x: a.x, y: a.y + sizeAt(from).height / 2 }, label, { x: b.x, y: b.y - sizeAt(to).height / 2 }]
       return { points, label }
     }
     const side = b.y > a.y ? 1 : -1

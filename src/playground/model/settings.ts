@@ -68,7 +68,12 @@ function listFields(graph: Graph, state: State): EditorField[] {
 
 function listLocals(context: TermContext, [setting]: DocumentPath): TypedField[] {
   const { facts } = context.node
-  const local = (name: string, help: string): TypedField => ({ name, help, local: true, inferred: () => inferLocal(name, context) })
+  const local = (name: string, help: string): TypedField => ({
+    name,
+    help,
+    local: true,
+    inferred: () => inferLocal(name, context),
+  })
   const answering = setting === 'set' && facts.type !== 'set_state'
   return [
     ...(answering ? [local('answer', "the node's result"), local('meta', 'what came with the answer')] : []),

@@ -80,16 +80,31 @@ export function Header(): VNode {
       </h1>
       <Picker />
       <DialectChoice />
-      <Button icon="child" look="quiet" hint="The files of the workflows that this one calls" onClick={() => (dialog.value = 'children')}>
+      <Button
+        icon="child"
+        look="quiet"
+        hint="The files of the workflows that this one calls"
+        onClick={() => (dialog.value = 'children')}
+      >
         Children{children.length > 0 && ` (${children.length})`}
       </Button>
       {!entries.has(key.value) && (
-        <Button icon="bin" look="quiet" hint="Take this workflow out of the browser" onClick={() => (dialog.value = 'forget')}>
+        <Button
+          icon="bin"
+          look="quiet"
+          hint="Take this workflow out of the browser"
+          onClick={() => (dialog.value = 'forget')}
+        >
           Forget
         </Button>
       )}
       {text !== original && (
-        <Button icon="reset" look="quiet" hint="Revert to the text as it was opened" onClick={() => change({ text: original })}>
+        <Button
+          icon="reset"
+          look="quiet"
+          hint="Revert to the text as it was opened"
+          onClick={() => change({ text: original })}
+        >
           Revert
         </Button>
       )}

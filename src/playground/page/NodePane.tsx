@@ -48,7 +48,13 @@ function Settings({ node, outline, shown }: Chosen): VNode {
       </div>
       {workflow !== undefined && <p class="hint">This node is in {source?.name}, which is not edited here.</p>}
       {lastRows.current.map((row) => (
-        <Setting outline={outline} key={JSON.stringify([facts.at, row.at])} node={node} dialect={shown.options.dialect} row={row} />
+        <Setting
+          outline={outline}
+          key={JSON.stringify([facts.at, row.at])}
+          node={node}
+          dialect={shown.options.dialect}
+          row={row}
+        />
       ))}
       {settings.length === 0 && <p class="hint">This node has no settings.</p>}
       {settings.length > MOST_SETTINGS && <p class="hint">The other settings are under Source.</p>}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { KeyedRequest } from '../model/request-key.js'
+import { areOfOneVisit, type KeyedRequest } from '../model/request-key.js'
 import type { Timeline } from '../model/timeline.js'
 import { chosenRequest, driving, reset } from '../state/session.js'
 import { Button } from './Button.js'
@@ -41,7 +41,7 @@ export function Outcome({ timeline, onAnswered }: Props): VNode | null {
   const { run, open } = timeline.now
   const { status, fault, state } = run
   const requests = [...open.values()]
-  const chosen = open.get(chosenRequest.value ?? '') ?? requests[0]
+  const chosen = requests.find(({ request }) => areOfOneVisit(request.id, chosenRequest.value ?? '')) ?? requests[0]
   const reply = status === 'done' ? state['reply'] : undefined
   if (driving.value === 'busy') return null
   return (

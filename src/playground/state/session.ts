@@ -22,7 +22,7 @@ const SLICE_MS = 30
 export const timeline = signal<T.Timeline | undefined>(undefined)
 /** The analysis that the run began from. The run keeps that program, whatever is edited meanwhile. */
 export const origin = signal<Analysis | undefined>(undefined)
-/** The id of the request whose form is shown. If that is not open, the first that is takes its place. */
+/** The id of the request whose form is shown. Once it is answered, its retry takes its place, or else the first. */
 export const chosenRequest = signal<string | undefined>(undefined)
 /** Why no run began. */
 export const refusal = signal('')

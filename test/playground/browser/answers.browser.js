@@ -32,7 +32,9 @@ test('Run again gives an item its own answer, whichever step is looked at', asyn
     await textOf(page.locator('.request .prose')).toMatch(new RegExp(`^Write section ${section}.*Be brief`))
     await button('Answer').click()
   }
-  await textOf(page.locator('.callout')).toMatch(/How they work\nThey move heat[^]*Costs\nSECOND[^]*Cold climates\nTheir/)
+  await textOf(page.locator('.callout')).toMatch(
+    /How they work\nThey move heat[^]*Costs\nSECOND[^]*Cold climates\nTheir/,
+  )
 })
 
 test('Run again does not give an approval to another tool call', async () => {
@@ -81,7 +83,9 @@ test('two open requests leave the steps and the button in view', async () => {
   const { page, paste, button } = await open()
   await paste(parallel({ prompt: 'A long prompt. '.repeat(100) }))
   for (const name of ['Run', 'second']) await button(name).click()
-  const [send, outcome, steps] = await Promise.all([button('Answer'), page.locator('.outcome'), page.locator('.past')].map((one) => one.boundingBox()))
+  const [send, outcome, steps] = await Promise.all(
+    [button('Answer'), page.locator('.outcome'), page.locator('.past')].map((one) => one.boundingBox()),
+  )
   expect(send.y + send.height).toBeLessThan(outcome.y + outcome.height)
   expect(steps.height).toBeGreaterThan(80)
 })

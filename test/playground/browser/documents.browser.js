@@ -105,7 +105,7 @@ test('a picture is not a workflow', async () => {
 })
 
 test("a change to a child's file leaves the edits to its parent", async () => {
-  const file = write('parent.yaml', "stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid, output_key: got }]\n")
+  const file = write('parent.yaml', 'stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid, output_key: got }]\n')
   const server = await startServer(file, '--with', `kid=${write('kid.yaml', GREETING)}`)
   onTestFinished(server.stop)
   const { page, node, box } = await open(server)
@@ -119,13 +119,15 @@ test("a change to a child's file leaves the edits to its parent", async () => {
 })
 
 test('edits that the first release stored for a file with children are still there', async () => {
-  const text = "stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid }]\n"
+  const text = 'stepfold: 1\nnodes: [{ id: sub, type: call, workflow: kid }]\n'
   const server = await startServer(write('old.yaml', text), '--with', `kid=${write('kid.yaml', GREETING)}`)
   onTestFinished(server.stop)
   const { page, node } = await open(server)
   const files = { name: 'old.yaml', text, children: [{ id: 'kid', name: 'kid.yaml', text: GREETING }] }
   const draft = { ...files, text: text.replace('sub', 'mine'), original: text, crlf: false, message: '', input: '{}' }
-  await page.evaluate(`localStorage.setItem('stepfold:draft:${fingerprint(files)}', ${JSON.stringify(JSON.stringify(draft))})`)
+  await page.evaluate(
+    `localStorage.setItem('stepfold:draft:${fingerprint(files)}', ${JSON.stringify(JSON.stringify(draft))})`,
+  )
   await page.reload()
   await node('mine/greet').waitFor()
 })

@@ -8,11 +8,16 @@ async function openGreeting(text = GREETING) {
   const visit = await open()
   await visit.paste(text)
   await visit.node('greet').click()
-  return { ...visit, savedByKey: async () => (await visit.downloaded(() => visit.page.keyboard.press('Control+s'))).text }
+  return {
+    ...visit,
+    savedByKey: async () => (await visit.downloaded(() => visit.page.keyboard.press('Control+s'))).text,
+  }
 }
 
 test("Ctrl+S and a reload keep what is typed in a setting or a field's name", async () => {
-  const { page, box, tab, savedByKey } = await openGreeting(GREETING.replace('    next: end', '    model: old\n    next: end'))
+  const { page, box, tab, savedByKey } = await openGreeting(
+    GREETING.replace('    next: end', '    model: old\n    next: end'),
+  )
   await box('model').fill('new')
   expect(await savedByKey()).toContain('model: new')
   await tab('State schema')
@@ -65,7 +70,9 @@ test('Revert can be undone after another workflow and a reload', async () => {
 })
 
 test("a double click on a field's cross removes one field", async () => {
-  const { tab, button, saved, page } = await openGreeting(GREETING.replace('state:\n', 'state:\n  one: {}\n  two: {}\n'))
+  const { tab, button, saved, page } = await openGreeting(
+    GREETING.replace('state:\n', 'state:\n  one: {}\n  two: {}\n'),
+  )
   await tab('State schema')
   await button('Remove one').dblclick()
   await page.keyboard.press('Shift+Tab')
@@ -85,11 +92,14 @@ test('a number that is emptied and retyped is a number', async () => {
   expect((await saved()).text).toMatch(/max_steps: 12\b/)
 })
 
-test.each(['|', '>'])('a prompt in a %s block keeps its style, its comment and its lines as it is typed in', async (style) => {
-  const text = GREETING.replace(/prompt: .*/, `prompt: ${style}  # why\n      Say hello\n      kindly`)
-  const { page, box, savedByKey } = await openGreeting(text)
-  await box('prompt').press('Control+End')
-  await page.keyboard.press('ArrowLeft')
-  await page.keyboard.type(' and: # soon')
-  expect(await savedByKey()).toBe(text.replace('kindly', 'kindly and: # soon'))
-})
+test.each(['|', '>'])(
+  'a prompt in a %s block keeps its style, its comment and its lines as it is typed in',
+  async (style) => {
+    const text = GREETING.replace(/prompt: .*/, `prompt: ${style}  # why\n      Say hello\n      kindly`)
+    const { page, box, savedByKey } = await openGreeting(text)
+    await box('prompt').press('Control+End')
+    await page.keyboard.press('ArrowLeft')
+    await page.keyboard.type(' and: # soon')
+    expect(await savedByKey()).toBe(text.replace('kindly', 'kindly and: # soon'))
+  },
+)

@@ -93,7 +93,7 @@ const withPrompt = (prompt) => GREETING.replace('Greet {{state.lead.name | upper
 test.each([
   ['{"a": {"n": }}', 2, '{"a": {"n": {{state.input}}}}'],
   ['{"user": {"name": ""}}', 3, '{"user": {"name": "{{state.input}}"}}'],
-])("in %s, a picked field gets braces of its own, and so does a typed one", async (text, back, expected) => {
+])('in %s, a picked field gets braces of its own, and so does a typed one', async (text, back, expected) => {
   const { page, accept, prompt, box } = await editing(withPrompt(text))
   for (const finish of [() => accept(/^input/), () => page.keyboard.type('put}}')]) {
     await box('prompt').fill(text)
@@ -127,7 +127,16 @@ test('the new language is completed, with members from the schema, and previewed
   const { page, accept, prompt, offers, preview, tags } = await editing(withPrompt('Pay').replace('nodes:', ORDER))
   await page.keyboard.type(' {{order.')
   await textsOf(offers).toContain('couponstring: A code')
-  const steps = [['lin', /^lines/], [' | eac', /^each/], ['{{it', /^item/], ['.pr', /^price/], [' | tim', /^times/], ['item.q', /^qty/], [')}}") | su', /^sum/], ['}} to {{order.sh', /^ship to/]]
+  const steps = [
+    ['lin', /^lines/],
+    [' | eac', /^each/],
+    ['{{it', /^item/],
+    ['.pr', /^price/],
+    [' | tim', /^times/],
+    ['item.q', /^qty/],
+    [')}}") | su', /^sum/],
+    ['}} to {{order.sh', /^ship to/],
+  ]
   for (const [typed, name] of steps) {
     await page.keyboard.type(typed)
     await accept(name)
@@ -135,7 +144,9 @@ test('the new language is completed, with members from the schema, and previewed
   await page.keyboard.press('Enter')
   await textOf(preview).toBe('Pay 6 to Oslo')
   await textsOf(tags).toEqual(['order.lines | each("{{item.price | times(item.qty)}}") | sum', 'order["ship to"]'])
-  expect(await prompt()).toBe('Pay {{order.lines | each("{{item.price | times(item.qty)}}") | sum}} to {{order["ship to"]}}')
+  expect(await prompt()).toBe(
+    'Pay {{order.lines | each("{{item.price | times(item.qty)}}") | sum}} to {{order["ship to"]}}',
+  )
 })
 
 test.each([

@@ -7,7 +7,9 @@ const { open } = usePlayground()
 const chain = (length) => ({
   stepfold: 1,
   nodes: Array.from({ length }, (_, index) =>
-    index + 1 < length ? { id: `n${index + 1}`, type: 'join', next: `n${index + 2}` } : { id: `n${length}`, type: 'human', prompt: 'There?' },
+    index + 1 < length
+      ? { id: `n${index + 1}`, type: 'join', next: `n${index + 2}` }
+      : { id: `n${length}`, type: 'human', prompt: 'There?' },
   ),
 })
 
@@ -15,7 +17,13 @@ const inView = (node) =>
   expect.poll(() =>
     node.evaluateAll(([element]) => {
       const [inner, outer] = [element, element?.closest('.viewport')].map((one) => one?.getBoundingClientRect())
-      return !!inner && inner.top >= outer.top && inner.bottom <= outer.bottom && inner.left >= outer.left && inner.right <= outer.right
+      return (
+        !!inner &&
+        inner.top >= outer.top &&
+        inner.bottom <= outer.bottom &&
+        inner.left >= outer.left &&
+        inner.right <= outer.right
+      )
     }),
   )
 
@@ -32,7 +40,11 @@ test('names are whole', async () => {
   await paste({ stepfold: 1, nodes: [{ id, type: 'stop' }] })
   const [outer, name] = [await node(id).boundingBox(), await node(id).locator('b').boundingBox()]
   expect(name.x + name.width).toBeLessThan(outer.x + outer.width)
-  expect(await node(id).locator('b').evaluate((text) => text.scrollWidth <= text.clientWidth)).toBe(true)
+  expect(
+    await node(id)
+      .locator('b')
+      .evaluate((text) => text.scrollWidth <= text.clientWidth),
+  ).toBe(true)
 })
 
 test('it is panned by dragging and by the wheel, zoomed, and fitted', async () => {

@@ -23,8 +23,14 @@ export const isFirefox = process.env.PLAY_BROWSER === 'firefox'
 /** Firefox is a stock build, driven by WebDriver BiDi. */
 export const startBrowser = () =>
   isFirefox
-    ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX ?? findOnPath('firefox-esr', 'firefox') })
-    : chromium.launch({ executablePath: process.env.CHROMIUM ?? findOnPath('chromium'), args: ['--disable-gpu', '--disable-quic'] })
+    ? firefox.launch({
+        channel: 'moz-firefox',
+        executablePath: process.env.FIREFOX ?? findOnPath('firefox-esr', 'firefox'),
+      })
+    : chromium.launch({
+        executablePath: process.env.CHROMIUM ?? findOnPath('chromium'),
+        args: ['--disable-gpu', '--disable-quic'],
+      })
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'stepfold-play-'))

@@ -106,4 +106,3 @@ test('an endless workflow comes to rest, and can go on', async () => {
   await button('Run again').click()
   await textOf(page.locator('[aria-current] .number')).toBe('1000')
 })
-
