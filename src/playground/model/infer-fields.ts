@@ -91,16 +91,14 @@ export function inferLocal(name: string, context: TermContext): InferredType {
   return name === 'answer' ? inferAnswer(context) : name === 'index' ? fromType('integer') : UNKNOWN
 }
 
-/** What the caller gives a child's field. */
-function inferGiven(name: string, context: TermContext): InferredType {
+/** The fields that a child workflow is given by its caller. */
+export function inferGiven(context: TermContext): ReadonlyMap<string, InferredType> {
   const node = context.outline.nodes.get(context.node.prefix.slice(0, -1))
   const child = node?.facts.child
-  if (!child) return UNKNOWN
+  if (!child) return new Map()
   const caller = { ...context, node }
-  return (
-    inferTerm(child.input, caller).members().get(name) ??
-    (child.over && name !== 'answer' ? inferLocal(name, caller) : UNKNOWN)
-  )
+  const locals = child.over ? ['item', 'index'].map((name) => [name, inferLocal(name, caller)] as const) : []
+  return new Map([...locals, ...inferTerm(child.input, caller).members()])
 }
 
 export function inferField(name: string, { outline, node, visiting = [] }: TermContext): InferredType {
@@ -116,5 +114,9 @@ export function inferField(name: string, { outline, node, visiting = [] }: TermC
   )
   const values = written.slice(0, MOST_WRITES).map(({ term, writer }) => inferTerm(term, { ...context, node: writer }))
   const appended = (value: InferredType): InferredType => (value.type === 'list' ? value : fromItem(() => value))
-  return unite([declared, inferGiven(name, context), ...(field?.reducer === 'append' ? values.map(appended) : values)])
+  return unite([
+    declared,
+    inferGiven(context).get(name) ?? UNKNOWN,
+    ...(field?.reducer === 'append' ? values.map(appended) : values),
+  ])
 }

@@ -5,7 +5,7 @@ import { isReserved, type State } from '../../state/field.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
 import type { EditorField, TypedField } from '../editor/scope.js'
-import { enterChild, inferField, inferLocal, type TermContext } from './infer-fields.js'
+import { enterChild, inferField, inferGiven, inferLocal, type TermContext } from './infer-fields.js'
 import { isWithin } from './outline.js'
 import { isBuiltIn, listUsedFields } from './schema.js'
 
@@ -56,13 +56,14 @@ export function listSettings(node: MaybeJson, shown: readonly SettingRow[] = [])
 export const takesNumber = ({ at: [setting] }: SettingRow, dialect: string | undefined): boolean =>
   dialect === 'native' && !TEXT_SETTINGS.has(String(setting))
 
-function listFields(graph: Graph, state: State): EditorField[] {
+/** `more` names what an open state is known to hold, beside the fields that its workflow uses. */
+function listFields(graph: Graph, more: readonly string[]): EditorField[] {
   const { fields, open } = graph.schema
   const declared = [...fields].map(([name, { type, reducer }]) => ({
     name,
     help: reducer === 'replace' ? type : `${type}, ${reducer}`,
   }))
-  const others = open ? new Set([...listUsedFields(graph), ...Object.keys(state)]) : []
+  const others = open ? new Set([...listUsedFields(graph), ...more]) : []
   return [...declared, ...[...others].filter((name) => !fields.has(name)).map((name) => ({ name }))]
 }
 
@@ -90,14 +91,15 @@ export function listNamesInScope(
 ): { readonly fields: readonly TypedField[]; readonly open: boolean } {
   const { node } = context
   const readsChild = at[0] === 'result'
+  const reader = (readsChild ? enterChild(context) : undefined) ?? context
   const graph = readsChild ? (node.child ?? node.graph) : node.graph
   const isRare = (name: string): boolean => isReserved(name) || graph.schema.unlisted?.has(name) === true
   const own = dialect === 'native' ? [...providedTo(node.name).keys()].map((name) => ({ name })) : []
-  const fields = [...listFields(graph, state), ...own].map((field) => ({
+  const fields = [...listFields(graph, [...inferGiven(reader).keys(), ...Object.keys(state)]), ...own].map((field) => ({
     ...field,
     ...(isBuiltIn(field.name, graph.nodes) && { help: 'kept by stepfold' }),
     hidden: isRare(field.name),
-    inferred: () => inferField(field.name, (readsChild ? enterChild(context) : undefined) ?? context),
+    inferred: () => inferField(field.name, reader),
   }))
   return { fields: [...(dialect === 'native' ? listLocals(context, at) : []), ...fields], open: graph.schema.open }
 }
