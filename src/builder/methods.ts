@@ -73,8 +73,12 @@ type WithReply<F> = F & Record<Exclude<'reply', keyof F>, { readonly type: 'any'
 type Writes<F, Keys extends keyof F> = Flat<Updates<Pick<F, Keys>> & Partial<Record<Exclude<keyof F, Keys>, never>>>
 type Awaitable<A> = A | PromiseLike<A>
 
-/** A function that need write nothing may return nothing. */
-type Result<T> = Record<never, never> extends T ? T | void : T
+/** Refuses a function that gives other fields than `Keys`. One that need write nothing may return nothing. */
+type Giving<Returned, Expected, Keys> = [Awaited<Returned>] extends [
+  Expected | (Record<never, never> extends Expected ? void : never),
+]
+  ? unknown
+  : { readonly 'run must give just the fields in writes': Keys }
 
 type NotAsking = 'options' | 'timeout'
 
@@ -190,18 +194,17 @@ interface Steps<F extends Declarations, S, Ids, Named> {
     const Write extends keyof F | 'reply' = never,
     const Next extends Targets = never,
     const OnError extends Targets = never,
+    Returned extends Awaitable<Partial<Updates<WithReply<F>>> | void> = never,
   >(
     id: Id,
-    settings: Pick<EffectSettings, 'retry' | 'timeout' | 'cache_ttl'> & {
-      readonly reads?: readonly Read[]
-      readonly writes?: readonly Write[]
-      readonly run: (
-        state: Flat<Pick<S, NoInfer<Read>>>,
-        context: FunctionContext,
-      ) => NoInfer<Awaitable<Result<Writes<WithReply<F>, Write>>>>
-      readonly next?: Next
-      readonly on_error?: OnError
-    },
+    settings: Pick<EffectSettings, 'retry' | 'timeout' | 'cache_ttl'> &
+      NoInfer<Giving<Returned, Writes<WithReply<F>, Write>, Write>> & {
+        readonly reads?: readonly Read[]
+        readonly writes?: readonly Write[]
+        readonly run: (state: Flat<Pick<S, NoInfer<Read>>>, context: FunctionContext) => Returned
+        readonly next?: Next
+        readonly on_error?: OnError
+      },
   ): Builder<F, S & Caught<Id, OnError>, Ids | Id, Named | IdsIn<Next | OnError>>
 
   /** A model picks the label. */

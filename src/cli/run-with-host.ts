@@ -39,7 +39,8 @@ export async function driveWithHost(
   const replaysAll = flags.json || script.size > 0
   const { secrets, close, ...options } = await openOutside(config, flags)
   const { watcher, deal, sum, skippedTime } = createRunReport(script)
-  const { onEvent, consult, end } = createProgress(flags.json)
+  const { onEvent, consult, end, ...progress } = createProgress(flags.json)
+  const onChunk = flags.json ? undefined : progress.onChunk
   function onStray(thrown: unknown): void {
     const { message } = cleaned(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
     printError(
@@ -48,7 +49,10 @@ export async function driveWithHost(
   }
   return interruptible(onStray, async (signal) => {
     try {
-      const { run, wakeAt } = await go({ ...options, signal, onEvent }, { watcher, deal, consult, dry, replaysAll })
+      const { run, wakeAt } = await go(
+        { ...options, signal, onEvent, onChunk },
+        { watcher, deal, consult, dry, replaysAll },
+      )
       if (dry && skippedTime() && script.size === 0 && !flags.json) printError(REHEARSED)
       const advice = makeResumeHints({ journal, flags, stopped: signal.aborted, wakeAt })
       return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)

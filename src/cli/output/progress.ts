@@ -1,13 +1,15 @@
-// What a driven run shows as it goes: the trace, and on a terminal a line of progress and a person's questions.
+// What a driven run shows as it goes: the trace, a model's tokens, and on a terminal a line of progress and a person's questions.
 import type { QueueOptions } from '../../host/driver/request-queue.js'
 import type { HostEvent } from '../../host/observer.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { askPerson, isInteractive } from '../input/prompt.js'
 import { printError, say } from './terminal.js'
+import { createTokenPrinter, type TokenPrinter } from './tokens.js'
 import { tracer } from './trace.js'
 
 export interface Progress extends Pick<QueueOptions, 'consult'> {
   readonly onEvent: (event: HostEvent) => void
+  readonly onChunk: TokenPrinter['onChunk']
   readonly end: () => Promise<void>
 }
 
@@ -30,16 +32,23 @@ export function createProgress(json: boolean | undefined): Progress {
   }
 
   function draw(): void {
-    if (held) return
+    if (held || tokens.isMidLine()) return
     const seconds = Math.floor((Date.now() - began) / 1000)
     const line = `${working.size} at work, ${answered} answered, ${seconds} s. Ctrl-C stops.`
     process.stderr.write(ERASE_LINE + line.slice(0, (process.stderr.columns || 80) - 1))
     drawn = true
   }
 
-  function show(print: () => void): void {
+  function printOrHold(print: () => void): void {
     erase()
     if (!held?.push(print)) print()
+  }
+
+  const tokens = createTokenPrinter((text) => printOrHold(() => process.stderr.write(text)))
+
+  function show(print: () => void): void {
+    tokens.endLine()
+    printOrHold(print)
   }
 
   const trace = json ? undefined : tracer((line) => show(() => say(line)))
@@ -49,6 +58,7 @@ export function createProgress(json: boolean | undefined): Progress {
     if (asker.request.kind !== 'human') return undefined
     async function ask(): Promise<Answer | undefined> {
       if (signal.aborted || declined) return undefined
+      tokens.endLine()
       erase()
       const lines: typeof held = (held = [])
       const answer = await askPerson(program, asker, signal).catch(() => undefined)
@@ -64,6 +74,7 @@ export function createProgress(json: boolean | undefined): Progress {
 
   return {
     consult: !json && isInteractive() ? consult : undefined,
+    onChunk: tokens.onChunk,
     onEvent(event) {
       if (event.type === 'handle') return void working.add(event.request.id)
       if (event.type === 'refuse' || event.type === 'answer') working.delete(event.request.id)
@@ -73,6 +84,7 @@ export function createProgress(json: boolean | undefined): Progress {
     },
     async end() {
       if (redrawing) clearInterval(redrawing)
+      tokens.endLine()
       erase()
       await questions
     },

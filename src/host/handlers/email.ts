@@ -115,7 +115,7 @@ export function emailHandler(settings: EmailSettings): Handler<EmailPayload> {
     if (transport === undefined) throw final('NOT_CONFIGURED', NO_SERVER)
     const [from] = await mailboxes('email.from', settings.from)
     if (!from) throw final('NOT_CONFIGURED', NO_SENDER)
-    const messageId = `<${await digest(context.idempotencyKey)}@${from.address.split('@').at(-1)}>`
+    const messageId = `<${digest(context.idempotencyKey)}@${from.address.split('@').at(-1)}>`
     const message = { from, to, cc, bcc, replyTo, messageId, subject: payload.subject, [format]: payload.body }
     const sent = await within(payload.timeout ?? TIMEOUT, 'The mail server', context.signal, (signal) =>
       send(transport, { ...message, signal }).catch((thrown: unknown) => Promise.reject(failureOf(thrown))),

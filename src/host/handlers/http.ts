@@ -158,7 +158,7 @@ export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
       credential === undefined
         ? undefined
         : named('credential', credential, signers, 'Add it to http.credentials in the config.')
-    const first = firstCall(await headerKey(idempotencyKey), payload, allowed(payload.url), signer)
+    const first = firstCall(headerKey(idempotencyKey), payload, allowed(payload.url), signer)
     const call = `${first.method} ${shown(first.url)}`
     return within(payload.timeout ?? timeout, call, signal, async (inTime) => {
       try {

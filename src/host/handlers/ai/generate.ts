@@ -107,7 +107,11 @@ export async function generate(
     Promise.reject(failureOf(thrown, sdk)),
   )
   const meta = metaOf(reply, [...warnings, ...findUnsupported(model, payload, options)])
-  context.setMeta({ ...meta, ...(runs && { rounds: round, tool_calls: runner.calls }) })
+  context.setMeta({
+    provider: model.provider.replace(/\..*/, ''),
+    ...meta,
+    ...(runs && { rounds: round, tool_calls: runner.calls }),
+  })
   if (runner.configurationErrors[0]) throw runner.configurationErrors[0]
   checkFinish(reply, callOptions.maxOutputTokens !== undefined && payload.schema === undefined)
   const wanted = reply.toolCalls.filter((one) => !one.providerExecuted)

@@ -34,7 +34,7 @@ export function createToolRunner(
     const call = canonical([server ?? null, name, input])
     const count = (repeats.get(call) ?? 0) + 1
     repeats.set(call, count)
-    const id = `${outer.idempotencyKey}/${await digest(call)}.${count}`
+    const id = `${outer.idempotencyKey}/${digest(call)}.${count}`
     const context = { ...outer, idempotencyKey: id, signal: execution.abortSignal ?? outer.signal, setMeta() {} }
     const handler =
       server && mcp

@@ -1,11 +1,11 @@
 // The tools that a node offers to a model: the user's functions, those of MCP servers, and plain descriptions.
 import type { AgentPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
-import { fingerprint } from '../../../value/fingerprint.js'
 import { getOwn, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import type { HandlerContext } from '../../handler.js'
 import { final } from '../failure.js'
+import { digest } from '../idempotency-keys.js'
 import { decoded, named } from '../settings.js'
 import { definitionOf, findTool, type ToolDefinition } from '../tool/definition.js'
 import type { AiSettings } from './settings.js'
@@ -26,7 +26,7 @@ export type OfferedTools = ReadonlyMap<string, OfferedTool>
 
 /** Providers take 64 letters, digits, `_` and `-`. MCP allows more. */
 export const wireName = (name: string): string =>
-  /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${fingerprint(name).slice(0, 8)}`
+  /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${digest(name).slice(0, 8)}`
 
 const MEMBERS = ['name', 'server', 'description', 'parameters', 'strict']
 
