@@ -1,14 +1,13 @@
 // The template engines, each used the fastest way that its documentation allows: compiled once, escaping off, no
-// `with`. A template is given as stepfold's syntax tree and spelt in each one's own syntax. All call the same filter
-// functions, so only the engines differ.
+// `with`. A template is given as stepfold's syntax tree and spelt in each one's own syntax. The peers share plain
+// filter functions, which do less than stepfold's: they count no code points and check no types.
 import { PromptTemplate, renderTemplate } from '@langchain/core/prompts'
 import { Eta } from 'eta'
 import Handlebars from 'handlebars'
 import { Liquid } from 'liquidjs'
 import Mustache from 'mustache'
 import nunjucks from 'nunjucks'
-import { compileTemplate, render } from '../dist/api/index.js'
-import { nativeFilters } from '../dist/template/filters.js'
+import { compileTemplate, render } from '../dist/api/native-template.js'
 
 /** Each use of a filter, with its arguments bound, under a name of its own. */
 const bound = {}
@@ -20,17 +19,38 @@ const eta = new Eta({ autoEscape: false, autoTrim: false })
 // Eta's templates see only their data and the globals.
 globalThis.F = bound
 
-export function filterFor(name, ...args) {
+/** stepfold's filters as a user of another engine would write them: plainly, for the values that they will meet. */
+export const FILTERS = {
+  upper: (value) => String(value).toUpperCase(),
+  lower: (value) => String(value).toLowerCase(),
+  trim: (value) => String(value).trim(),
+  json: (value) => JSON.stringify(value),
+  length: (value) => value.length,
+  first: (value) => value[0],
+  last: (value) => value.at(-1),
+  default: (value, fallback) => (value === undefined || value === null || value === '' ? fallback : value),
+  join: (value, separator) => value.join(separator),
+  truncate: (value, most) => (value.length <= most ? value : `${value.slice(0, most - 1)}…`),
+  slice: (value, from, to) => value.slice(from, to),
+  url: (value) => encodeURIComponent(value),
+  plus: (value, addend) => value + addend,
+  times: (value, factor) => value * factor,
+}
+handlebars.registerHelper({ plus: FILTERS.plus, times: FILTERS.times })
+
+/** Gives every engine a filter with its arguments bound, and returns its name there. */
+function registerFilter({ name, args }) {
   const key = JSON.stringify([name, args])
   if (!names.has(key)) {
-    const [alias, transform] = [`f${names.size}`, nativeFilters.get(name).bind(args)]
+    const [alias, filter, [a, b]] = [`f${names.size}`, FILTERS[name], args]
+    const transform = args.length === 0 ? filter : (value) => filter(value, a, b)
     names.set(key, alias)
     bound[alias] = transform
     handlebars.registerHelper(alias, transform)
     liquid.registerFilter(alias, transform)
     environment.addFilter(alias, transform)
   }
-  return { alias: names.get(key), transform: bound[names.get(key)] }
+  return names.get(key)
 }
 
 const dotted = (path) => path.map(({ key }) => key).join('.')
@@ -67,12 +87,13 @@ export const ENGINES = {
     evals: true,
     spell: (path, filters) =>
       `{{${filters.reduce((inner, filter, at) => `${filter} ${at ? `(${inner})` : inner}`, dotted(path).replace(/\.(\d+)/g, '.[$1]'))}}}`,
+    // `@index` needs `data`, which slows every other template.
     prepare: (source) =>
       handlebars.compile(source, {
         noEscape: true,
-        data: false,
+        data: source.includes('@'),
         knownHelpersOnly: true,
-        knownHelpers: Object.fromEntries([...names.values()].map((alias) => [alias, true])),
+        knownHelpers: Object.fromEntries(['plus', 'times', ...names.values()].map((alias) => [alias, true])),
       }),
   },
   LiquidJS: {
@@ -105,16 +126,18 @@ export const ENGINES = {
   },
 }
 
-/** A template in an engine's syntax, or undefined if the engine has no filters and the template needs them. */
+const isConstant = (argument) => typeof argument !== 'object' || argument === null
+
+const canSpell = ({ path, filters }) =>
+  path.every(({ key }) => key !== undefined) &&
+  filters.every(({ name, args }) => Object.hasOwn(FILTERS, name) && args.every(isConstant))
+
+/** A template in an engine's syntax, or undefined if it needs a filter or a step that the engine is not given. */
 export function spell(engine, source, parts) {
   if (!engine.spell) return source
-  const pieces = parts.map((part) =>
-    part.kind === 'literal'
-      ? part.text
-      : engine.spell(
-          part.path,
-          part.filters.map(({ name, args }) => filterFor(name, ...args).alias),
-        ),
-  )
+  const pieces = parts.map((part) => {
+    if (part.kind === 'literal') return part.text
+    return canSpell(part) ? engine.spell(part.path, part.filters.map(registerFilter)) : undefined
+  })
   return pieces.includes(undefined) ? undefined : pieces.join('')
 }

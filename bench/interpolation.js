@@ -1,16 +1,16 @@
 import { load, orThrow, start } from '../dist/api/index.js'
-import { parseTemplate } from '../dist/template/parse.js'
+import { parseTemplate } from '../dist/api/native-template.js'
 import { ENGINES, spell } from './engines.js'
 import { countingTo } from './loop.js'
 import { expectEqual, race, repeating, sink } from './measure.js'
 import { STATES, WORKLOADS } from './workloads.js'
 
 /** The engines that can render the template, with its text in their syntax. */
-function entrants({ source, literal }, states) {
+function entrants({ source, literal, written = {} }, states) {
   const parts = parseTemplate(source)
   const expected = states.map(literal ?? ENGINES.stepfold.prepare(source))
   return Object.entries(ENGINES).flatMap(([name, engine]) => {
-    const text = spell(engine, source, parts)
+    const text = written[name] ?? spell(engine, source, parts)
     if (text === undefined) return []
     try {
       const fill = engine.prepare(text)

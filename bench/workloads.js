@@ -1,5 +1,5 @@
 // The templates that are timed, each also written by hand as the limit, and the states that rotate through them.
-import { filterFor } from './engines.js'
+import { FILTERS } from './engines.js'
 
 const words = (seed, count) =>
   Array.from(
@@ -18,6 +18,12 @@ export const STATES = Array.from({ length: 64 }, (_, n) =>
       note: n % 2 ? '' : 'call back',
       summary: words(n + 1, 30),
       agent: { name: 'Support', tone: 'warm' },
+      lines: Array.from({ length: 50 }, (_, at) => ({
+        sku: `K-${n}-${at}`,
+        price: at + 0.25,
+        qty: 1 + ((n + at) % 4),
+        gift: (n + at) % 3 === 0,
+      })),
       record: Array.from({ length: 48 }, (_, at) => ({
         id: at,
         sku: `K-${n}-${at}`,
@@ -31,12 +37,7 @@ export const STATES = Array.from({ length: 64 }, (_, n) =>
 
 const P =
   'Follow the policy, be brief, and never promise what the record does not show. When in doubt, ask one clear question. '
-const [upper, lower, trim, length, first, json] = ['upper', 'lower', 'trim', 'length', 'first', 'json'].map(
-  (name) => filterFor(name).transform,
-)
-const [orNone, commas, cut] = [filterFor('default', 'none'), filterFor('join', ', '), filterFor('truncate', 40)].map(
-  ({ transform }) => transform,
-)
+const { upper, lower, trim, length, first, json, join, truncate, default: orElse } = FILTERS
 
 const PROMPT_PATHS =
   'agent.name agent.tone user.name user.tier user.locale user.address.city order.id order.status order.total order.carrier summary input'.split(
@@ -57,7 +58,23 @@ export const WORKLOADS = {
     source:
       '{{state.user.name | upper}} ({{state.user.tier | lower}}) says {{state.input | trim}}. Tags: {{state.tags | join(", ")}} ({{state.tags | length}}, {{state.tags | first}}). Note: {{state.note | default("none")}}. So far: {{state.summary | truncate(40)}}',
     literal: (s) =>
-      `${upper(s.user.name)} (${lower(s.user.tier)}) says ${trim(s.input)}. Tags: ${commas(s.tags)} (${length(s.tags)}, ${first(s.tags)}). Note: ${orNone(s.note)}. So far: ${cut(s.summary)}`,
+      `${upper(s.user.name)} (${lower(s.user.tier)}) says ${trim(s.input)}. Tags: ${join(s.tags, ', ')} (${length(s.tags)}, ${first(s.tags)}). Note: ${orElse(s.note, 'none')}. So far: ${truncate(s.summary, 40)}`,
   },
   json: { source: 'Record: {{state.record | json}}', literal: (s) => `Record: ${json(s.record)}` },
+  each: {
+    source: String.raw`Order:
+{{lines | each("{{index | plus(1)}}. {{item.sku}}: {{item.price | times(item.qty)}}{{item.gift | if(\" (gift)\")}}\n") | join("")}}`,
+    // Blocks cannot be spelt from the syntax tree, so each peer's text is written by hand.
+    written: {
+      Handlebars:
+        'Order:\n{{#each lines}}{{plus @index 1}}. {{sku}}: {{times price qty}}{{#if gift}} (gift){{/if}}\n{{/each}}',
+      LiquidJS:
+        'Order:\n{% for item in lines %}{{ forloop.index }}. {{ item.sku }}: {{ item.price | times: item.qty }}{% if item.gift %} (gift){% endif %}\n{% endfor %}',
+    },
+    literal: (s) =>
+      s.lines.reduce(
+        (text, { sku, price, qty, gift }, index) => `${text}${index + 1}. ${sku}: ${price * qty}${gift ? ' (gift)' : ''}\n`,
+        'Order:\n',
+      ),
+  },
 }
