@@ -8,7 +8,7 @@ import type { Reference } from '../template/syntax.js'
 import { fail, type Fault } from '../value/fault.js'
 import type { Json, JsonObject, MaybeJson } from '../value/json.js'
 import { print } from '../value/print.js'
-import { follow, toSegment } from '../value/path.js'
+import { follow, takeStep } from '../value/path.js'
 import type { Call, Lookup, ReadFact, Term } from './facts.js'
 
 /** The name of the call that stands for a step in brackets. No filter can be written with it. */
@@ -18,10 +18,7 @@ export const stepFilter: Filter = defineFilter(['value'], {
   help: 'The member with this key, or the item at this index.',
   takes: ['list', 'object'],
   gives: 'any',
-  apply(value, key) {
-    const segment = toSegment(key)
-    return segment && follow(value, [segment])
-  },
+  apply: takeStep,
 })
 
 /** The terms directly inside a term. Those of a reference are its arguments, computed steps and `each` templates. */

@@ -1,29 +1,31 @@
 // Turns syntax trees into closures. They may exit early, so only `compile.ts` and `codegen.ts` hand them out, guarded.
 import type { Fault } from '../value/fault.js'
-import type { Json, JsonObject, MaybeJson } from '../value/json.js'
-import { compilePath, follow, toSegment } from '../value/path.js'
+import { isObject, type Json, type JsonObject, type MaybeJson } from '../value/json.js'
+import { compilePath, follow, type Segment, takeStep } from '../value/path.js'
 import { exitWith } from './early-exit.js'
-import { type Filter, findFilter, parameterType, takesTemplate } from './filter.js'
+import { type Filter, findFilter, type Parameter, parameterType, takesTemplate } from './filter.js'
 import type { Language } from './language.js'
 import { decodeConstant } from './problems.js'
 import {
   type Argument,
+  constantSteps,
   type FilterCall,
   isEachName,
   isExpression,
   isSegment,
   type Part,
   type Reference,
-  rootName,
+  type Scalar,
   type Step,
 } from './syntax.js'
-import { type Meter, spend, weigh } from './work.js'
+import { type Meter, spend, VALUE_WORK, weigh, weighSurface } from './work.js'
 
 /** What a closure reads beside the state. */
 export interface Scope {
   readonly locals: JsonObject
   /** The `item` and `index` of the innermost `each`. */
-  readonly bound: JsonObject
+  readonly item: Json
+  readonly index: number
   readonly meter: Meter
 }
 
@@ -64,56 +66,59 @@ export const isSimple = ({ path, filters }: Reference, { language }: CompileOpti
   path.every(isSegment) &&
   filters.every(({ name, args }) => !language.filters.get(name)?.grows && !args.some(isExpression))
 
-const compileArgument = (argument: Argument, context: Context): Closure<MaybeJson> =>
-  isExpression(argument) ? compileExpression(argument, context) : () => argument
-
 function compileStep(step: Step, context: Context): Transform {
   if (isSegment(step)) return (value) => follow(value, [step])
-  const readKey = compileArgument(step.by, context)
-  return (value, state, scope) => {
-    const segment = toSegment(readKey(state, scope))
-    return segment && follow(value, [segment])
-  }
+  const { by } = step
+  const readKey = isExpression(by) ? compileExpression(by, context) : () => by
+  return (value, state, scope) => takeStep(value, readKey(state, scope))
 }
 
 function compileEach({ apply }: Filter, { args, body = [] }: FilterCall, { language, locals }: Context): Transform {
   const context = { language, locals, inEach: true, metered: true }
   const sole = language.soleReference(body)
   const resolve = sole ? compileExpression(sole, context) : compileParts(body, context)
-  const length = typeof args[0] === 'string' ? args[0].length : 0
+  const { length } = args[0] as string
   return (value, state, { locals, meter }) =>
     apply(value, (item: Json, index: number) => {
-      const result = resolve(state, { locals, bound: { item, index }, meter }) ?? null
+      const result = resolve(state, { locals, item, index, meter }) ?? null
       spend(meter, length + weigh(result))
       return result
     })
 }
 
+/** An argument as the filter's function takes it. Undefined is one of the wrong kind. */
+function compileArgument(argument: Argument, parameter: Parameter | undefined, context: Context): Closure<unknown> {
+  if (!isExpression(argument)) {
+    const constant = decodeConstant(parameter, argument)
+    return () => constant
+  }
+  const read = compileExpression(argument, context)
+  const { decode } = parameterType(parameter)
+  const isPath = parameter?.startsWith('path')
+  return (state, scope) => {
+    const value = read(state, scope) ?? null
+    // Splitting a path is work, and a computed one may be of any length.
+    if (isPath) spend(scope.meter, VALUE_WORK * weighSurface(value))
+    return decode(value)
+  }
+}
+
 function compileCall(call: FilterCall, context: Context): Transform {
-  const filter = findFilter(context.language.filters, call.name, call.args.length)
-  if (!filter) return (value) => value
+  const { name, args } = call
+  const filter = findFilter(context.language.filters, name, args.length)
+  if (!filter) return checkLength
   if (takesTemplate(filter)) return compileEach(filter, call, context)
   const { apply, parameters } = filter
   const work = context.metered ? filter.work : undefined
-  const readers = call.args.map((argument, at): Closure<unknown> => {
-    if (!isExpression(argument)) {
-      const constant = decodeConstant(parameters?.[at], argument)
-      return () => constant
-    }
-    const read = compileExpression(argument, context)
-    const { decode } = parameterType(parameters?.[at])
-    const isPath = parameters?.[at]?.startsWith('path')
-    return (state, scope) => {
-      const value = read(state, scope) ?? null
-      // Splitting a path is work, and its length is not bounded by the template's.
-      if (isPath && typeof value === 'string') spend(scope.meter, 16 * value.length)
-      return decode(value)
-    }
-  })
-  // Most calls have one argument or none, and are quicker without a list of them.
-  const [only] = readers
-  if (!only) return work ? (value, _, { meter }) => (spend(meter, work(value)), apply(value)) : (value) => apply(value)
-  if (readers.length === 1)
+  // Most calls have no argument or one, and are quicker without a list of them.
+  if (args.length === 0 && !work) return (value) => apply(value)
+  const readers = args.map((argument, at) => compileArgument(argument, parameters?.[at], context))
+  const only = readers.length === 1 && readers[0]
+  if (only && !work && !isExpression(args[0])) {
+    const constant = decodeConstant(parameters?.[0], args[0] as Scalar)
+    return (value) => apply(value, constant)
+  }
+  if (only)
     return (value, state, scope) => {
       const argument = only(state, scope)
       if (argument === undefined) return null
@@ -121,37 +126,39 @@ function compileCall(call: FilterCall, context: Context): Transform {
       return apply(value, argument)
     }
   return (value, state, scope) => {
-    const args = readers.map((read) => read(state, scope))
-    if (args.includes(undefined)) return null
-    if (work) spend(scope.meter, work(value, ...args))
-    return apply(value, ...args)
+    const given = readers.map((read) => read(state, scope))
+    if (given.includes(undefined)) return null
+    if (work) spend(scope.meter, work(value, ...given))
+    return apply(value, ...given)
   }
 }
 
-function compileLookup(reference: Reference, { locals, inEach }: Context, length: number): Closure<MaybeJson> {
-  const find = compilePath(reference.path.slice(0, length).filter(isSegment))
-  const name = rootName(reference)
-  if (inEach && isEachName(name)) return (_, scope) => find(scope.bound)
+function compileLookup(path: readonly Segment[], { locals, inEach }: Context): Closure<MaybeJson> {
+  const name = path[0]?.key ?? ''
+  if (inEach && isEachName(name)) {
+    if (path.length === 1) return name === 'item' ? (_, { item }) => item : (_, { index }) => index
+    const inside = path.slice(1)
+    const find = compilePath(inside)
+    return name === 'item' ? (_, { item }) => (isObject(item) ? find(item) : follow(item, inside)) : () => undefined
+  }
+  const find = compilePath(path)
   return locals?.has(name) ? (_, scope) => find(scope.locals) : find
 }
 
 /** The value of a reference, after its filters. */
 export function compileExpression(reference: Reference, outer: Context): Closure<MaybeJson> {
   const { path, filters } = reference
-  const computed = path.findIndex((step) => !isSegment(step))
-  const known = computed === -1 ? path.length : computed
-  const read = compileLookup(reference, outer, known)
-  if (computed === -1 && filters.length === 0) return read
+  const known = constantSteps(path)
+  const read = compileLookup(known, outer)
+  if (known === path && filters.length === 0) return read
   const context = outer.metered || isSimple(reference, outer) ? outer : { ...outer, metered: true }
-  const transforms = [
-    ...path.slice(known).map((step) => compileStep(step, context)),
-    ...filters.map((call) => compileCall(call, context)),
-  ]
-  const [first = checkLength, ...rest] = transforms
-  if (rest.length === 0) return (state, scope) => first(read(state, scope), state, scope)
+  const transforms = known === path ? [] : path.slice(known.length).map((step) => compileStep(step, context))
+  for (const call of filters) transforms.push(compileCall(call, context))
+  const first = transforms.shift() ?? checkLength
+  if (transforms.length === 0) return (state, scope) => first(read(state, scope), state, scope)
   return (state, scope) => {
     let value = first(read(state, scope), state, scope)
-    for (const transform of rest) value = transform(checkLength(value), state, scope)
+    for (const transform of transforms) value = transform(checkLength(value), state, scope)
     return value
   }
 }
@@ -181,10 +188,14 @@ export function compileParts(parts: readonly Part[], context: Context): Closure<
   }
   return (state, scope) => {
     let text = ''
-    for (const { before, read, insert } of slots) {
-      const value = read(state, scope)
-      if (inEach && typeof value === 'object') spend(scope.meter, weigh(value))
-      text = text + before + (typeof value === 'string' && insert === print ? value : insert(value))
+    for (let at = 0, slot = slots[0]; slot; slot = slots[++at]) {
+      const value = slot.read(state, scope)
+      text += slot.before
+      if (typeof value === 'string' && slot.insert === print) text += value
+      else {
+        if (inEach && typeof value === 'object' && value) spend(scope.meter, weigh(value))
+        text += slot.insert(value)
+      }
     }
     return text + tail
   }

@@ -19,7 +19,7 @@ export const guard =
   <A>(closure: Closure<A>): Compiled<A> =>
   (state, locals = NO_LOCALS) => {
     try {
-      return E.right(closure(state, { locals, bound: NO_LOCALS, meter: { spent: 0 } }))
+      return E.right(closure(state, { locals, item: null, index: 0, meter: { spent: 0 } }))
     } catch (thrown) {
       return toLeft(thrown)
     }

@@ -64,7 +64,7 @@ const PARAMETERS: Readonly<Record<ParameterKind, ParameterType>> = {
 
 /** A filter that names no parameters takes any value. */
 export const parameterType = (parameter: Parameter = 'value'): ParameterType =>
-  PARAMETERS[parameter.replace('?', '') as ParameterKind]
+  PARAMETERS[(parameter.endsWith('?') ? parameter.slice(0, -1) : parameter) as ParameterKind]
 
 interface Described {
   readonly help: string

@@ -1,7 +1,7 @@
 // A recursive-descent parser for the grammar in spec/templates.md.
 import type { Span } from '../value/finding.js'
 import { quote } from '../value/json.js'
-import { parseJson } from '../value/parse-json.js'
+import { isLargeInteger } from '../value/parse-json.js'
 import { segment, toSegment } from '../value/path.js'
 import {
   type Argument,
@@ -60,7 +60,7 @@ function expected(cursor: Cursor, wanted: string, found = peek(cursor)): null {
 /** The JSON scalar that a token spells, if it spells one. */
 function readScalar(text: string): Scalar | undefined {
   try {
-    const value = parseJson(text) as Scalar
+    const value = (isLargeInteger(text) ? text : JSON.parse(text)) as Scalar
     return typeof value !== 'number' ? value : Number.isFinite(value) ? value + 0 : undefined
   } catch {
     return undefined
@@ -138,13 +138,14 @@ function parseExpression(cursor: Cursor, depth: number): Reference | null {
 }
 
 function parseReference(cursor: Cursor, braced: boolean, depth: number): Reference | Broken {
-  const { path = [], filters = [] } = parseExpression(cursor, depth) ?? {}
+  const expression = parseExpression(cursor, depth)
   if (braced ? !take(cursor, '}}') : peek(cursor))
     expected(cursor, braced ? '"|" or "}}"' : '"|" or the end of the path')
   const { problem, locate } = cursor
   const start = locate(cursor.start)
   const end = locate(cursor.end)
-  return problem ? { kind: 'broken', start, end, problem } : { kind: 'reference', path, filters, start, end }
+  if (problem) return { kind: 'broken', start, end, problem }
+  return { kind: 'reference', path: expression?.path ?? [], filters: expression?.filters ?? [], start, end }
 }
 
 const isInside = (token: Token | undefined): boolean =>

@@ -29,7 +29,7 @@ function visitParts(
     if (part.kind !== 'reference') continue
     for (const step of part.path) if (!isSegment(step)) visitParts([step.by], filters, visit, inEach)
     for (const { name, args, body } of part.filters) {
-      visitParts(args, filters, visit, inEach)
+      if (args.length > 0) visitParts(args, filters, visit, inEach)
       if (body && takesTemplate(filters.get(name))) visitParts(body, filters, visit, true)
     }
   }
@@ -63,6 +63,7 @@ export function explainCall({ name, args }: FilterCall, filters: Filters): strin
   if (!filter) return `Unknown filter ${quote(name)}.${suggest(name, filters.keys())}`
   const { parameters } = filter
   if (!parameters) return undefined
+  if (parameters.length + args.length === 0) return undefined
   const at = parameters.findIndex((parameter, at) => !fits(parameter, args[at]))
   if (at === -1 && args.length <= parameters.length) return undefined
   const forms = listForms(name, filters.get(name) ?? filter).join(' or ')
@@ -83,5 +84,5 @@ export function findProblems(parts: readonly Part[], filters: Filters): Problem[
       if (message) problems.push({ message, start: call.start, end: call.end })
     }
   })
-  return problems.sort((a, b) => a.start - b.start)
+  return problems.length < 2 ? problems : problems.sort((a, b) => a.start - b.start)
 }

@@ -8,12 +8,13 @@ export interface Token extends Span {
 }
 
 const NAME = /[\p{L}_][\p{L}\p{M}\p{Nd}_-]*/uy
+const OPENING = /\{\{[ \t\r\n]*[\p{L}_]/uy
 const DIGITS = /-?\d+/y
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
-const isBlank = (unit: number): boolean => unit === 0x20 || unit === 0x0a || unit === 0x09 || unit === 0x0d
+const isBlank = (character: string): boolean => character === ' ' || character === '\n' || character === '\t' || character === '\r'
 
-const isPunctuation = (character: string): character is Punctuation => '.|(),[]'.includes(character)
+const isPunctuation = (character: string): character is Punctuation => character === '.' || character === '|' || character === '(' || character === ')' || character === ',' || character === '[' || character === ']'
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
 function endOf(pattern: RegExp, source: string, start: number): number {
@@ -22,12 +23,6 @@ function endOf(pattern: RegExp, source: string, start: number): number {
 }
 
 export const isName = (text: string): boolean => text !== '' && endOf(NAME, text, 0) === text.length
-
-function skipBlanks(source: string, from: number): number {
-  let offset = from
-  while (isBlank(source.charCodeAt(offset))) offset++
-  return offset
-}
 
 /** A string ends on its own line, so that a lost quote spoils no more than that line. */
 function stringAt(source: string, start: number): Token {
@@ -38,8 +33,7 @@ function stringAt(source: string, start: number): Token {
   return { kind: 'unknown', start, end: start + 1 }
 }
 
-function tokenAt(source: string, start: number, afterDot: boolean): Token {
-  const character = source.charAt(start)
+function tokenAt(source: string, start: number, character: string, afterDot: boolean): Token {
   if (character === '}' && source[start + 1] === '}') return { kind: '}}', start, end: start + 2 }
   if (isPunctuation(character)) return { kind: character, start, end: start + 1 }
   if (character === '"') return stringAt(source, start)
@@ -53,20 +47,22 @@ function tokenAt(source: string, start: number, afterDot: boolean): Token {
 /** Adds the tokens of one reference, up to its `}}` or the first thing that no reference holds. Gives their end. */
 function scanInside(source: string, from: number, tokens: Token[]): number {
   let end = from
-  for (let start = skipBlanks(source, end); start < source.length; start = skipBlanks(source, end)) {
-    if (source[start] === '{' && source[start + 1] === '{') break
-    const token = tokenAt(source, start, tokens[tokens.length - 1]?.kind === '.')
-    tokens.push(token)
-    end = token.end
-    if (token.kind === '}}' || token.kind === 'unknown') break
+  let kind: TokenKind = '{{'
+  for (let start = from; start < source.length && kind !== '}}' && kind !== 'unknown'; ) {
+    const character = source.charAt(start)
+    if (character === '{' && source[start + 1] === '{') break
+    if (isBlank(character)) start++
+    else {
+      const token = tokenAt(source, start, character, kind === '.')
+      tokens.push(token)
+      kind = token.kind
+      start = end = token.end
+    }
   }
   return end
 }
 
-function opensReference(source: string, braces: number): boolean {
-  const first = skipBlanks(source, braces + 2)
-  return endOf(NAME, source, first) > first
-}
+const opensReference = (source: string, braces: number): boolean => endOf(OPENING, source, braces) > braces
 
 /** The tokens of a template. Any text has some; blanks inside a reference have none. */
 export function tokenize(source: string): Token[] {
@@ -87,7 +83,8 @@ export function tokenize(source: string): Token[] {
 /** The tokens of a path, which is the inside of a reference. */
 export function tokenizePath(source: string): Token[] {
   const tokens: Token[] = []
-  const rest = skipBlanks(source, scanInside(source, 0, tokens))
+  let rest = scanInside(source, 0, tokens)
+  while (isBlank(source.charAt(rest))) rest++
   if (rest < source.length) tokens.push({ kind: 'unknown', start: rest, end: source.length })
   return tokens
 }

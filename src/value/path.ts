@@ -30,12 +30,18 @@ export function follow(root: MaybeJson, path: readonly Segment[]): MaybeJson {
   return value
 }
 
+/** What a step in brackets takes of a value. */
+export function takeStep(value: MaybeJson, by: MaybeJson): MaybeJson {
+  const segment = toSegment(by)
+  return segment && follow(value, [segment])
+}
+
 const step = (value: MaybeJson, key: string): MaybeJson =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
 /** A key that no object inherits, and that no list has, needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined && !(key in Array.prototype) && !INDEX.test(key)
+  index === undefined && !(key in Array.prototype) && !(key.charCodeAt(0) <= 0x39 && INDEX.test(key))
 
 /** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {

@@ -6,6 +6,7 @@ import { findFilter, takesTemplate } from '../../template/filter.js'
 import { explainCall } from '../../template/problems.js'
 import {
   type Argument,
+  constantSteps,
   type FilterCall,
   isEachName,
   isExpression,
@@ -72,15 +73,14 @@ function filterCall(call: FilterCall, at: DocumentPath, context: Context): Call 
 
 export function toLookup(reference: Reference, at: DocumentPath, context: Context): Lookup {
   const { path, filters, start, end } = reference
-  const computed = path.findIndex((step) => !isSegment(step))
-  const known = computed === -1 ? path.length : computed
+  const known = constantSteps(path)
   const bound = context.inEach && isEachName(rootName(reference))
   return {
     kind: bound || context.locals?.has(rootName(reference)) ? 'local' : 'state',
     ...(bound && { bound }),
-    path: path.slice(0, known).filter(isSegment),
+    path: known,
     filters: [
-      ...path.slice(known).map((step) => stepCall(step, at, context)),
+      ...path.slice(known.length).map((step) => stepCall(step, at, context)),
       ...filters.map((call) => filterCall(call, at, context)),
     ],
     at,
