@@ -1,6 +1,6 @@
 // Turns syntax trees into closures. They may exit early, so only `compile.ts` and `codegen.ts` hand them out, guarded.
 import type { Fault } from '../value/fault.js'
-import { isObject, type Json, type JsonObject, type MaybeJson } from '../value/json.js'
+import type { Json, JsonObject, MaybeJson } from '../value/json.js'
 import { compilePath, follow, type Segment, takeStep } from '../value/path.js'
 import { exitWith } from './early-exit.js'
 import { type Filter, findFilter, type Parameter, parameterType, takesTemplate } from './filter.js'
@@ -114,9 +114,10 @@ function compileCall(call: FilterCall, context: Context): Transform {
   if (args.length === 0 && !work) return (value) => apply(value)
   const readers = args.map((argument, at) => compileArgument(argument, parameters?.[at], context))
   const only = readers.length === 1 && readers[0]
-  if (only && !work && !isExpression(args[0])) {
+  if (only && !isExpression(args[0])) {
     const constant = decodeConstant(parameters?.[0], args[0] as Scalar)
-    return (value) => apply(value, constant)
+    if (!work) return (value) => apply(value, constant)
+    return (value, _, { meter }) => (spend(meter, work(value, constant)), apply(value, constant))
   }
   if (only)
     return (value, state, scope) => {
@@ -137,9 +138,9 @@ function compileLookup(path: readonly Segment[], { locals, inEach }: Context): C
   const name = path[0]?.key ?? ''
   if (inEach && isEachName(name)) {
     if (path.length === 1) return name === 'item' ? (_, { item }) => item : (_, { index }) => index
-    const inside = path.slice(1)
-    const find = compilePath(inside)
-    return name === 'item' ? (_, { item }) => (isObject(item) ? find(item) : follow(item, inside)) : () => undefined
+    if (name === 'index') return () => undefined
+    const find = compilePath(path.slice(1))
+    return (_, { item }) => (typeof item === 'object' && item ? find(item as JsonObject) : undefined)
   }
   const find = compilePath(path)
   return locals?.has(name) ? (_, scope) => find(scope.locals) : find
@@ -174,28 +175,43 @@ export function compileInsert(reference: Reference, { language, shorten, insert 
   }
 }
 
+/** A reference in a text, with the literal before it. */
+interface Slot {
+  readonly before: string
+  readonly read: Closure<MaybeJson>
+  /** Absent where the language's own `print` puts the value in. */
+  readonly insert: Print | undefined
+}
+
 /** Rendering: the text with each reference replaced, in one pass. */
 export function compileParts(parts: readonly Part[], context: Context): Closure<string> {
-  const slots: { readonly before: string; readonly read: Closure<MaybeJson>; readonly insert: Print }[] = []
+  const slots: Slot[] = []
   const { inEach, language } = context
   const { print } = language
-  let tail = ''
+  let literal = ''
   for (const part of parts) {
-    if (part.kind === 'literal') tail += part.text
+    if (part.kind === 'literal') literal += part.text
     if (part.kind !== 'reference') continue
-    slots.push({ before: tail, read: compileExpression(part, context), insert: compileInsert(part, context) })
-    tail = ''
+    const insert = compileInsert(part, context)
+    slots.push({ before: literal, read: compileExpression(part, context), insert: insert === print ? undefined : insert })
+    literal = ''
   }
+  const tail = literal
+  if (inEach)
+    return (state, scope) => {
+      let text = ''
+      for (const { before, read } of slots) {
+        const value = read(state, scope)
+        if (typeof value === 'object' && value) spend(scope.meter, weigh(value))
+        text = text + before + (typeof value === 'string' ? value : print(value))
+      }
+      return text + tail
+    }
   return (state, scope) => {
     let text = ''
-    for (let at = 0, slot = slots[0]; slot; slot = slots[++at]) {
-      const value = slot.read(state, scope)
-      text += slot.before
-      if (typeof value === 'string' && slot.insert === print) text += value
-      else {
-        if (inEach && typeof value === 'object' && value) spend(scope.meter, weigh(value))
-        text += slot.insert(value)
-      }
+    for (const { before, read, insert } of slots) {
+      const value = read(state, scope)
+      text = text + before + (insert ? insert(value) : typeof value === 'string' ? value : print(value))
     }
     return text + tail
   }

@@ -40,9 +40,8 @@ const truncate = (text: string, most: number): string =>
   text.length <= most || countPoints(text) <= most ? text : `${slicePoints(text, 0, Math.max(most - 1, 0))}…`
 
 function join(items: JsonList, separator: string, print: Printing['print']): string {
-  let text = ''
-  for (let index = 0; index < items.length; index++)
-    text += index === 0 ? print(items[0]) : separator + print(items[index])
+  let text = items.length === 0 ? '' : print(items[0])
+  for (let index = 1; index < items.length; index++) text = text + separator + print(items[index])
   return text
 }
 
