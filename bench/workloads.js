@@ -73,7 +73,8 @@ export const WORKLOADS = {
     },
     literal: (s) =>
       s.lines.reduce(
-        (text, { sku, price, qty, gift }, index) => `${text}${index + 1}. ${sku}: ${price * qty}${gift ? ' (gift)' : ''}\n`,
+        (text, { sku, price, qty, gift }, index) =>
+          `${text}${index + 1}. ${sku}: ${price * qty}${gift ? ' (gift)' : ''}\n`,
         'Order:\n',
       ),
   },

@@ -193,7 +193,11 @@ export function compileParts(parts: readonly Part[], context: Context): Closure<
     if (part.kind === 'literal') literal += part.text
     if (part.kind !== 'reference') continue
     const insert = compileInsert(part, context)
-    slots.push({ before: literal, read: compileExpression(part, context), insert: insert === print ? undefined : insert })
+    slots.push({
+      before: literal,
+      read: compileExpression(part, context),
+      insert: insert === print ? undefined : insert,
+    })
     literal = ''
   }
   const tail = literal

@@ -1,5 +1,5 @@
 // Compiles syntax trees that have no problems. What comes out gives a `Left` for a fault.
-import type * as E from 'fp-ts/lib/Either.js'
+import * as E from 'fp-ts/lib/Either.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, type MaybeJson, setOwn } from '../value/json.js'
 import { type Closure, compileExpression, type CompileOptions, compileParts } from './closures.js'
@@ -19,7 +19,7 @@ export const guard =
   <A>(closure: Closure<A>): Compiled<A> =>
   (state, locals = NO_LOCALS) => {
     try {
-      return { _tag: 'Right', right: closure(state, { locals, item: null, index: 0, meter: { spent: 0 } }) }
+      return E.right(closure(state, { locals, item: null, index: 0, meter: { spent: 0 } }))
     } catch (thrown) {
       return toLeft(thrown)
     }

@@ -12,9 +12,17 @@ const OPENING = /\{\{[ \t\r\n]*[\p{L}_]/uy
 const DIGITS = /-?\d+/y
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
-const isBlank = (character: string): boolean => character === ' ' || character === '\n' || character === '\t' || character === '\r'
+const isBlank = (character: string): boolean =>
+  character === ' ' || character === '\n' || character === '\t' || character === '\r'
 
-const isPunctuation = (character: string): character is Punctuation => character === '.' || character === '|' || character === '(' || character === ')' || character === ',' || character === '[' || character === ']'
+const isPunctuation = (character: string): character is Punctuation =>
+  character === '.' ||
+  character === '|' ||
+  character === '(' ||
+  character === ')' ||
+  character === ',' ||
+  character === '[' ||
+  character === ']'
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
 function endOf(pattern: RegExp, source: string, start: number): number {
@@ -48,7 +56,7 @@ function tokenAt(source: string, start: number, character: string, afterDot: boo
 function scanInside(source: string, from: number, tokens: Token[]): number {
   let end = from
   let kind: TokenKind = '{{'
-  for (let start = from; start < source.length && kind !== '}}' && kind !== 'unknown'; ) {
+  for (let start = from; start < source.length && kind !== '}}' && kind !== 'unknown';) {
     const character = source.charAt(start)
     if (character === '{' && source[start + 1] === '{') break
     if (isBlank(character)) start++

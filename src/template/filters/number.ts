@@ -7,9 +7,9 @@ import { weighItems } from './list.js'
 /** JSON has no infinity, no NaN and one zero. */
 const toJsonNumber = (result: number): number | null => (Number.isFinite(result) ? result + 0 : null)
 
-const defineArithmetic = (help: string, operate: (a: number, b: number) => number): Filter =>
+const defineArithmetic = (described: Pick<Filter, 'help'>, operate: (a: number, b: number) => number): Filter =>
   defineFilter(['number'], {
-    help,
+    ...described,
     takes: ['number'],
     gives: 'number',
     apply: (a, b) => (typeof a === 'number' ? toJsonNumber(operate(a, b)) : null),
@@ -18,9 +18,13 @@ const defineArithmetic = (help: string, operate: (a: number, b: number) => numbe
 const isNumbers = (value: MaybeJson): value is readonly number[] =>
   isList(value) && value.every((item) => typeof item === 'number')
 
-const defineAggregate = (help: string, combine: (a: number, b: number) => number, start: number): Filter =>
+const defineAggregate = (
+  described: Pick<Filter, 'help'>,
+  combine: (a: number, b: number) => number,
+  start: number,
+): Filter =>
   defineFilter([], {
-    help,
+    ...described,
     takes: ['list'],
     gives: 'number',
     work: weighItems,
@@ -41,10 +45,10 @@ function round(value: number, decimals: number): number {
 }
 
 export const numberFilters = {
-  plus: defineArithmetic('The number with the argument added.', (a, b) => a + b),
-  minus: defineArithmetic('The number less the argument.', (a, b) => a - b),
-  times: defineArithmetic('The number multiplied by the argument.', (a, b) => a * b),
-  divided_by: defineArithmetic('The number divided by the argument: 7 by 2 is 3.5.', (a, b) => a / b),
+  plus: defineArithmetic({ help: 'The number with the argument added.' }, (a, b) => a + b),
+  minus: defineArithmetic({ help: 'The number less the argument.' }, (a, b) => a - b),
+  times: defineArithmetic({ help: 'The number multiplied by the argument.' }, (a, b) => a * b),
+  divided_by: defineArithmetic({ help: 'The number divided by the argument: 7 by 2 is 3.5.' }, (a, b) => a / b),
   round: defineFilter(['digits?'], {
     help: 'The number rounded to this many decimals, by default none. Halves go away from zero.',
     takes: ['number'],
@@ -58,7 +62,7 @@ export const numberFilters = {
     work: weighSurface,
     apply: (value) => toJsonNumber(asNumber(value) ?? NaN),
   }),
-  sum: defineAggregate('The sum of a list of numbers.', (a, b) => a + b, 0),
-  min: defineAggregate('The least of a list of numbers.', (a, b) => Math.min(a, b), Infinity),
-  max: defineAggregate('The greatest of a list of numbers.', (a, b) => Math.max(a, b), -Infinity),
+  sum: defineAggregate({ help: 'The sum of a list of numbers.' }, (a, b) => a + b, 0),
+  min: defineAggregate({ help: 'The least of a list of numbers.' }, (a, b) => Math.min(a, b), Infinity),
+  max: defineAggregate({ help: 'The greatest of a list of numbers.' }, (a, b) => Math.max(a, b), -Infinity),
 }

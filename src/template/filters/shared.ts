@@ -13,8 +13,8 @@ export interface Printing {
 }
 
 /** A filter without arguments that makes a text of any value. */
-export const defineTextFilter = (help: string, apply: (value: MaybeJson) => string): Filter =>
-  defineFilter([], { help, gives: 'string', work: weigh, apply })
+export const defineTextFilter = (described: Pick<Filter, 'help'>, apply: (value: MaybeJson) => string): Filter =>
+  defineFilter([], { ...described, gives: 'string', work: weigh, apply })
 
 function measureLength(value: MaybeJson): number {
   if (typeof value === 'string') return countPoints(value)
@@ -27,9 +27,9 @@ function takeEnd(value: MaybeJson, index: 0 | -1): Json {
   return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
 }
 
-const defineEnd = (help: string, index: 0 | -1): Filter =>
+const defineEnd = (described: Pick<Filter, 'help'>, index: 0 | -1): Filter =>
   defineFilter([], {
-    help,
+    ...described,
     takes: ['list', 'string'],
     gives: 'any',
     from: 'item',
@@ -49,18 +49,18 @@ function join(items: JsonList, separator: string, print: Printing['print']): str
 export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters =>
   new Map(
     Object.entries({
-      upper: defineTextFilter('The text in capitals.', (value) => print(value).toUpperCase()),
-      lower: defineTextFilter('The text in small letters.', (value) => print(value).toLowerCase()),
-      trim: defineTextFilter('The text without white space at its ends.', (value) => trim(print(value))),
-      json: defineTextFilter('The value as JSON text.', printJson),
+      upper: defineTextFilter({ help: 'The text in capitals.' }, (value) => print(value).toUpperCase()),
+      lower: defineTextFilter({ help: 'The text in small letters.' }, (value) => print(value).toLowerCase()),
+      trim: defineTextFilter({ help: 'The text without white space at its ends.' }, (value) => trim(print(value))),
+      json: defineTextFilter({ help: 'The value as JSON text.' }, printJson),
       length: defineFilter([], {
         help: 'How many characters, items or members there are.',
         gives: 'integer',
         work: weighSurface,
         apply: measureLength,
       }),
-      first: defineEnd('The first item or character.', 0),
-      last: defineEnd('The last item or character.', -1),
+      first: defineEnd({ help: 'The first item or character.' }, 0),
+      last: defineEnd({ help: 'The last item or character.' }, -1),
       default: defineFilter(['value'], {
         help: 'The argument, if the value is missing or blank.',
         gives: 'any',

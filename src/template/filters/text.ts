@@ -34,7 +34,7 @@ function readJson(text: string): Json {
 }
 
 export const textFilters = {
-  url: defineTextFilter('The text, percent-encoded as one component of a URL.', (value) =>
+  url: defineTextFilter({ help: 'The text, percent-encoded as one component of a URL.' }, (value) =>
     encodeComponent(print(value)),
   ),
   split: defineFilter(['text'], {
