@@ -3,7 +3,7 @@ import type { FieldType } from '../state/field.js'
 import type { Compiled } from '../template/compile.js'
 import type { Filter } from '../template/filter.js'
 import type { DocumentPath, Span } from '../value/finding.js'
-import type { Json, MaybeJson } from '../value/json.js'
+import { type Json, type MaybeJson, type JsonObject } from '../value/json.js'
 import type { Segment } from '../value/path.js'
 
 /**
@@ -88,4 +88,8 @@ export interface Facts {
   readonly fails?: boolean
   /** In a graph whose branches do not meet by themselves: the node waits for all that lead to it. */
   readonly waits?: boolean
+  /** The node's children are branches of this same workflow, on copies of its state. */
+  readonly forks?: boolean
+  /** The node as it was written, if it is of a built-in native type. */
+  readonly settings?: JsonObject
 }

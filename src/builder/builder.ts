@@ -1,6 +1,6 @@
 // The builder only writes a document down. The compiler checks it as it is written, and `load` checks it again.
 import type { Rule } from '../condition/rule.js'
-import type { Limits } from '../machine/model/graph.js'
+import type { Limits } from '../machine/model/limits.js'
 import { BUILT_IN_NODES } from '../nodes/builtin.js'
 import type { Checked } from './checked-settings.js'
 import { type NodeSettings, type Settings, writeDocument } from './document.js'

@@ -1,13 +1,14 @@
 // What a dialect supplies. Each lowers its documents to the core graph; none has an interpreter of its own.
 import type * as E from 'fp-ts/lib/Either.js'
-import type { Graph, Limits } from '../machine/model/graph.js'
+import type { Graph } from '../machine/model/graph.js'
+import type { Limits } from '../machine/model/limits.js'
 import type { NodeDefinition, Predicate } from '../nodes/define.js'
 import type { State } from '../state/field.js'
 import type { UserFilters } from '../template/filters/user.js'
 import type { Language } from '../template/language.js'
 import type { Fault } from '../value/fault.js'
 import type { Finding } from '../value/finding.js'
-import type { MaybeJson, Json, JsonObject } from '../value/json.js'
+import type { Json, JsonObject, MaybeJson } from '../value/json.js'
 
 /** What a document may refer to. */
 export interface LoadEnvironment {

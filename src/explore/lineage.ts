@@ -3,7 +3,8 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Done } from '../machine/model/executor.js'
 import type { Term } from '../analysis/facts.js'
 import type { Graph } from '../machine/model/graph.js'
-import { reduce, type Write } from '../state/commit.js'
+import type { Write } from '../state/commit.js'
+import { reduce } from '../state/reduce.js'
 import { fieldOf, isReserved, type State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { type MaybeJson, isList, getOwn } from '../value/json.js'
@@ -88,7 +89,7 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
   trial.births.forEach(({ parent, step, node, index }, at) => {
     const key = broodOf(parent, step, node.id)
     // A node that spawns again starts afresh, but for the branches of a fork, which add up.
-    if (index === 0 && !node.executor.children?.inline) broods.delete(key)
+    if (index === 0 && !node.facts.forks) broods.delete(key)
     addTo(broods, key, at + 1)
   })
   const first = E.getOrElse((): State => ({}))(main.prepare(trial.input))
@@ -101,7 +102,7 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
       return isFree(key) ? given({ source: INPUT, path: [{ key }] }, getOwn(first, key)) : fixed(getOwn(first, key))
     const { node, parent, step, index, entry } = birth
     const [outer, value, { child }] = [fieldsAt(parent, step), getOwn(entry.state, key), node.facts]
-    if (node.executor.children?.inline) {
+    if (node.facts.forks) {
       const elders = (broods.get(broodOf(parent, step, node.id)) ?? []).filter((member) => member < frame)
       return equal(outer(key).value, value) ? outer(key) : fromBranches(elders, key, value)
     }
@@ -174,8 +175,7 @@ export function lineageOf(main: Graph, trial: Trial, isFree: (key: string) => bo
         if (frame === 0) hidden.set(key, (hidden.get(key) ?? new Set<string>()).add(node.id))
         return fixed(value)
       }
-      if (node.executor.children?.inline)
-        return fromBranches(broods.get(broodOf(frame, snapshot.step, node.id)) ?? [], key, value)
+      if (node.facts.forks) return fromBranches(broods.get(broodOf(frame, snapshot.step, node.id)) ?? [], key, value)
       if (done.caught) return blend(value, [object(others.map((part, at) => [at === 0 ? 'code' : 'message', part]))])
       const term = node.facts.writes.find((fact) => fact.key === key && !fact.caught)?.term
       return borneOut(term && originOf(term, fields, locals), value, atHand)

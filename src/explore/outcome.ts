@@ -19,7 +19,7 @@ export const isFault = (outcome: string): boolean => outcome.startsWith('!')
 
 export function misfits(schema: Schema, { key, value, reset }: Write): boolean {
   const field = fieldOf(schema, key)
-  return field !== undefined && !schema.lax && !fits(typeWritten(field, reset), value)
+  return field !== undefined && !fits(typeWritten(field, reset), value)
 }
 
 /** Looks past the cache, as if it had missed. */

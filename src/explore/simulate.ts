@@ -1,7 +1,7 @@
 // A run against scripted answers, in rounds: timers and the cache are settled, then every pending request takes its
 // node's next entry, and all are delivered together.
 import * as E from 'fp-ts/lib/Either.js'
-import { advanceIn, publishRun, type Standing } from '../machine/advance.js'
+import { advanceUnpublished, publish } from '../machine/advance.js'
 import { acceptAnswer, type Asker, findAskers } from '../machine/answers.js'
 import type { RunEvent } from '../machine/model/event.js'
 import type { Answer, Request } from '../machine/model/executor.js'
@@ -10,7 +10,6 @@ import { guardCall, type Input, listenerOf, start, type StartOptions } from '../
 import type { Run } from '../machine/model/run.js'
 import { LOOP_COUNTS } from '../nodes/types/loop.js'
 import { isReserved, type State } from '../state/field.js'
-import { openStore } from '../state/store.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { addTo } from '../value/lists.js'
@@ -146,7 +145,7 @@ export function* rehearse(
     tally.count(event)
     listener?.(event)
   }
-  const first = start(program, input, { ...options, onEvent })
+  const first = start(program, input, { runId: options?.runId, threadId: options?.threadId, onEvent })
   if (E.isLeft(first)) return refusal(first.left)
 
   const dealer = dealerOf(program, script)
@@ -156,18 +155,16 @@ export function* rehearse(
     return dealer.deal(asker)
   }
 
-  // No one sees the state between rounds, so it is not copied for each.
-  const store = openStore(first.right.state)
-  let run: Standing = first.right
+  let run: Run = first.right
   while (run.status === 'waiting') {
     const askers = [...findAskers(program, run).values()]
     const settled = answersBy(askers, ({ request }) => instant(request))
     const dealt = settled.size > 0 ? settled : answersBy(askers, scripted)
-    const answers = dealt.size > 0 ? dealt : yield publishRun(store, run)
+    const answers = dealt.size > 0 ? dealt : yield (run = publish(run))
     if (!answers?.size) break
-    run = advanceIn(store, program, run, { answers, onEvent })
+    run = advanceUnpublished(program, run, { answers, onEvent })
   }
-  return tally.sum(publishRun(store, run), dealer.unused())
+  return tally.sum(publish(run), dealer.unused())
 }
 
 function finish(rehearsal: Rehearsal): Simulation {

@@ -32,7 +32,7 @@ interface Concern {
 function deciding(node: CoreNode, seen: readonly Graph[] = []): readonly Lookup[] {
   const { tests, reads } = node.facts
   const { children } = node.executor
-  const branches = children?.inline ? children.graph() : undefined
+  const branches = node.facts.forks ? children?.graph() : undefined
   if (branches && !seen.includes(branches)) {
     const members = [...branches.nodes.values()]
     return [...reads, ...members.flatMap((member) => [...member.facts.reads, ...deciding(member, [...seen, branches])])]

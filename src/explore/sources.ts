@@ -35,7 +35,7 @@ export function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sou
   const valueAt = (cell: Cell): MaybeJson => follow(wholeOf(cell), cell.path)
   function topOf({ source, path: [first] }: Cell): Shape {
     const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
-    const field = source === INPUT ? fieldOf(graph.schema, first?.key ?? '') : undefined
+    const field = source === INPUT ? fieldOf(graph.declared ?? graph.schema, first?.key ?? '') : undefined
     return shape ?? shapeOfType(field?.type ?? (source === INPUT || first?.key === 'meta' ? 'any' : 'string'))
   }
   const shapeOfCell = (cell: Cell): Shape => shapeAt(topOf(cell), cell.path.slice(1))

@@ -61,15 +61,15 @@ export function surveyOf(main: Graph): Survey {
       const { children } = node.executor
       const child = children?.graph()
       const repeats = callers.filter((caller) => caller === child).length
-      if (child && repeats < (children?.inline ? 1 : MOST_REPEATS))
-        list(child, children?.inline ? prefix : `${name}/`, [...callers, child], root)
+      if (child && repeats < (node.facts.forks ? 1 : MOST_REPEATS))
+        list(child, node.facts.forks ? prefix : `${name}/`, [...callers, child], root)
     }
   }
   list(main, '', [main])
 
   const { ids, numberOf, predecessors } = buildFlow([...main.nodes.values()], main.start)
   // Inline children may begin at any node.
-  const forks = [...main.nodes.values()].flatMap(({ id, executor }) => (executor.children?.inline ? [id] : []))
+  const forks = [...main.nodes.values()].flatMap(({ id, facts }) => (facts.forks ? [id] : []))
   return {
     goals,
     partial: listed > MOST_GOALS,

@@ -68,7 +68,7 @@ export interface Setup {
 
 function replyTo(asked: Call, request: Request, source: Source, wanted: Answer | undefined): Reply | undefined {
   const judge = judgeOf(asked, request)
-  const shape = expectedShape(asked.node, request, asked.graph.schema)
+  const shape = expectedShape(asked.node, request, asked.graph.declared ?? asked.graph.schema)
   const isTaken = (answer: Answer): boolean => asked.node.executor.refuse?.(answer, request) === undefined
   const options = wanted ? [wanted] : [...fittingAnswers(request, shape), ...otherAnswers(asked.node)]
   const answer = (wanted ? undefined : options.find((ok) => isLabelled(judge(ok)))) ?? options.find(isTaken)

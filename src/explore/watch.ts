@@ -1,6 +1,7 @@
 // Puts a listener around every executor of a graph. The machine runs the result like any other graph.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Entry, Executor, ChildSpec, Request, Result, Snapshot } from '../machine/model/executor.js'
+import type { Request, Result, Snapshot } from '../machine/model/executor.js'
+import type { Entry, Executor, ChildSpec } from '../machine/model/graph.js'
 import type { CoreNode, Graph, Plan } from '../machine/model/graph.js'
 import { catchFault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'

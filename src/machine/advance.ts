@@ -1,24 +1,23 @@
+// Taking a whole run as far as it goes.
+import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
-import { openStore, publish, type Store } from '../state/store.js'
-import { type Call, idPart, type Site } from './call.js'
+import { suspend } from '../state/working-copy.js'
 import type { RunEvent } from './model/event.js'
-import type { Answer } from './model/executor.js'
-import { advanceFrame } from './fold.js'
 import type { Program } from './model/graph.js'
 import { requestsIn, type Run } from './model/run.js'
+import { type AcceptedAnswers, rootContext, toFault } from './step/context.js'
+import { takeSteps } from './step/step.js'
 
 /** What a run is advanced from. */
 export type RunStart = Pick<Run, 'runId' | 'threadId' | 'state' | 'steps' | 'frame'>
 
 export interface AdvanceOptions {
   /** Only for requests that are pending, and that do not refuse them. */
-  readonly answers?: ReadonlyMap<string, Answer>
+  readonly answers?: AcceptedAnswers
   /** How many steps may begin. Default: any number. */
   readonly fuel?: number
   readonly onEvent?: (event: RunEvent) => void
 }
-
-const NO_ANSWERS: ReadonlyMap<string, Answer> = new Map()
 
 const made = new WeakSet<object>()
 
@@ -30,54 +29,26 @@ export function ownRun(run: Run): Run {
   return run
 }
 
-/** A run less its state, which is in a store. */
-export type Standing = Omit<Run, 'state'>
+/**
+ * As `advance`, for a caller that shows the run to nobody, and so can spare a copy of the state at each pause. The run
+ * that it gives holds a working copy: it must be advanced once at most, or else go through `publish`.
+ */
+export function advanceUnpublished(program: Program, from: RunStart, options: AdvanceOptions): Run {
+  const { runId, threadId, steps } = from
+  const { answers = new Map(), fuel = Infinity, onEvent } = options
+  const context = rootContext({ runId, threadId, limits: program.limits, pauseAt: steps + fuel, emit: onEvent })
+  const first = { state: from.state, ...from.frame }
+  const result = takeSteps(program.graph, first, answers, context, { steps, stopped: false })
 
-/** Takes a run as far as it goes, leaving its state in the store. Many calls can so share one working copy. */
-export function advanceIn(
-  store: Store,
-  program: Program,
-  origin: Omit<RunStart, 'state'>,
-  { answers = NO_ANSWERS, fuel = Infinity, onEvent }: AdvanceOptions,
-): Standing {
-  const { runId, threadId } = origin
-  const call: Call = {
-    runId,
-    threadId,
-    limits: program.limits,
-    answers,
-    emit: onEvent,
-    steps: origin.steps,
-    fuel,
-    stop: undefined,
-  }
-  const root: Site = {
-    graph: program.graph,
-    id: idPart(runId),
-    prefix: '',
-    items: Object.freeze([]),
-    depth: 0,
-    guarded: false,
-  }
-  const { position: frame, end } = advanceFrame(call, root, store, origin.frame)
-  const fault = call.stop === 'paused' ? undefined : call.stop
-  return {
-    format: 1,
-    workflow: program.fingerprint,
-    runId,
-    threadId,
-    status: fault ? 'failed' : call.stop ? 'running' : end === 'done' ? 'done' : 'waiting',
-    pending: fault ? [] : requestsIn(frame),
-    ...(fault && { fault }),
-    steps: call.steps,
-    frame,
-  }
+  const { value, counter } = E.toUnion(result)
+  const { state, ...frame } = value
+  const run = { format: 1, workflow: program.fingerprint, runId, threadId, steps: counter.steps, frame, state } as const
+  if (E.isLeft(result)) return { ...run, status: 'failed', pending: [], fault: toFault(result.left.failure) }
+  const status = counter.stopped ? 'running' : result.right.status === 'finished' ? 'done' : 'waiting'
+  return { ...run, status, pending: requestsIn(frame) }
 }
 
-export const publishRun = (store: Store, standing: Standing): Run => ownRun({ ...standing, state: publish(store) })
+export const publish = (run: Run): Run => ownRun({ ...run, state: suspend(run.state) })
 
-/** Takes a run as far as it goes. */
-export function advance(program: Program, origin: RunStart, push: AdvanceOptions): Run {
-  const store = openStore(origin.state)
-  return publishRun(store, advanceIn(store, program, origin, push))
-}
+export const advance = (program: Program, from: RunStart, options: AdvanceOptions): Run =>
+  publish(advanceUnpublished(program, from, options))

@@ -1,19 +1,19 @@
-// Checking answers from outside, before any of them is recorded.
+// Checking answers from outside, before any of them is recorded: spec/requests.md, REQ-4 and REQ-6.
 import * as E from 'fp-ts/lib/Either.js'
-import { copyJson } from '../value/copy-json.js'
+import { pipe } from 'fp-ts/lib/function.js'
 import * as C from '../value/codec.js'
-import { catchFault, fail, type Fault } from '../value/fault.js'
+import { copyJson } from '../value/copy-json.js'
+import { callUserCode, fail, type Fault, flatMap } from '../value/fault.js'
 import { showPath } from '../value/finding.js'
 import { describe, isObject, quote } from '../value/json.js'
-import { MAX_NESTING, sealWithin } from '../value/measure.js'
-import { nodeOf } from './call.js'
-import type { Answer, Executor, Request } from './model/executor.js'
-import type { Graph, Program } from './model/graph.js'
+import { checkSize, MAX_NESTING } from '../value/measure.js'
+import { RetryCodec } from './model/codecs.js'
+import type { Answer, Request } from './model/executor.js'
+import { type Executor, getNode, type Graph, type Program } from './model/graph.js'
 import type { FrameControl, Run } from './model/run.js'
 
-export const Retry = C.either(C.exactly(false), C.number(0))
 const Ok = C.shape({ ok: C.json }, { meta: C.json })
-const Fail = C.shape({ fail: C.text }, { code: C.text, retry: Retry })
+const Fail = C.shape({ fail: C.text }, { code: C.text, retry: RetryCodec })
 
 /** An answer of the right shape, copied. `name` starts each message. */
 export function decodeAnswer(outside: unknown, name: string): E.Either<Fault, Answer> {
@@ -25,30 +25,19 @@ export function decodeAnswer(outside: unknown, name: string): E.Either<Fault, An
       'ANSWER_INVALID',
       `${name} must be either {"ok": value} or {"fail": "message"}; found ${describe(value)}.`,
     )
-  const answer = Object.hasOwn(value, 'ok') ? C.decode<Answer>(Ok, value) : C.decode<Answer>(Fail, value)
-  if (E.isRight(answer)) return answer
-  const [misfit] = answer.left
-  return fail('ANSWER_INVALID', `${name} is malformed at ${showPath(misfit?.path ?? [])}. ${misfit?.message}`)
+  return pipe(
+    C.decodeFirst<Answer>(Object.hasOwn(value, 'ok') ? Ok : Fail, value),
+    E.mapLeft(({ path, message }) => ({
+      code: 'ANSWER_INVALID',
+      message: `${name} is malformed at ${showPath(path)}. ${message}`,
+    })),
+  )
 }
 
+/** A pending request, and the executor that waits for it. */
 export interface Asker {
   readonly request: Request
   readonly executor: Executor
-}
-
-function collectAskers(
-  graph: Graph,
-  { tasks }: FrameControl,
-  askers: Map<string, Asker>,
-  only?: ReadonlySet<string>,
-): void {
-  for (const task of tasks) {
-    const { executor } = nodeOf(graph, task.node)
-    if (task.phase === 'asked' && only?.has(task.request.id) !== false)
-      askers.set(task.request.id, { request: task.request, executor })
-    if (task.phase === 'spawned' && executor.children)
-      for (const child of task.brood.live) collectAskers(executor.children.graph(), child.frame, askers, only)
-  }
 }
 
 /** Who waits for each pending request, by its id; or only for some ids. */
@@ -58,43 +47,54 @@ export function findAskers(
   only?: ReadonlySet<string>,
 ): ReadonlyMap<string, Asker> {
   const askers = new Map<string, Asker>()
-  if (run.pending.length > 0) collectAskers(program.graph, run.frame, askers, only)
+  function search(graph: Graph, { tasks }: FrameControl): void {
+    for (const task of tasks) {
+      if (task.phase === 'asked' && only?.has(task.request.id) !== false)
+        askers.set(task.request.id, { request: task.request, executor: getNode(graph, task.node).executor })
+      if (task.phase !== 'spawned') continue
+      const inner = getNode(graph, task.node).executor.children?.graph()
+      if (inner) for (const child of task.brood.live) if (askers.size !== only?.size) search(inner, child.frame)
+    }
+  }
+  if (run.pending.length > 0) search(program.graph, run.frame)
   return askers
 }
 
 /** The answer, if the node that asked will take it. */
-export function acceptAnswer(
-  { limits }: Program,
-  { request, executor }: Asker,
-  outside: unknown,
-): E.Either<Fault, Answer> {
+export function acceptAnswer({ limits }: Program, asker: Asker, outside: unknown): E.Either<Fault, Answer> {
+  const { request, executor } = asker
   const name = `The answer to ${quote(request.node)}`
-  const accepted = catchFault('ANSWER_INVALID', () => {
-    const answer = decodeAnswer(outside, name)
-    if (E.isLeft(answer)) return answer
-    // A cache gives back, in a wrapping of ours, only what was within the limit before.
-    if ('ok' in answer.right && request.kind !== 'cache') sealWithin(answer.right.ok, limits.max_value_size, 'answer')
-    const refusal = executor.refuse?.(answer.right, request)
-    return refusal === undefined ? answer : fail('ANSWER_INVALID', `${name} is refused: ${refusal}`)
-  })
-  return E.isLeft(accepted) ? E.left({ ...accepted.left, node: request.node }) : accepted
+  return pipe(
+    decodeAnswer(outside, name),
+    flatMap((answer) => {
+      const isMeasured = 'ok' in answer && !executor.skipsSizeCheck?.(request)
+      const size = checkSize(isMeasured ? answer.ok : null, isMeasured ? limits.max_value_size : Infinity, 'answer')
+      if (E.isLeft(size)) return size
+      const refusal = executor.refuse?.(answer, request)
+      return refusal === undefined ? E.right(answer) : fail('ANSWER_INVALID', `${name} is refused: ${refusal}`)
+    }),
+    E.mapLeft((fault) => ({ ...fault, node: request.node })),
+  )
 }
 
 /** All the answers, or the reason to refuse the call. */
 export function acceptAnswers(program: Program, run: Run, answers: unknown): E.Either<Fault, Map<string, Answer>> {
-  if (!isObject(answers) || Symbol.iterator in answers)
+  const entries = callUserCode('ANSWER_INVALID', () =>
+    isObject(answers) && !(Symbol.iterator in answers) ? Object.entries<unknown>(answers) : undefined,
+  )
+  if (E.isLeft(entries)) return entries
+  if (!entries.right)
     return fail(
       'ANSWER_INVALID',
       `The answers must be a plain object from request id to answer; found ${describe(answers)}.`,
     )
+  const askers = findAskers(program, run, new Set(entries.right.map(([id]) => id)))
   const accepted = new Map<string, Answer>()
-  let askers: ReadonlyMap<string, Asker> | undefined
-  for (const [id, outside] of Object.entries(answers)) {
-    const asker = (askers ??= findAskers(program, run, new Set(Object.keys(answers)))).get(id)
+  for (const [id, outside] of entries.right) {
+    const asker = askers.get(id)
     if (!asker) {
-      const advice = run.pending[0]
-        ? `Use an id from run.pending, such as ${quote(run.pending[0].id)}.`
-        : `The run is ${run.status}.`
+      const [first] = run.pending
+      const advice = first ? `Use an id from run.pending, such as ${quote(first.id)}.` : `The run is ${run.status}.`
       return fail('REQUEST_UNKNOWN', `No pending request has the id ${quote(id)}. ${advice}`)
     }
     const answer = acceptAnswer(program, asker, outside)

@@ -1,18 +1,19 @@
 // The calls that begin a run and take it on. A `Left` means that the call was refused and nothing happened.
 import * as E from 'fp-ts/lib/Either.js'
+import { pipe } from 'fp-ts/lib/function.js'
 import type { State } from '../state/field.js'
 import { copyJson } from '../value/copy-json.js'
-import { catchFault, fail, type Fault } from '../value/fault.js'
-import { describe, isObject } from '../value/json.js'
-import { MAX_NESTING, sealWithin } from '../value/measure.js'
-import { advance } from './advance.js'
+import { callUserCode, fail, type Fault, flatMap } from '../value/fault.js'
+import { describe, isList, isObject } from '../value/json.js'
+import { checkSize, MAX_NESTING } from '../value/measure.js'
+import { advance, ownRun } from './advance.js'
 import { acceptAnswers } from './answers.js'
 import type { RunEvent } from './model/event.js'
 import type { Answer, Request } from './model/executor.js'
 import type { Program } from './model/graph.js'
-import { restore } from './saved/decode-run.js'
-import { revive } from './saved/reopen.js'
 import { NOTHING, type Run } from './model/run.js'
+import { prepareReopening } from './saved/reopen.js'
+import { restore } from './saved/restore.js'
 
 /** Answers by request id. */
 export type Answers = Readonly<Record<string, Answer<unknown>>>
@@ -26,32 +27,31 @@ export interface ResumeOptions {
 }
 
 export interface StartOptions extends ResumeOptions {
-  /** Begins every request's id. Give each run its own, and the ids serve as idempotency keys. Default: `run`. */
+  /** Begins every request's id. Give each run its own. Default: `run`. */
   readonly runId?: string
   /** The conversation that the run belongs to, which workflows can read. Default: the run's id. */
   readonly threadId?: string
 }
 
-/** Runs a call on a program, so that not even a wrong argument makes it throw. */
+/** Runs a call, if it was given a program. */
 export const guardCall = <A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> =>
-  catchFault('RUN_INVALID', () =>
-    typeof (program as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
-      ? work()
-      : fail(
-          'WORKFLOW_INVALID',
-          `Expected a program, found ${describe(program)}. Pass the \`right\` of what \`load\` gave.`,
-        ),
-  )
+  typeof (program as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
+    ? work()
+    : fail(
+        'WORKFLOW_INVALID',
+        `Expected a program, found ${describe(program)}. Pass the \`right\` of what \`load\` gave.`,
+      )
 
-/** As `calling`, for a call that gives a run. Its state has the type that the program promises. */
+/** As `guardCall`, for a call that gives a run. Its state has the type that the program promises. */
 export const guardRunCall = <S extends State>(
   program: Program<S>,
   work: () => E.Either<Fault, Run>,
 ): E.Either<Fault, Run<S>> => guardCall(program, work) as E.Either<Fault, Run<S>>
 
+/** The user's listener, whose exceptions are ignored. */
 export function listenerOf(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
   const onEvent = options?.onEvent
-  return onEvent && ((event) => void catchFault('', () => E.right(onEvent(event))))
+  return onEvent && ((event) => void callUserCode('', () => onEvent(event)))
 }
 
 /** A state from outside, copied. Each of its fields may nest as deep as any value. */
@@ -63,52 +63,62 @@ export function copyState(outside: unknown, name: string): E.Either<Fault, State
     : fail('TYPE_MISMATCH', `${name} must be an object of fields; found ${describe(copy.right)}.`)
 }
 
-const launch = <S extends State>(
+function checkFieldSizes(state: State, maxSize: number): E.Either<Fault, State> {
+  const checked = Object.entries(state).map(([key, value]) => checkSize(value, maxSize, key))
+  return checked.find(E.isLeft) ?? E.right(Object.freeze(state))
+}
+
+const startWithFuel = <S extends State>(
   program: Program<S>,
-  outside: unknown,
+  input: unknown = {},
   options: StartOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
   guardRunCall(program, () => {
+    const { graph, limits } = program
     const { runId = 'run', threadId = runId } = options ?? {}
     if (typeof runId !== 'string' || typeof threadId !== 'string')
       return fail('TYPE_MISMATCH', 'runId and threadId must be text.')
-    const input = copyState(outside === undefined ? {} : outside, 'The input')
-    const state = E.isLeft(input) ? input : program.graph.prepare(input.right)
-    if (E.isLeft(state)) return state
-    for (const [key, value] of Object.entries(state.right)) sealWithin(value, program.limits.max_value_size, key)
-    const frame = { steps: 0, tasks: [], reached: program.graph.start, notes: NOTHING }
-    return E.right(
-      advance(
-        program,
-        { runId, threadId, state: state.right, steps: 0, frame },
-        { fuel, onEvent: listenerOf(options) },
+    const frame = { steps: 0, tasks: [], reached: graph.start, notes: NOTHING }
+    return pipe(
+      copyState(input, 'The input'),
+      flatMap(graph.prepare),
+      flatMap((state) => checkFieldSizes(state, limits.max_value_size)),
+      E.map((state) =>
+        advance(program, { runId, threadId, state, steps: 0, frame }, { fuel, onEvent: listenerOf(options) }),
       ),
     )
   })
 
-const push = <S extends State>(
+const resumeWithFuel = <S extends State>(
   program: Program<S>,
   saved: Run,
   given: Answers,
   options: ResumeOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
-  guardRunCall(program, () => {
-    const run = restore(program, saved)
-    if (E.isLeft(run)) return run
-    const answers = acceptAnswers(program, run.right, given)
-    if (E.isLeft(answers)) return answers
-    if (run.right.status !== 'running' && answers.right.size === 0) return run
-    return E.right(advance(program, run.right, { answers: answers.right, fuel, onEvent: listenerOf(options) }))
-  })
+  guardRunCall(program, () =>
+    pipe(
+      restore(program, saved),
+      flatMap((run) =>
+        pipe(
+          acceptAnswers(program, run, given),
+          E.map((answers) =>
+            run.status === 'running' || answers.size > 0
+              ? advance(program, run, { answers, fuel, onEvent: listenerOf(options) })
+              : run,
+          ),
+        ),
+      ),
+    ),
+  )
 
 /** Starts a run, and goes on until it is done, has failed or waits. A workflow that fails is a `Right`. */
 export const start = <S extends State>(
   program: Program<S>,
   input?: Input<S>,
   options?: StartOptions,
-): E.Either<Fault, Run<S>> => launch(program, input, options, Infinity)
+): E.Either<Fault, Run<S>> => startWithFuel(program, input, options, Infinity)
 
 /** Records all the answers, then goes on. The run may have been saved as JSON and read back. */
 export const resume = <S extends State>(
@@ -116,14 +126,14 @@ export const resume = <S extends State>(
   run: Run,
   answers: Answers = {},
   options?: ResumeOptions,
-): E.Either<Fault, Run<S>> => push(program, run, answers, options, Infinity)
+): E.Either<Fault, Run<S>> => resumeWithFuel(program, run, answers, options, Infinity)
 
 /** A run that has taken no step yet, for `step`. */
 export const begin = <S extends State>(
   program: Program<S>,
   input?: Input<S>,
   options?: StartOptions,
-): E.Either<Fault, Run<S>> => launch(program, input, options, 0)
+): E.Either<Fault, Run<S>> => startWithFuel(program, input, options, 0)
 
 /** A run, and what happened on the way to it. */
 export interface Stepped<S extends State = State> {
@@ -138,7 +148,7 @@ export function step<S extends State>(
   answers: Answers = {},
 ): E.Either<Fault, Stepped<S>> {
   const events: RunEvent[] = []
-  const next = push(program, run, answers, { onEvent: (event) => events.push(event) }, 1)
+  const next = resumeWithFuel(program, run, answers, { onEvent: (event) => events.push(event) }, 1)
   return E.isLeft(next) ? next : E.right({ run: next.right, events })
 }
 
@@ -151,13 +161,29 @@ export const reopen = <S extends State>(
   failed: Run,
   options?: ResumeOptions,
 ): E.Either<Fault, Run<S>> =>
-  guardRunCall(program, () => {
-    const run = restore(program, failed)
-    if (E.isLeft(run)) return run
-    if (run.right.status !== 'failed')
-      return fail('RUN_INVALID', `Only a failed run can be reopened; this one is ${run.right.status}.`)
-    return E.right(advance(program, { ...run.right, frame: revive(run.right.frame) }, { onEvent: listenerOf(options) }))
-  })
+  guardRunCall(program, () =>
+    pipe(
+      restore(program, failed),
+      flatMap(checkReopenable),
+      E.map((run) => advance(program, prepareReopening(program, run), { onEvent: listenerOf(options) })),
+    ),
+  )
+
+export function checkReopenable(run: Run): E.Either<Fault, Run> {
+  if (run.status !== 'failed')
+    return fail('RUN_INVALID', `Only a failed run can be reopened; this one is ${run.status}.`)
+  // A node's fault names its node, so no node can pass for a cancellation.
+  const isCancelled = run.fault.code === 'CANCELLED' && run.fault.node === undefined
+  return isCancelled ? fail('RUN_INVALID', 'The run was cancelled, and cannot be reopened.') : E.right(run)
+}
+
+/** Fails a run for good: nothing catches the fault, and `reopen` refuses it. The state stays as last committed. */
+export const cancel = (run: Run, message = 'The run was cancelled.'): Run =>
+  ownRun({ ...run, status: 'failed', pending: [], fault: { code: 'CANCELLED', message } })
+
+/** What is no run has no requests. */
+const pendingIn = (run: Run | undefined): readonly Request[] =>
+  isList(run?.pending) ? run.pending.filter((request) => isObject(request)) : []
 
 /** The requests that one call issued, and those that it withdrew unanswered. `before` is undefined for `start`. */
 export function requestChanges(
@@ -169,9 +195,9 @@ export function requestChanges(
     const ids = new Set(others.map(({ id }) => id))
     return requests.filter(({ id }) => !ids.has(id))
   }
-  const earlier = before?.pending ?? []
+  const [earlier, later] = [pendingIn(before), pendingIn(after)]
   return {
-    issued: without(after.pending, earlier),
-    withdrawn: without(earlier, after.pending).filter(({ id }) => !Object.hasOwn(answers, id)),
+    issued: without(later, earlier),
+    withdrawn: without(earlier, later).filter(({ id }) => !Object.hasOwn(answers ?? {}, id)),
   }
 }

@@ -1,10 +1,10 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { State } from '../state/field.js'
-import type { Fault } from '../value/fault.js'
+import { callUserCode, type Fault } from '../value/fault.js'
 import { isObject } from '../value/json.js'
 import type { Program } from './model/graph.js'
-import { type Answers, type Input, reopen, resume, guardRunCall, start, type StartOptions } from './operations.js'
 import type { Run } from './model/run.js'
+import { type Answers, guardRunCall, type Input, reopen, resume, start, type StartOptions } from './operations.js'
 
 /** What a run was given, call by call: the answers of a `resume`, or the word `reopen`. */
 export type Transcript = readonly (Answers | 'reopen')[]
@@ -17,7 +17,9 @@ function replayRounds(
   answers: Answers,
   options?: StartOptions,
 ): E.Either<Fault, Run> {
-  const left = new Map(Object.entries(answers))
+  const entries = callUserCode('ANSWER_INVALID', () => Object.entries(answers))
+  if (E.isLeft(entries)) return entries
+  const left = new Map(entries.right)
   let run = first
   while (E.isRight(run) && run.right.status !== 'failed' && left.size > 0) {
     const due = run.right.pending.flatMap(({ id }) => {

@@ -1,14 +1,14 @@
 // How a node type is defined. The built-in types and those of users have this one form.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Executor, Snapshot } from '../machine/model/executor.js'
 import type { Facts, Term, TestFact, WriteFact } from '../analysis/facts.js'
-import type { Graph } from '../machine/model/graph.js'
+import type { Snapshot } from '../machine/model/executor.js'
+import type { Executor, Graph } from '../machine/model/graph.js'
 import type { Schema, State } from '../state/field.js'
 import type { CompileOptions } from '../template/compile.js'
 import type { Fitting, Members, Shape } from '../value/codec.js'
 import type { Fault } from '../value/fault.js'
 import type { DocumentPath } from '../value/finding.js'
-import type { MaybeJson, Json, JsonObject } from '../value/json.js'
+import type { Json, JsonObject, MaybeJson } from '../value/json.js'
 import type { Budgets } from './compile/budgets.js'
 
 /** Evaluates a setting on a snapshot. `locals` holds the names that its options put in scope. */

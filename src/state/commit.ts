@@ -1,19 +1,13 @@
+// Committing a step's writes: spec/state.md, COMMIT-1 to COMMIT-5.
 import * as E from 'fp-ts/lib/Either.js'
-import { abort, catchFault, fail, type Fault, faultOf } from '../value/fault.js'
-import { describe, type MaybeJson, isList, isObject, type Json, getOwn, quote } from '../value/json.js'
-import { checkMeasure, type Measure, freezeAndMeasure, sealWithin } from '../value/measure.js'
+import { pipe } from 'fp-ts/lib/function.js'
+import { produce } from 'immer'
+import { fail, type Fault, flatMap } from '../value/fault.js'
+import { getOwn, type Json, type MaybeJson, quote } from '../value/json.js'
+import { checkSize } from '../value/measure.js'
 import { suggest } from '../value/suggest.js'
-import {
-  type Field,
-  fieldOf,
-  type FieldType,
-  fits,
-  REDUCED_TYPE,
-  reducerFits,
-  type Schema,
-  TYPE_NAMES,
-} from './field.js'
-import { type Container, extend, grow, measureGrown, openStore, publish, replace, type Store } from './store.js'
+import { type Field, fieldOf, type Schema, type State } from './field.js'
+import { reduce } from './reduce.js'
 
 export interface Write {
   readonly key: string
@@ -22,110 +16,87 @@ export interface Write {
   readonly reset?: boolean
 }
 
-/** What one node wrote in a step. */
-export interface Writer {
-  readonly node: string
-  readonly writes: readonly Write[]
+/** A write, and the node that made it. */
+export interface NodeWrite extends Write {
+  readonly node?: string
 }
 
-/** All of a step's writes to one field: it is to hold `base`, extended by `more`. */
-interface Change {
-  node: string
-  replaced: boolean
-  base: MaybeJson
-  more?: Container
-  measure?: Measure
+/** What the writes so far have made of one field. */
+export interface Change {
+  readonly key: string
+  readonly field: Field
+  /** Undefined while the field stays unset. */
+  readonly value: MaybeJson
+  readonly replaced: boolean
+  /** The first node that wrote the field. */
+  readonly node?: string
 }
 
-function expectType(type: FieldType, value: MaybeJson, what: string, key: string): void {
-  if (!fits(type, value))
-    abort('TYPE_MISMATCH', `${what} ${quote(key)} must be ${TYPE_NAMES[type]}; found ${describe(value)}.`)
+const atNode = (node: string | undefined, fault: Fault): E.Either<Fault, never> =>
+  E.left(node === undefined ? fault : { ...fault, node })
+
+function conflict(key: string, first = '', second = ''): E.Either<Fault, never> {
+  const advice = 'Give the field a reducer, or write two fields.'
+  return fail('WRITE_CONFLICT', `${quote(first)} and ${quote(second)} both write ${quote(key)} in one step. ${advice}`)
 }
 
-function reduceInto(change: Change, { type, reducer }: Field, { key, value }: Write): void {
-  if (value === null) return
-  expectType(REDUCED_TYPE[reducer], change.base, 'The present value of', key)
-  if (reducer === 'append') {
-    const items = isList(value) ? value : [value]
-    change.more = change.more ? extend(change.more, items) : items.concat()
-    return
-  }
-  expectType(type === 'any' ? REDUCED_TYPE[reducer] : type, value, 'A value written to', key)
-  if (isObject(value)) change.more = extend(change.more ?? {}, value)
-  else change.base = Number(change.base ?? 0) + Number(value)
-  if (change.base === Infinity || change.base === -Infinity)
-    abort('LIMIT_EXCEEDED', `The sum in ${quote(key)} is too large for a number.`)
-}
-
-function plan(changes: Map<string, Change>, store: Store, schema: Schema, node: string, write: Write): void {
-  const { key, value } = write
-  const declared =
-    fieldOf(schema, key) ??
-    abort('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
-  const field: Field = schema.lax ? { ...declared, type: 'any' } : declared
-  const replaces = write.reset === true || field.reducer === 'replace'
-  const change = changes.get(key) ?? { node, replaced: false, base: getOwn(store.current, key) }
-  if (change.node !== node && (replaces || change.replaced)) {
-    const advice = 'Give the field a reducer, or write two fields.'
-    abort('WRITE_CONFLICT', `${quote(change.node)} and ${quote(node)} both write ${quote(key)} in one step. ${advice}`)
-  }
-  changes.set(key, change)
-  // Freezing the value now keeps it from changing if it is a list that this very step extends.
-  if (typeof value === 'object') freezeAndMeasure(value)
-  if (!replaces) return reduceInto(change, field, write)
-  expectType(field.type, value, 'A value written to', key)
-  change.replaced = true
-  change.base = value
-  change.more = undefined
-}
-
-/** A replacement or a sum. Comparing with the old value instead would cost the whole length of an equal text. */
-const setsValue = ({ replaced, base }: Change): boolean => replaced || typeof base === 'number'
-
-const containerOf = ({ base }: Change, more: Container): Container =>
-  typeof base === 'object' && base !== null ? base : Object.freeze(isList(more) ? [] : {})
-
-/** Folds a step's writes into the store, in order, all or nothing. A fault names the node whose write was refused. */
-export function commit(
-  store: Store,
+/** Folds the writes through their reducers, in order. `read` gives a field's value before the first. */
+export function foldWrites(
   schema: Schema,
-  writers: readonly Writer[],
-  maxSize: number,
-): E.Either<Fault, void> {
+  read: (key: string) => MaybeJson,
+  writes: readonly NodeWrite[],
+  reduceField = reduce,
+): E.Either<Fault, Change[]> {
   const changes = new Map<string, Change>()
-  let blamed = ''
-  try {
-    for (const { node, writes } of writers) {
-      blamed = node
-      for (const write of writes) plan(changes, store, schema, node, write)
-    }
-    for (const [key, change] of changes) {
-      blamed = change.node
-      const { base, more } = change
-      if (more) checkMeasure((change.measure = measureGrown(store, key, containerOf(change, more), more)), maxSize, key)
-      else if (setsValue(change)) sealWithin(base ?? null, maxSize, key)
-    }
-  } catch (thrown) {
-    return E.left({ ...faultOf(thrown, 'TYPE_MISMATCH'), node: blamed })
+
+  function fold({ key, value, reset, node }: NodeWrite): E.Either<Fault, Change> {
+    const field = fieldOf(schema, key)
+    if (!field)
+      return fail('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
+    const replaces = reset === true || field.reducer === 'replace'
+    const before = changes.get(key) ?? { key, field, value: read(key), replaced: false, node }
+    if (before.node !== node && (replaces || before.replaced)) return conflict(key, before.node, node)
+    if (value === null && !replaces) return E.right(before)
+    return pipe(
+      reduceField(reset ? { ...field, reducer: 'replace' } : field, before.value, value, key),
+      E.map((value) => ({ key, field, value, replaced: replaces || before.replaced, node: before.node })),
+    )
   }
-  for (const [key, change] of changes) {
-    const { base, more, measure } = change
-    if (more && measure) grow(store, key, containerOf(change, more), more, measure)
-    else if (setsValue(change)) replace(store, key, base ?? null)
+
+  for (const write of writes) {
+    const change = fold(write)
+    if (E.isLeft(change)) return atNode(write.node, change.left)
+    changes.set(write.key, change.right)
   }
-  return E.right(undefined)
+  return E.right([...changes.values()])
 }
 
-/** One write to one field, by the same path as a step's. A field that stays unset gives null. */
-export function reduce(field: Field, current: MaybeJson, write: Json): E.Either<Fault, Json> {
-  const { type, reducer } = field
-  if (!reducerFits(type, reducer))
-    return fail('REDUCER_INVALID', `The reducer ${quote(reducer)} does not serve the type ${quote(type)}.`)
-  return catchFault('TYPE_MISMATCH', () => {
-    expectType(type, current, 'The present value of', 'field')
-    const store = openStore(current === undefined ? {} : { field: current })
-    const schema = { fields: new Map([['field', field]]), open: false }
-    const result = commit(store, schema, [{ node: '', writes: [{ key: 'field', value: write }] }], Infinity)
-    return E.isLeft(result) ? fail(result.left.code, result.left.message) : E.right(publish(store)['field'] ?? null)
-  })
+/** The changes, if each field may hold its new value. */
+export function checkChanges(changes: Change[], maxSize: number): E.Either<Fault, Change[]> {
+  for (const { key, value, node } of changes) {
+    const checked = value === undefined ? undefined : checkSize(value, maxSize, key)
+    if (checked && E.isLeft(checked)) return atNode(node, checked.left)
+  }
+  return E.right(changes)
 }
+
+function applyChanges(state: State, changes: readonly Change[]): State {
+  // immer can change a member named __proto__, but cannot add one.
+  const addsProto = changes.some(({ key, value }) => key === '__proto__' && value !== undefined)
+  return produce<Record<string, unknown>>(addsProto ? { ...state, ['__proto__']: null } : state, (draft) => {
+    for (const { key, value } of changes) if (value !== undefined) draft[key] = value
+  }) as State
+}
+
+/** The state after a step's writes, or the fault of the first that is refused. `state` itself does not change. */
+export const commit = (
+  schema: Schema,
+  state: State,
+  writes: readonly NodeWrite[],
+  maxSize = Infinity,
+): E.Either<Fault, State> =>
+  pipe(
+    foldWrites(schema, (key) => getOwn(state, key), writes),
+    flatMap((changes) => checkChanges(changes, maxSize)),
+    E.map((changes) => applyChanges(state, changes)),
+  )

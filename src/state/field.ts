@@ -1,4 +1,6 @@
-import { type MaybeJson, isList, isObject, type Json, type JsonObject } from '../value/json.js'
+import type * as E from 'fp-ts/lib/Either.js'
+import { fail, type Fault } from '../value/fault.js'
+import { describe, isList, isObject, type Json, type JsonObject, type MaybeJson, quote } from '../value/json.js'
 
 /** A workflow's state: an object of fields. */
 export type State = JsonObject
@@ -20,8 +22,6 @@ export interface Schema {
   readonly fields: ReadonlyMap<string, Field>
   /** Whether a key that is not among `fields` may be written, by replacing. */
   readonly open: boolean
-  /** The types describe the input and guide the analyses, but writes are not held to them. */
-  readonly lax?: boolean
   /** Fields that exist without a declaration and that no node writes, so no message suggests them. */
   readonly unlisted?: ReadonlySet<string>
 }
@@ -51,6 +51,10 @@ export function fits(type: FieldType, value: MaybeJson): boolean {
   if (type === 'integer') return Number.isInteger(value)
   return type === 'list' ? isList(value) : type === 'object' ? isObject(value) : typeof value === type
 }
+
+/** `what` says whose value it is: "The input", "A value written to". */
+export const typeMismatch = (what: string, key: string, type: FieldType, found: MaybeJson): E.Either<Fault, never> =>
+  fail('TYPE_MISMATCH', `${what} ${quote(key)} must be ${TYPE_NAMES[type]}; found ${describe(found)}.`)
 
 /** The type of value that each reducer works on. */
 export const REDUCED_TYPE: Readonly<Record<Reducer, FieldType>> = {

@@ -1,8 +1,8 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../value/fault.js'
-import { describe, type Json, quote } from '../value/json.js'
+import { type Json, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
-import { fieldOf, fits, isReserved, type Schema, type State, TYPE_NAMES } from './field.js'
+import { fieldOf, fits, isReserved, type Schema, type State, typeMismatch } from './field.js'
 
 /** The fields that a workflow or its caller may write, for suggestions. */
 export function* writableKeys({ fields, unlisted }: Schema): Iterable<string> {
@@ -27,8 +27,7 @@ export function layOverDefaults(schema: Schema, required: readonly string[]): (i
       const unwritable = whyUnwritable(schema, key)
       if (unwritable) return fail('FIELD_UNKNOWN', `In the input: ${unwritable}`)
       const type = fieldOf(schema, key)?.type ?? 'any'
-      if (!fits(type, value))
-        return fail('TYPE_MISMATCH', `The input ${quote(key)} must be ${TYPE_NAMES[type]}; found ${describe(value)}.`)
+      if (!fits(type, value)) return typeMismatch('The input', key, type, value)
     }
     const missing = required.find((key) => !Object.hasOwn(input, key))
     if (missing !== undefined) return fail('INPUT_MISSING', `The workflow needs the input ${quote(missing)}.`)

@@ -1,9 +1,10 @@
 // io-ts codecs for the shape of documents. Each also carries its JSON Schema, so one description yields the type, the
-// decoder, the messages and an editor's help. They check values that were admitted, and never change them.
+// decoder, the messages and an editor's help. They check JSON that `copyJson` gave, and never change it.
+// Objects and unions are not io-ts's own, which read inherited members, allow unknown ones and report every variant.
 import * as E from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
 import type { DocumentPath } from './finding.js'
-import { describe, isList, isObject, type Json, type JsonObject, getOwn, quote, quoteAll } from './json.js'
+import { describe, getOwn, isList, isObject, type Json, type JsonObject, quote, quoteAll } from './json.js'
 import { suggest } from './suggest.js'
 
 export type Codec<A> = t.Type<A> & { readonly schema: JsonObject }
@@ -79,11 +80,12 @@ export const oneOf = <const A extends string>(what: string, words: readonly A[])
   })
 
 export function list<A>(item: Codec<A>, minItems: 0 | 1 = 0): Codec<readonly A[]> {
-  const called = minItems === 0 ? 'a list' : 'a list that is not empty'
-  return codec(called, { type: 'array', items: item.schema, ...(minItems > 0 && { minItems }) }, (value, context) =>
-    isList(value) && value.length >= minItems
-      ? value.flatMap((inner, index) => errorsAt(String(index), item, inner, context))
-      : expected(called, value, context),
+  const schema = { type: 'array', items: item.schema }
+  const items = Object.assign(t.readonlyArray(item, 'a list'), { schema })
+  if (minItems === 0) return items
+  const called = 'a list that is not empty'
+  return codec(called, { ...schema, minItems }, (value, context) =>
+    isList(value) && value.length > 0 ? errorsOf(items, value, context) : expected(called, value, context),
   )
 }
 
@@ -93,6 +95,17 @@ export const record = <A>(member: Codec<A>): Codec<Readonly<Record<string, A>>> 
       ? Object.entries(value).flatMap(([key, inner]) => errorsAt(key, member, inner, context))
       : expected('an object', value, context),
   )
+
+/** One of several objects, told apart by the text in their member `tag`. */
+export function tagged<M extends Members>(tag: string, variants: M): Codec<TypeOf<M[keyof M]>> {
+  const tags = oneOf(tag, Object.keys(variants))
+  return codec('an object', { anyOf: Object.values(variants).map(({ schema }) => schema) }, (value, context) => {
+    if (!isObject(value)) return expected('an object', value, context)
+    const name = getOwn(value, tag)
+    const variant = typeof name === 'string' ? getOwn<Members[string]>(variants, name) : undefined
+    return variant ? errorsOf(variant, value, context) : errorsAt(tag, tags, name, context)
+  })
+}
 
 /** Either of two. A value that has the outline of one is told what is wrong inside it. */
 export function either<A, B>(first: Codec<A>, second: Codec<B>): Codec<A | B> {
@@ -137,10 +150,14 @@ export interface DecodeError {
   readonly message: string
 }
 
-const misfit = ({ context, message, value }: t.ValidationError): DecodeError => ({
+const toDecodeError = ({ context, message, value }: t.ValidationError): DecodeError => ({
   path: context.slice(1).map(({ key }, level) => (isList(context[level]?.actual) ? Number(key) : key)),
   message: message ?? `Expected ${context.at(-1)?.type.name}, found ${describe(value)}.`,
 })
 
 export const decode = <A>(type: t.Decoder<unknown, A>, value: unknown): E.Either<readonly DecodeError[], A> =>
-  E.mapLeft((errors: t.Errors) => errors.map(misfit))(type.decode(value))
+  E.mapLeft((errors: t.Errors) => errors.map(toDecodeError))(type.decode(value))
+
+/** As `decode`, with only the first error. */
+export const decodeFirst = <A>(type: t.Decoder<unknown, A>, value: unknown): E.Either<DecodeError, A> =>
+  E.mapLeft(([first = { path: [], message: '' }]: readonly DecodeError[]) => first)(decode(type, value))

@@ -1,4 +1,3 @@
-import { abort } from './fault.js'
 import type { MaybeJson } from './json.js'
 import { knownMeasure } from './measure.js'
 
@@ -6,15 +5,12 @@ const texts = new WeakMap<object, string>()
 
 /** JSON text. That of a large value which the core has frozen is made once. */
 export function printJson(value: MaybeJson = null): string {
-  if (typeof value === 'number')
-    return Number.isFinite(value) ? `${value}` : abort('TYPE_MISMATCH', `${value} is not a JSON number.`)
   if (typeof value === 'object' && value !== null && knownMeasure(value) && !Object.isExtensible(value)) {
     const text = texts.get(value) ?? JSON.stringify(value)
     texts.set(value, text)
     return text
   }
-  const text = JSON.stringify(value) as string | undefined
-  return text ?? abort('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
+  return JSON.stringify(value)
 }
 
 /** Text as it is, null and missing as nothing, all else as JSON text. */

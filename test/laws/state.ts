@@ -1,12 +1,12 @@
 import { deepStrictEqual as same } from 'node:assert'
 import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { commit } from '../../src/state/commit.js'
-import { openStore, publish } from '../../src/state/store.js'
+import { commitInPlace, restore, suspend, toWorkingCopy } from '../../src/state/working-copy.js'
 import { equal } from '../../src/value/equality.js'
 import { freezeAndMeasure } from '../../src/value/measure.js'
 import { fieldTexts } from './drive.js'
 import { bound, boundaries, history, integer, list, object, reducers, typedReducer, types, value } from './inputs.js'
-import { about, always, counterexample, law } from './law.js'
+import { about, always, counterexample, law, meets } from './law.js'
 import * as obvious from './obvious/values.js'
 
 const reduce = (field, current, write) =>
@@ -152,26 +152,60 @@ const writesOn = (state, writers) =>
     }),
   )
 
+const flatten = (writers) =>
+  writers.flatMap((writes, node) => writes.map((write) => ({ ...write, node: String(node) })))
+
 law(
-  'commit-in-place-equals-copying',
+  'commit-matches-its-definition',
   'COMMIT-1 COMMIT-3 COMMIT-4 COMMIT-5 LIM-6',
-  'The commit, which grows values in place and keeps count of their sizes, gives the states and faults of one that copies and measures everything. No earlier snapshot changes.',
+  'A commit gives the states and faults of the obvious version, and leaves the state that it was given as it was.',
   [history, bound],
   (steps, room) => {
-    const store = openStore({})
-    const shown = []
     let state = {}
     for (const step of steps) {
+      const before = fieldTexts(state)
       const expected = obvious.commit(FIELDS, state, writesOn(state, step.writers), room ** 2)
-      const writers = writesOn(store.current, step.writers).map((writes, node) => ({ node: String(node), writes }))
-      same(commit(store, schema, writers, room ** 2).left?.code, expected.error)
-      state = expected.state ?? state
-      same(fieldTexts(store.current), fieldTexts(state))
-      for (const [key, measure] of store.changed) if (measure) same(measure.size, obvious.sizeOf(state[key]))
-      if (step.shown) shown.push([publish(store), state])
+      const { left, right } = commit(schema, state, flatten(writesOn(state, step.writers)), room ** 2)
+      meets(left ? 'a commit is refused' : 'a commit is made')
+      same(
+        [left?.code, fieldTexts(right ?? state), fieldTexts(state)],
+        [expected.error, fieldTexts(expected.state ?? state), before],
+      )
+      state = right ?? state
+    }
+  },
+  { effort: 3, premises: { 'a commit is refused': 30, 'a commit is made': 50 } },
+)
+
+/** Fields that are large enough to be grown in place, the list also across a pause. */
+const LARGE = [
+  { key: 'list', value: Array.from({ length: 300 }, (_, index) => index % 10) },
+  { key: 'bag', value: { text: 'x'.repeat(130) } },
+]
+
+law(
+  'working-copy-equals-commit',
+  'COMMIT-1 COMMIT-3 LIM-6 REQ-11',
+  'Committing to a working copy, whose values grow in place, gives the states and faults of `commit`, wherever the frame pauses. No earlier snapshot changes.',
+  [history, bound],
+  (steps, room) => {
+    const maxSize = 620 + room ** 2
+    const shown = []
+    let plain = commit(schema, {}, LARGE).right
+    let working = plain
+    for (const step of steps) {
+      const { list } = working
+      const expected = commit(schema, plain, flatten(writesOn(plain, step.writers)), maxSize)
+      const found = commitInPlace(schema, working, flatten(writesOn(working, step.writers)), maxSize)
+      meets('a list grows in place', found.right?.list === list && list?.length > plain.list?.length)
+      plain = expected.right ?? plain
+      working = found.right ?? working
+      same([found.left, JSON.stringify(working)], [expected.left, JSON.stringify(plain)])
+      if (step.shown) shown.push([suspend(working), plain])
+      working = step.shown ? restore(shown.at(-1)[0]) : toWorkingCopy(working)
     }
     for (const [snapshot, then] of shown)
-      same([fieldTexts(snapshot), freezeAndMeasure(snapshot).size], [fieldTexts(then), obvious.sizeOf(then)])
+      same([JSON.stringify(snapshot), freezeAndMeasure(snapshot).size], [JSON.stringify(then), obvious.sizeOf(then)])
   },
-  3,
+  { effort: 5, premises: { 'a list grows in place': 5 } },
 )

@@ -37,15 +37,18 @@ describe('an answer', () => {
       node: 'a',
     }))
 
-  test('is refused if the node throws on checking it', () =>
-    expect(codeOf(answering({ ok: 1 }, { ...asker(), refuse: () => JSON.parse('') }))).toBe('ANSWER_INVALID'))
-
-  test('is held to the limit of size, unless it comes from the cache', () => {
+  test('is held to the limit of size, unless its node says that it has been', () => {
     const limits = { max_value_size: 3 }
     expect(answering({ ok: 'four' }, asker(), limits).left).toMatchObject(saying('LIMIT_EXCEEDED', /^"answer" would/))
-    expect(codeOf(answering({ ok: 'four' }, { run: () => ask('cache', {}), receive: idle.run }, limits))).toBe(
-      'accepted',
-    )
+    expect(
+      codeOf(
+        answering(
+          { ok: 'four' },
+          { skipsSizeCheck: () => true, run: () => ask('cache', {}), receive: idle.run },
+          limits,
+        ),
+      ),
+    ).toBe('accepted')
   })
 
   test('to an unknown request is told of a known one, or that there is none', () => {

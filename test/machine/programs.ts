@@ -1,7 +1,7 @@
 // Programs made straight from executors, to test the machine without a dialect's nodes in between.
 import * as E from 'fp-ts/lib/Either.js'
 import { ask, done, spawn } from '../../src/machine/model/executor.js'
-import { DEFAULT_LIMITS } from '../../src/machine/model/graph.js'
+import { DEFAULT_LIMITS } from '../../src/machine/model/limits.js'
 import { fail } from '../../src/value/fault.js'
 
 /** `nodes` maps each id to its executor, with any wiring. The first starts, and all that are reached run. */
@@ -14,6 +14,9 @@ export const graphOf = (nodes, more = {}) => ({
   ),
   start: Object.keys(nodes).slice(0, 1),
   schema: { fields: new Map(), open: true },
+  invariants: [],
+  notes: [],
+  failFast: true,
   prepare: E.right,
   schedule: (go) => E.right({ go, held: [] }),
   ...more,

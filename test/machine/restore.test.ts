@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { begin, orThrow, resume } from '../../src/api/index.js'
 import { done } from '../../src/machine/model/executor.js'
-import { readRun, restore } from '../../src/machine/saved/decode-run.js'
+import { decodeRun } from '../../src/machine/saved/decode-run.js'
+import { restore } from '../../src/machine/saved/restore.js'
 import { codeOf, nested, saved, started } from '../workflows.js'
 import { asker, catching, failing, idle, parent, programOf } from './programs.js'
 
@@ -62,7 +63,7 @@ describe('a sound run', () => {
       a: asker(),
     })
     const deep = programOf(levels, { limits: { max_depth: 256 } })
-    expect(readRun(saved(started(deep))).right.status).toBe('waiting')
+    expect(decodeRun(saved(started(deep))).right.status).toBe('waiting')
   })
 })
 
@@ -71,7 +72,7 @@ describe('a damaged run is refused at its place:', () => {
     ['a missing member', (run) => delete run.runId, 'runId'],
     ['an unknown status', (run) => (run.status = 'paused'), 'at status. Unknown status "paused"'],
     ['a count below 0', (run) => (run.steps = -1), 'at steps. '],
-    ['an unknown phase', (run) => (run.frame.tasks[0].phase = 'x'), 'at frame.tasks[0]. Its phase is the text "x"'],
+    ['an unknown phase', (run) => (run.frame.tasks[0].phase = 'x'), 'at frame.tasks[0].phase. Unknown phase "x"'],
     ['a request without a payload', (run) => (run.frame.tasks[0].request.payload = 1), 'tasks[0].request.payload. '],
     ['a task before any step', (run) => (run.frame.steps = 0), 'at frame. It has nodes under way'],
     ['a node twice', (run) => run.frame.tasks.push(run.frame.tasks[2]), 'at frame. A node is under way twice'],
@@ -107,7 +108,7 @@ describe('a damaged run is refused at its place:', () => {
   )
 
   test.each([null, 'run', []])('%j, which is no run', (value) =>
-    expect(readRun(value).left).toEqual(invalid('damaged. ')),
+    expect(decodeRun(value).left).toEqual(invalid('damaged. ')),
   )
 })
 
@@ -138,7 +139,4 @@ describe('a run does not fit a workflow', () => {
       code: 'WORKFLOW_CHANGED',
       message: expect.stringContaining('migrate'),
     }))
-
-  test('for its types alone, unless they are lax', () =>
-    expect(codeOf(restore(other({}, { schema: schemaOf('number', { lax: true }) }), paused()))).toBe('accepted'))
 })

@@ -1,14 +1,13 @@
 import { describe, expect, test } from 'vitest'
-import { commit, reduce } from '../../src/state/commit.js'
-import { openStore, publish } from '../../src/state/store.js'
+import { commit } from '../../src/state/commit.js'
+import { reduceChecked } from '../../src/state/reduce.js'
 import { added, appended } from '../workflows.js'
 
 /** The state after a step in which each node makes one write, or the fault. */
-function committed(fields, state, byNode, { lax = false, maxSize = Infinity } = {}) {
-  const store = openStore(state)
-  const writers = Object.entries(byNode).map(([node, write]) => ({ node, writes: [write] }))
-  const result = commit(store, { fields: new Map(Object.entries(fields)), open: false, lax }, writers, maxSize)
-  return result.left ?? publish(store)
+function committed(fields, state, byNode, { maxSize } = {}) {
+  const writes = Object.entries(byNode).map(([node, write]) => ({ ...write, node }))
+  const result = commit({ fields: new Map(Object.entries(fields)), open: false }, state, writes, maxSize)
+  return result.left ?? result.right
 }
 const typed = (type) => ({ type, reducer: 'replace' })
 
@@ -65,14 +64,22 @@ describe('a refused write names its node, its field and what is wrong:', () => {
   })
 })
 
-test('a lax schema keeps its reducers, but does not hold writes to its types', () => {
-  const writes = { a: { key: 'x', value: 1 }, b: { key: 'l', value: 2 } }
-  expect(committed({ x: typed('string'), l: appended }, { l: [1] }, writes, { lax: true })).toEqual({ x: 1, l: [1, 2] })
+test('a commit gives a new frozen state, which shares with the old one all that did not change', () => {
+  const before = { l: [1], kept: {} }
+  const after = committed({ l: appended, kept: typed('any') }, before, { a: { key: 'l', value: [{}] } })
+  expect([before.l, after.l]).toEqual([[1], [1, {}]])
+  expect(after.kept).toBe(before.kept)
+  expect([after, after.l, after.l[1]].map(Object.isFrozen)).not.toContain(false)
+})
+
+test('a field may be named __proto__', () => {
+  const { right } = commit({ fields: new Map(), open: true }, { a: 1 }, [{ key: '__proto__', value: { b: 2 } }])
+  expect(JSON.stringify(right)).toBe('{"a":1,"__proto__":{"b":2}}')
 })
 
 test.each([
   [{ type: 'string', reducer: 'add' }, 'a', 'REDUCER_INVALID', /"add".*"string"/],
   [typed('string'), 1, 'TYPE_MISMATCH', /present value of "field" must be text/],
 ])('one write to a field %j that holds %j is refused', (field, current, code, message) =>
-  expect(reduce(field, current, 'b').left).toEqual({ code, message: expect.stringMatching(message) }),
+  expect(reduceChecked(field, current, 'b').left).toEqual({ code, message: expect.stringMatching(message) }),
 )

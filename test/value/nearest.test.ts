@@ -2,12 +2,14 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { nearest } from '../../src/value/suggest.js'
 
-function edits(a, b) {
+function changes(a, b) {
   if (a === '' || b === '') return a.length + b.length
-  if (a[0] === b[0]) return edits(a.slice(1), b.slice(1))
-  const swapped = a[0] === b[1] && a[1] === b[0] ? edits(a.slice(2), b.slice(2)) : Infinity
-  return 1 + Math.min(edits(a.slice(1), b), edits(a, b.slice(1)), edits(a.slice(1), b.slice(1)), swapped)
+  if (a[0] === b[0]) return changes(a.slice(1), b.slice(1))
+  return 1 + Math.min(changes(a.slice(1), b), changes(a, b.slice(1)), changes(a.slice(1), b.slice(1)))
 }
+
+/** Letters that only changed places are one edit. */
+const edits = (a, b) => (changes(a, b) === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : changes(a, b))
 
 test('the nearest name is the first with the fewest edits, if they are few', () => {
   const word = fc.string({ unit: fc.constantFrom('a', 'b', 'c'), maxLength: 7 })

@@ -62,7 +62,7 @@ export function shapesIn(
   const isDamaged = nodes.some(damage.hidesWrites)
 
   function ofField(key: string, path: readonly Segment[], copies: number): Shape {
-    const { type = 'any', reducer, default: first } = fieldOf(graph.schema, key) ?? {}
+    const { type = 'any', reducer, default: first } = fieldOf(graph.declared ?? graph.schema, key) ?? {}
     const all = writings.get(key) ?? []
     const isOpen = given(key) || first !== undefined || reducer !== 'replace' || isDamaged
     if (isOpen || copies === MOST_COPIES || all.length === 0 || all.length > MOST_WRITERS) return inType(type, path)

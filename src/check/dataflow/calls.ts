@@ -24,8 +24,8 @@ export function callersIn(graphs: readonly Graph[]): ReadonlyMap<Graph, readonly
 }
 
 /** The workflow that a node calls. */
-export const childOf = ({ executor: { children } }: CoreNode): Graph | undefined =>
-  children?.inline ? undefined : children?.graph()
+export const childOf = ({ facts, executor: { children } }: CoreNode): Graph | undefined =>
+  facts.forks ? undefined : children?.graph()
 
 /** The members of an object, if they are known before it runs. */
 export function membersOf(term: Term | undefined): readonly (readonly [string, Term])[] | undefined {

@@ -52,7 +52,7 @@ export function* pairsOf(
 
   for (const origin of fanOuts) {
     // Such branches are frames of their own, and share no step.
-    if (nodes[origin.source]?.executor.children?.inline) continue
+    if (nodes[origin.source]?.facts.forks) continue
     const trail = [partings(among(origin.targets))]
     for (let top = trail.at(-1); top; top = trail.at(-1)) {
       const step = top.next()

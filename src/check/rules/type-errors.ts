@@ -54,7 +54,7 @@ export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapeOf: S
     if (!isLive(vertex) || damage.hidesWrites(node)) return
     const { writes, child, at } = node.facts
     for (const write of writes) {
-      const field = damage.hidesField(write.key) ? undefined : fieldOf(graph.schema, write.key)
+      const field = damage.hidesField(write.key) ? undefined : fieldOf(graph.declared ?? graph.schema, write.key)
       if (field)
         expect(node, write.term, typeWritten(field, write.reset), `A value written to ${quote(write.key)}`, write.at)
     }

@@ -101,7 +101,7 @@ function writtenAlongside({
       joined ||= at(nodes, top).facts.waits === true
     if (!forks.has(top) || top === reader || !depths.has(writer)) return false
     if (joined) return !onPath
-    return !nodes[top]?.executor.children?.inline && (depths.get(writer) ?? 0) < (depths.get(reader) ?? 0)
+    return !nodes[top]?.facts.forks && (depths.get(writer) ?? 0) < (depths.get(reader) ?? 0)
   }
 }
 

@@ -1,8 +1,8 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { DEFAULT_LIMITS } from '../../machine/model/graph.js'
+import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { NOTHING } from '../../machine/model/run.js'
-import { reduce } from '../../state/commit.js'
 import { ANY_FIELD, type State } from '../../state/field.js'
+import { reduce, reduceChecked } from '../../state/reduce.js'
 import { nativeLanguage } from '../../template/language.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { isError } from '../../value/finding.js'
@@ -34,7 +34,8 @@ export const native: Dialect = {
   condition,
   reduce(type, reducer, current, write) {
     const field = { type, reducer }
-    if (Field.is(field)) return reduce({ ...ANY_FIELD, ...field }, current, write)
-    return fail('REDUCER_INVALID', `There is no reducer ${quote(reducer)} for the type ${quote(type)}.`)
+    if (!Field.is(field))
+      return fail('REDUCER_INVALID', `There is no reducer ${quote(reducer)} for the type ${quote(type)}.`)
+    return reduceChecked({ ...ANY_FIELD, ...field }, current, write)
   },
 }

@@ -1,31 +1,31 @@
 // Lowers one node: compiles its settings, and gathers the facts that its definition declares on the way.
-import type { Executor } from '../../machine/model/executor.js'
+import * as E from 'fp-ts/lib/Either.js'
 import type { Facts, ReadFact, TestFact, WriteFact } from '../../analysis/facts.js'
-import { enclosedBy, type Flow } from '../../graph/control-flow.js'
-import type { CoreNode } from '../../machine/model/graph.js'
+import type { Flow } from '../../graph/control-flow.js'
 import type { Wiring } from '../../graph/wiring.js'
+import type { CoreNode, Executor } from '../../machine/model/graph.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
-import type { ChildWorkflow, NodeContext } from '../../nodes/define.js'
-import { asEffect } from '../../nodes/wrappers/effect.js'
-import { foreignExecutor } from '../../nodes/wrappers/user-node-guard.js'
 import { createReaders, type Scope } from '../../nodes/compile/compile-settings.js'
 import { UNKNOWN } from '../../nodes/compile/terms.js'
+import type { ChildWorkflow, NodeContext, NodeExecutor } from '../../nodes/define.js'
+import { asEffect } from '../../nodes/wrappers/effect.js'
+import { guardUserNode } from '../../nodes/wrappers/user-node-guard.js'
 import type { Schema } from '../../state/field.js'
 import { whyUnwritable } from '../../state/input.js'
 import type { Language } from '../../template/language.js'
-import { fail, messageOf } from '../../value/fault.js'
+import { callUserCode, fail } from '../../value/fault.js'
 import type { DocumentPath } from '../../value/finding.js'
-import { type JsonObject, getOwn, quote } from '../../value/json.js'
+import { getOwn, type JsonObject, quote } from '../../value/json.js'
 import { follow } from '../../value/path.js'
 import { suggest } from '../../value/suggest.js'
 import type { LoadEnvironment } from '../dialect.js'
-import type { ParsedNode } from './parse-nodes.js'
 import { providedTo } from './fields.js'
+import type { ParsedNode } from './parse-nodes.js'
 import type { Report } from './report.js'
 
 /** What the nodes of one workflow are lowered in. */
 export interface LoweringContext {
-  readonly surroundings: LoadEnvironment
+  readonly environment: LoadEnvironment
   readonly language: Language
   readonly schema: Schema
   readonly flow: Flow
@@ -45,13 +45,13 @@ function aboutDefault(written: JsonObject, inNode: DocumentPath): string {
   return follow(written, path) === undefined ? ` It is the default ${inNode.at(-1)}: declare it, or name another.` : ''
 }
 
-function contextOf(
+function createContext(
   { id, type, at, written }: ParsedNode,
   wiring: Wiring,
   setting: LoweringContext,
   report: Report,
 ): { context: NodeContext; facts: () => Facts } {
-  const { surroundings, language, schema, flow } = setting
+  const { environment, language, schema, flow } = setting
   const reads: ReadFact[] = []
   const writes: WriteFact[] = []
   const tests: TestFact[] = []
@@ -80,38 +80,42 @@ function contextOf(
     expects: (more) => void (expected = { ...expected, ...more }),
     report: (code, message, inNode, severity) => report(code, message, inDocument(inNode), { severity }),
     isWired: (label) => wiring.labels.has(label),
-    enclosedLoops: () => enclosedBy(flow, flow.numberOf(id)).flatMap((loop) => flow.ids[loop] ?? []),
+    enclosedLoops: () => flow.enclosedBy(flow.numberOf(id)).flatMap((loop) => flow.ids[loop] ?? []),
     workflow(written, inNode, given = []) {
       const child = setting.child(written, inDocument(inNode), given, report)
       return child && { ...child, readers: createReaders({ ...scope, schema: child.schema }) }
     },
     predicate(name, inNode) {
-      const { predicates = {} } = surroundings
+      const { predicates = {} } = environment
       const predicate = getOwn(predicates, name)
       if (typeof predicate === 'function') return predicate
       const advice = suggest(name, Object.keys(predicates)) || ' Pass it in the `predicates` option.'
       return void report('NODE_INVALID', `There is no predicate ${quote(name)}.${advice}`, inDocument(inNode))
     },
-    fingerprint: surroundings.fingerprint,
+    fingerprint: environment.fingerprint,
   }
   return { context, facts: () => ({ type, at, reads, writes, tests, ...expected }) }
 }
 
-function executorOf({ type, at, definition, settings }: ParsedNode, context: NodeContext, report: Report): Executor {
-  if (!definition || !settings) return UNUSABLE
-  try {
-    const compiled = definition.compile(settings, context)
-    if (typeof compiled.run !== 'function') throw new Error('`compile` must return an object with `run`.')
-    const executor = definition === BUILT_IN_NODES.get(type) ? compiled : foreignExecutor(compiled)
-    return definition.effect ? asEffect(executor, settings, context, definition) : executor
-  } catch (thrown) {
-    report('NODE_INVALID', `The type ${quote(type)} could not compile this node: ${messageOf(thrown)}`, at)
-    return UNUSABLE
-  }
-}
+export function lowerNode(node: ParsedNode, wiring: Wiring, setting: LoweringContext, report: Report): CoreNode {
+  const { id, type, at, definition, settings } = node
+  const { context, facts } = createContext(node, wiring, setting, report)
+  const lowered = (executor: Executor, more?: Pick<Facts, 'settings'>): CoreNode => ({
+    ...wiring,
+    name: id,
+    executor,
+    facts: { ...facts(), ...more },
+  })
+  if (!definition || !settings) return lowered(UNUSABLE)
+  const wrap = (own: NodeExecutor): Executor => (definition.effect ? asEffect(own, settings, context, definition) : own)
+  if (definition === BUILT_IN_NODES.get(type)) return lowered(wrap(definition.compile(settings, context)), { settings })
 
-export function lowerNode(draft: ParsedNode, wiring: Wiring, setting: LoweringContext, report: Report): CoreNode {
-  const { context, facts } = contextOf(draft, wiring, setting, report)
-  const executor = executorOf(draft, context, report)
-  return { ...wiring, name: draft.id, executor, facts: facts() }
+  const compiled = callUserCode('NODE_INVALID', () => {
+    const own = definition.compile(settings, context)
+    if (typeof own.run !== 'function') throw new Error('`compile` must return an object with `run`.')
+    return wrap(guardUserNode(own))
+  })
+  if (E.isRight(compiled)) return lowered(compiled.right)
+  report('NODE_INVALID', `The type ${quote(type)} could not compile this node: ${compiled.left.message}`, at)
+  return lowered(UNUSABLE)
 }

@@ -1,14 +1,16 @@
 // Reads a native document and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
 import { freeze } from 'immer'
-import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
+import type { Graph } from '../../machine/model/graph.js'
+import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
+import { checkTemplateText } from '../../nodes/compile/template-limit.js'
 import { withUserFilters } from '../../template/filters/user.js'
 import { nativeLanguage } from '../../template/language.js'
-import type { Finding, DocumentPath } from '../../value/finding.js'
+import type { DocumentPath, Finding } from '../../value/finding.js'
 import { describe, isObject, type Json, type JsonObject, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Reading, LoadEnvironment } from '../dialect.js'
+import type { LoadEnvironment, Reading } from '../dialect.js'
 import type { LoweringContext } from './lower.js'
 import type { Report } from './report.js'
 import { lowerWorkflow, type Outline, readOutline } from './workflow.js'
@@ -20,11 +22,11 @@ interface Job {
   graph?: Graph
 }
 
-export function readNative(document: Json, surroundings: LoadEnvironment): Reading {
-  const types = new Map([...BUILT_IN_NODES, ...Object.entries(surroundings.nodes ?? {})])
+export function readNative(document: Json, environment: LoadEnvironment): Reading {
+  const types = new Map([...BUILT_IN_NODES, ...Object.entries(environment.nodes ?? {})])
   const language = {
     ...nativeLanguage,
-    filters: withUserFilters(nativeLanguage.filters, surroundings.filters, (value) => freeze(value, true)),
+    filters: withUserFilters(nativeLanguage.filters, environment.filters, (value) => freeze(value, true)),
   }
   const findings: Finding[] = []
   const jobs: Job[] = []
@@ -52,9 +54,9 @@ export function readNative(document: Json, surroundings: LoadEnvironment): Readi
   function enlistNamed(id: string, at: DocumentPath, given: readonly string[], report: Report): Job | undefined {
     const key = JSON.stringify([id, given])
     if (named.has(key)) return named.get(key)
-    const child = surroundings.workflow(id)
+    const child = environment.workflow(id)
     const advice = (): string =>
-      suggest(id, surroundings.workflowIds) || ' Pass it in the `workflows` option, or with --with ID=FILE.'
+      suggest(id, environment.workflowIds) || ' Pass it in the `workflows` option, or with --with ID=FILE.'
     if (!child) return void report('NODE_INVALID', `There is no workflow ${quote(id)}.${advice()}`, at)
     if (E.isLeft(child)) return void report(child.left.code, child.left.message, at)
     if (!isObject(child.right))
@@ -63,6 +65,8 @@ export function readNative(document: Json, surroundings: LoadEnvironment): Readi
         `The workflow ${quote(id)} is ${describe(child.right)}, not a document.`,
         at,
       )
+    const tooLarge = checkTemplateText(child.right)
+    if (tooLarge) return void report(tooLarge.code, tooLarge.message, at)
     return named.set(key, enlist(child.right, [], given, id)).get(key)
   }
 
@@ -81,6 +85,11 @@ export function readNative(document: Json, surroundings: LoadEnvironment): Readi
     )
     return { findings, graphs: [], limits: DEFAULT_LIMITS }
   }
+  const tooLarge = checkTemplateText(document)
+  if (tooLarge) {
+    reportIn(undefined)(tooLarge.code, tooLarge.message, [])
+    return { findings, graphs: [], limits: DEFAULT_LIMITS }
+  }
   if (!Object.hasOwn(document, 'stepfold'))
     reportIn(undefined)('WORKFLOW_INVALID', 'The version of the format is missing: add "stepfold": 1.', ['stepfold'])
   const { limits } = enlist(document, [], [], undefined).outline
@@ -92,7 +101,7 @@ export function readNative(document: Json, surroundings: LoadEnvironment): Readi
     const graph = lowerWorkflow(
       job.outline,
       bounded,
-      { surroundings, language, child: childrenOf(job) },
+      { environment, language, child: childrenOf(job) },
       reportIn(job.workflow),
     )
     graphs.push((job.graph = { ...graph, workflow: job.workflow }))

@@ -1,26 +1,29 @@
 // Reads one native document in two passes. The first gives its fields, which its callers need; the second compiles
 // its nodes, which need the fields of its children. So workflows can call one another in a circle.
 import * as E from 'fp-ts/lib/Either.js'
-import { at as entry } from '../../graph/strong-components.js'
 import { buildFlow } from '../../graph/control-flow.js'
-import type { Graph, Limits } from '../../machine/model/graph.js'
 import { joinSchedule } from '../../graph/join-schedule.js'
+import { at as entry } from '../../graph/strong-components.js'
+import type { Graph } from '../../machine/model/graph.js'
+import type { Limits } from '../../machine/model/limits.js'
 import type { NodeDefinition } from '../../nodes/define.js'
-import { Targets } from '../../nodes/wrappers/effect.js'
+import { LoopCount } from '../../nodes/types/loop.js'
+import { decisionKey } from '../../nodes/types/route.js'
+import { errorKey, Targets } from '../../nodes/wrappers/effect.js'
 import type { Schema } from '../../state/field.js'
 import { layOverDefaults, whyUnwritable } from '../../state/input.js'
 import * as C from '../../value/codec.js'
 import type { DocumentPath } from '../../value/finding.js'
 import { isList, type JsonObject } from '../../value/json.js'
 import * as D from './document.js'
-import { aboutNode, type ParsedNode, parseNodes } from './parse-nodes.js'
 import { readSchema } from './fields.js'
-import { lowerNode, type LoweringContext } from './lower.js'
+import { type LoweringContext, lowerNode } from './lower.js'
+import { aboutNode, type ParsedNode, parseNodes } from './parse-nodes.js'
 import type { Report } from './report.js'
 import { checkCycles, readTargets, readWiring } from './wiring.js'
 
 export interface Outline {
-  readonly drafts: readonly ParsedNode[]
+  readonly parsed: readonly ParsedNode[]
   readonly start: readonly string[]
   readonly schema: Schema
   readonly inputs: readonly string[]
@@ -42,9 +45,9 @@ export function readOutline(
   if (E.isLeft(decoded))
     for (const { path, message } of decoded.left) report(codeOfMisfit(path), message, [...at, ...path])
   const { nodes, state, inputs, start, limits } = document
-  const drafts = parseNodes(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
-  const ids = drafts.map(({ id }) => id)
-  const schema = readSchema(state, drafts, given, [...at, 'state'], report)
+  const parsed = parseNodes(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
+  const ids = parsed.map(({ id }) => id)
+  const schema = readSchema(state, parsed, given, [...at, 'state'], report)
   const needed = D.Document.optional.inputs.is(inputs) ? inputs : []
   needed.forEach((key, index) => {
     const unwritable = whyUnwritable(schema, key)
@@ -53,7 +56,7 @@ export function readOutline(
   if (isList(start) && start.length === 0)
     report('EDGE_INVALID', '"start" names no node. Leave it out to start at the first.', [...at, 'start'])
   return {
-    drafts,
+    parsed,
     start: Targets.is(start) ? readTargets(start, [...at, 'start'], new Set(ids), report) : ids.slice(0, 1),
     schema,
     inputs: needed,
@@ -63,22 +66,19 @@ export function readOutline(
 
 /** `bounded` says that `max_steps` is set, so that a cycle needs no loop. */
 export function lowerWorkflow(
-  { drafts, start, schema, inputs }: Outline,
+  { parsed, start, schema, inputs }: Outline,
   bounded: boolean,
   around: Omit<LoweringContext, 'schema' | 'flow'>,
   report: Report,
 ): Graph {
-  const ids = new Set(drafts.map(({ id }) => id))
-  const wirings = drafts.map((draft) => readWiring(draft, ids, aboutNode(report, draft.id)))
+  const ids = new Set(parsed.map(({ id }) => id))
+  const wirings = parsed.map((node) => readWiring(node, ids, aboutNode(report, node.id)))
   const flow = buildFlow(wirings, start)
-  if (!bounded) checkCycles(flow, drafts, report)
+  if (!bounded) checkCycles(flow, parsed, report)
   const schedule = joinSchedule(flow)
   const setting = { ...around, schema, flow }
   const nodes = new Map(
-    drafts.map((draft, index) => [
-      draft.id,
-      lowerNode(draft, entry(wirings, index), setting, aboutNode(report, draft.id)),
-    ]),
+    parsed.map((node, index) => [node.id, lowerNode(node, entry(wirings, index), setting, aboutNode(report, node.id))]),
   )
   return {
     nodes,
@@ -87,6 +87,10 @@ export function lowerWorkflow(
     inputs,
     prepare: layOverDefaults(schema, inputs),
     schedule: (reached) => E.right(schedule(reached)),
+    invariants: [],
+    failFast: true,
+    notes: [{ ...LoopCount, owns: (key) => nodes.get(key)?.facts.settings?.['type'] === 'loop' }],
+    fieldsNamedAfter: (id) => [decisionKey(id), errorKey(id)],
     flow,
   }
 }

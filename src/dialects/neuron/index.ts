@@ -1,7 +1,5 @@
 // NeuronAI Studio's workflows, run as Studio runs them.
-import * as E from 'fp-ts/lib/Either.js'
 import type { Language } from '../../template/language.js'
-import { catchFault } from '../../value/fault.js'
 import type { Dialect } from '../dialect.js'
 import { hasStudioShape } from './document.js'
 import { flatLanguage, pathLanguage } from './language.js'
@@ -12,7 +10,7 @@ const studioWith = (language: Language): Dialect => ({
   recognises: () => false,
   read: (document, surroundings) => readStudio(document, surroundings, language),
   language,
-  condition: (rule, state) => catchFault('TYPE_MISMATCH', () => E.right(conditionHolds(rule, state))),
+  condition: conditionHolds,
 })
 
 /** Studio 3.7.1. */

@@ -1,23 +1,23 @@
 // From a valid canvas to the core graph.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Executor } from '../../machine/model/executor.js'
 import type { ReadFact } from '../../analysis/facts.js'
-import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import type { Wiring } from '../../graph/wiring.js'
+import type { Failure } from '../../machine/model/executor.js'
+import type { CoreNode, Executor, Graph } from '../../machine/model/graph.js'
 import { LOOP_COUNTS } from '../../nodes/types/loop.js'
-import { catchFault } from '../../value/fault.js'
 import type { Report } from '../native/report.js'
 import { inToolMode } from './bindings.js'
 import { type Canvas, isBinding, type NodeType, placeOf, type StudioNode } from './document.js'
-import { condition, loop, switchNode } from './nodes/branch.js'
+import { condition, loop, loopCountKey, switchNode } from './nodes/branch.js'
 import { runWorkflow } from './nodes/child.js'
+import type { Context, Kind, Workshop } from './nodes/define.js'
 import { fork, join } from './nodes/fork.js'
 import { human } from './nodes/human.js'
-import type { Context, Kind, Workshop } from './nodes/define.js'
 import { agent, intentClassifier, llm } from './nodes/model.js'
 import { rag } from './nodes/rag.js'
 import { delay, setState, start, stop } from './nodes/state.js'
 import { invoke, mcp, tool } from './nodes/tool.js'
+import { noteKinds } from './notes.js'
 import { scheduleOf } from './schedule.js'
 import { CHOICES, handlesOf, takenFrom, targetOn } from './wiring.js'
 
@@ -50,6 +50,10 @@ export const EMPTY_GRAPH: Graph = {
   inputs: [],
   prepare: (input) => E.right(Object.hasOwn(input, 'input') ? input : { ...input, input: '' }),
   schedule: scheduleOf(new Map()),
+  invariants: [],
+  failFast: true,
+  notes: [],
+  fieldsNamedAfter: (id) => [loopCountKey(id)],
 }
 
 /** The nodes that are steps: not the start, unless an edge leads back to it, nor those that are only offered as tools. */
@@ -76,10 +80,7 @@ function wiringOf(node: StudioNode, entryOf: Workshop['entryOf']): Wiring {
 
 /** The faults of a prelude are those of the node that it serves. */
 const onBehalfOf = (id: string, run: Executor['run']): Executor => ({
-  run(snapshot) {
-    const result = catchFault('EFFECT_FAILED', () => run(snapshot))
-    return E.isLeft(result) ? E.left({ ...result.left, node: snapshot.prefix + id }) : result
-  },
+  run: (snapshot) => E.mapLeft((failure: Failure) => ({ ...failure, node: snapshot.prefix + id }))(run(snapshot)),
 })
 
 function lowerNode(node: StudioNode, workshop: Workshop, report: Report): CoreNode[] {
@@ -116,11 +117,13 @@ export function lower(around: Omit<Workshop, 'entryOf'>, report: Report): Graph 
   const entryOf = (id: string): string => entries.get(id) ?? id
   const workshop = { ...around, entryOf }
   const nodes = stepsOf(canvas).flatMap((node) => lowerNode(node, workshop, report))
+  const byId = new Map(nodes.map((node) => [node.id, node]))
   const first = [...canvas.nodes.values()].flatMap((node) => (node.type === 'start' && targetOn(node, 'default')) || [])
   return {
     ...EMPTY_GRAPH,
-    nodes: new Map(nodes.map((node) => [node.id, node])),
+    nodes: byId,
     start: first.map(entryOf),
+    notes: noteKinds((id) => byId.has(id)),
     schedule: scheduleOf(new Map([...entries].map(([id, entry]) => [entry, id]))),
   }
 }

@@ -1,6 +1,7 @@
-// How PHP prints a value. These functions may `abort`, so call them beneath an `attempt`.
-import { abort } from '../../value/fault.js'
-import { describe, type MaybeJson, type Json } from '../../value/json.js'
+// How PHP prints a value.
+import * as E from 'fp-ts/lib/Either.js'
+import { fail, type Fault } from '../../value/fault.js'
+import { describe, type Json, type MaybeJson } from '../../value/json.js'
 import { type Container, entriesOf, isContainer } from './values.js'
 
 const PRECISION = 14
@@ -26,19 +27,22 @@ export function floatText(value: number): string {
   return size < 1e-4 || size >= 10 ** PRECISION ? withPoint(near).toUpperCase() : String(Number(near))
 }
 
-/** PHP's cast to text. It fails on a container; `what` names the value for that message. */
-export function plainText(value: MaybeJson, what = 'A value'): string {
-  if (isContainer(value))
-    return abort('TYPE_MISMATCH', `${what} must be text, a number, true, false or null; found ${describe(value)}.`)
+/** PHP's cast to text. */
+export function plainText(value: Exclude<MaybeJson, Container>): string {
   if (typeof value === 'number') return isInteger(value) ? BigInt(value).toString() : floatText(value)
   return value === true ? '1' : value || ''
 }
+
+/** The cast fails on a container. `what` names the value for that message. */
+export const castToText = (value: MaybeJson, what: string): E.Either<Fault, string> =>
+  isContainer(value)
+    ? fail('TYPE_MISMATCH', `${what} must be text, a number, true, false or null; found ${describe(value)}.`)
+    : E.right(plainText(value))
 
 const escapeUnit = (unit: string): string =>
   unit === '/' ? '\\/' : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
 
 function numberJson(value: number): string {
-  if (!Number.isFinite(value)) return abort('TYPE_MISMATCH', `${value} is not a JSON number.`)
   if (isInteger(value)) return plainText(value)
   return Math.abs(value) < 1e-4 || Number.isInteger(value) ? withPoint(value.toExponential()) : String(value)
 }

@@ -1,21 +1,22 @@
 // Reads a Studio file and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
 import { callersIn } from '../../check/dataflow/calls.js'
-import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
+import type { Graph } from '../../machine/model/graph.js'
+import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import type { Language } from '../../template/language.js'
 import { equal } from '../../value/equality.js'
 import { type Finding, isError } from '../../value/finding.js'
-import { type MaybeJson, type Json, quote } from '../../value/json.js'
+import { type Json, type MaybeJson, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Reading, LoadEnvironment } from '../dialect.js'
+import type { LoadEnvironment, Reading } from '../dialect.js'
 import type { Report } from '../native/report.js'
 import { about, type Canvas, graphIn, isAgentFile, readCanvas } from './document.js'
 import { EMPTY_GRAPH, lower } from './lower.js'
 import type { Callee } from './nodes/define.js'
 import { anyText } from './print.js'
-import { warnOfTraps } from './warnings/index.js'
 import { validate } from './validate.js'
 import { memberOf } from './values.js'
+import { warnOfTraps } from './warnings/index.js'
 
 const LIMITS = Object.freeze({ ...DEFAULT_LIMITS, max_depth: 3 })
 

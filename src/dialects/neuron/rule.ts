@@ -1,17 +1,19 @@
-// Studio's rules. Testing one may `abort`, where PHP would fail on turning a container into text.
+// Studio's rules. Testing one fails where PHP would fail on turning a container into text.
+import * as E from 'fp-ts/lib/Either.js'
 import type { Operator } from '../../condition/rule.js'
 import type { State } from '../../state/field.js'
+import type { Fault } from '../../value/fault.js'
 import type { DocumentPath } from '../../value/finding.js'
-import { type MaybeJson, isList, type Json, getOwn } from '../../value/json.js'
+import { getOwn, isList, type Json, type MaybeJson } from '../../value/json.js'
 import { asInstant } from './instant.js'
-import { floatText, plainText } from './print.js'
+import { anyText, castToText, floatText } from './print.js'
 import {
   asFlag,
   asNumber,
   isContainer,
   isTruthy,
-  looselyEqual,
   lookUp,
+  looselyEqual,
   memberOf,
   strictlyEqual,
   trim,
@@ -37,13 +39,11 @@ const WORDS: Readonly<Record<string, Operand>> = {
   false: { value: false },
 }
 
-const WHAT = "A rule's value"
-
 export function operandOf(rule: Json): Operand {
   const value = memberOf(rule, 'value') ?? null
   switch (memberOf(rule, 'value_type')) {
     case 'string':
-      return { value: plainText(value, WHAT) }
+      return { value: anyText(value) }
     case 'number':
       return numberFrom(value) ?? { value: null }
     case 'boolean':
@@ -51,14 +51,14 @@ export function operandOf(rule: Json): Operand {
     case 'null':
       return { value: null }
     case 'date':
-      return { value: value === null ? null : trim(plainText(value, WHAT)), date: true }
+      return { value: value === null ? null : trim(anyText(value)), date: true }
     default:
       return (typeof value === 'string' ? (getOwn(WORDS, trim(value)) ?? numberFrom(value)) : undefined) ?? { value }
   }
 }
 
 export const textOfOperand = ({ value, float }: Operand): string =>
-  float && typeof value === 'number' ? floatText(value) : plainText(value, WHAT)
+  float && typeof value === 'number' ? floatText(value) : anyText(value)
 
 /** Whether `equals` compares the two sides as flags. */
 export const isFlagLike = (value: Json): boolean =>
@@ -102,8 +102,7 @@ export function operatorOf(rule: Json): Operator | undefined {
   return name === 'is_empty' ? 'empty' : isOperator(name) ? name : undefined
 }
 
-export const pathOf = (rule: Json): string[] =>
-  plainText(memberOf(rule, 'state_key') ?? 'input', "A rule's state_key").split('.')
+export const pathOf = (rule: Json): string[] => anyText(memberOf(rule, 'state_key') ?? 'input').split('.')
 
 export const isStrict = (rule: Json): boolean => isTruthy(memberOf(rule, 'strict'))
 
@@ -111,7 +110,31 @@ export const isStrict = (rule: Json): boolean => isTruthy(memberOf(rule, 'strict
 export const holdsOf = (rule: Json, found: Json): boolean =>
   TESTS[operatorOf(rule) ?? 'not_empty'](found, operandOf(rule), isStrict(rule))
 
-export const holds = (rule: Json, state: State): boolean => holdsOf(rule, lookUp(state, pathOf(rule)))
+/** Why testing a rule fails, if it does. `found` is the value that its path finds. */
+export function findCastFault(rule: Json, found: Json): Fault | undefined {
+  const type = memberOf(rule, 'value_type')
+  const isSearched = operatorOf(rule) === 'contains' && typeof found === 'string'
+  const cast =
+    type === 'string' || type === 'date' ? memberOf(rule, 'value') : isSearched ? operandOf(rule).value : null
+  const casts = [castToText(memberOf(rule, 'state_key'), "A rule's state_key"), castToText(cast, "A rule's value")]
+  return casts.find(E.isLeft)?.left
+}
+
+export function holds(rule: Json, state: State): E.Either<Fault, boolean> {
+  const found = lookUp(state, pathOf(rule))
+  const fault = findCastFault(rule, found)
+  return fault ? E.left(fault) : E.right(holdsOf(rule, found))
+}
+
+/** The index of the first rule that gives `result`, or -1. Later rules are not tested, and so cannot fail. */
+export function findRule(result: boolean, rules: readonly PlacedRule[], state: State): E.Either<Fault, number> {
+  for (const [index, { rule }] of rules.entries()) {
+    const given = holds(rule, state)
+    if (E.isLeft(given)) return given
+    if (given.right === result) return E.right(index)
+  }
+  return E.right(-1)
+}
 
 /** A rule, and its place among its node's settings. */
 export interface PlacedRule {
@@ -128,8 +151,8 @@ export function rulesOf(settings: Json): PlacedRule[] {
   )
 }
 
-export function conditionHolds(settings: Json, state: State): boolean {
+export function conditionHolds(settings: Json, state: State): E.Either<Fault, boolean> {
   const rules = rulesOf(settings)
-  const test = ({ rule }: PlacedRule): boolean => holds(rule, state)
-  return memberOf(settings, 'logic') === 'any' ? rules.some(test) : rules.length > 0 && rules.every(test)
+  const any = memberOf(settings, 'logic') === 'any'
+  return E.map((index: number) => rules.length > 0 && index >= 0 === any)(findRule(any, rules, state))
 }

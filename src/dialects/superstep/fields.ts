@@ -1,6 +1,5 @@
 // The state: what may be put in, what a write becomes, and what a node sees.
 import * as E from 'fp-ts/lib/Either.js'
-import { reduce as reduceField } from '../../state/commit.js'
 import {
   type Field,
   FIELD_TYPES,
@@ -13,8 +12,9 @@ import {
   type State,
   TYPE_NAMES,
 } from '../../state/field.js'
+import { reduce as reduceField } from '../../state/reduce.js'
 import { fail, type Fault } from '../../value/fault.js'
-import { describe, type MaybeJson, isList, isObject, type Json, getOwn, setOwn, quote } from '../../value/json.js'
+import { describe, getOwn, isList, isObject, type Json, type MaybeJson, quote, setOwn } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { Declared } from './document.js'
 import type { Report } from './report.js'

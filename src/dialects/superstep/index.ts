@@ -1,8 +1,9 @@
 // Superstep (formerly langgraph-studio). docs/superstep.md says what is followed, and where it is not.
-import { DEFAULT_LIMITS, type Graph } from '../../machine/model/graph.js'
+import type { Graph } from '../../machine/model/graph.js'
+import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { type Finding, isError } from '../../value/finding.js'
 import type { Json } from '../../value/json.js'
-import type { Dialect, Reading, LoadEnvironment } from '../dialect.js'
+import type { Dialect, LoadEnvironment, Reading } from '../dialect.js'
 import { readWorkflow, recognises } from './document.js'
 import { expand } from './expand.js'
 import { checkInput, readFields, reduce } from './fields.js'
@@ -11,11 +12,13 @@ import { layoutOf } from './layout.js'
 import { stepLimit } from './limit.js'
 import { lowerNode } from './lower.js'
 import { matcher } from './match.js'
-import { withTwins } from './replay-before-pause.js'
+import { noteKinds } from './notes.js'
+import { withShadows } from './replay-before-pause.js'
 import { reportTo } from './report.js'
 import { scheduleOf } from './schedule.js'
-import { warnOfTraps } from './warnings.js'
 import { validate } from './validate.js'
+import { byCodePoints } from './values.js'
+import { warnOfTraps } from './warnings.js'
 
 /** What Superstep registers as it is shipped. */
 const STOCK_FUNCTIONS = ['lookup_order']
@@ -30,7 +33,7 @@ function read(document: Json, surroundings: LoadEnvironment): Reading {
   const fields = readFields(workflow.fields, report)
   const layout = layoutOf(workflow, report)
   const setting = { fields, functions: [...STOCK_FUNCTIONS, ...(surroundings.functions ?? [])], report }
-  const { nodes, firstTry } = withTwins(
+  const { nodes, firstTry } = withShadows(
     layout,
     layout.vertices.map((vertex) => lowerNode(vertex, setting)),
   )
@@ -38,11 +41,17 @@ function read(document: Json, surroundings: LoadEnvironment): Reading {
   const graph: Graph = {
     nodes: new Map(nodes.map((node) => [node.id, node])),
     start: layout.vertices.filter(({ type }) => type === 'start').map(({ id }) => id),
-    schema: { fields, open: true, lax: true },
+    // Only the input is held to the declared types.
+    schema: { fields: new Map([...fields].map(([key, { reducer }]) => [key, { type: 'any', reducer }])), open: true },
+    declared: { fields, open: true },
     inputs: [],
     prepare: checkInput(fields),
     schedule: scheduleOf(layout, limit, firstTry),
-    settles: true,
+    invariants: [],
+    failFast: false,
+    notes: noteKinds(layout),
+    fieldsNamedAfter: () => [],
+    order: byCodePoints,
   }
   validate(layout, graph, workflow, report)
   if (!findings.some(isError)) warnOfTraps(layout, graph.start, limit, report)

@@ -1,37 +1,10 @@
 // Which nodes make up each superstep. All that this needs to remember is one note of the frame.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Schedule } from '../../machine/model/graph.js'
-import * as C from '../../value/codec.js'
-import { type JsonObject, quote } from '../../value/json.js'
+import { quote } from '../../value/json.js'
 import type { Layout, Vertex } from './layout.js'
-import { positionIn } from './nodes/routers.js'
+import { CurrentSuperstep, positionIn, type Superstep, superstepIn, Tried } from './notes.js'
 import { byCodePoints } from './values.js'
-
-const Ids = C.list(C.text)
-
-const Superstep = C.shape(
-  {
-    /** In the order in which their writes are committed. */
-    nodes: Ids,
-    /** Which one this is since the start or the last pause, from 1. */
-    count: C.integer(0),
-    /** How many have paused, this one included. Only a cache needs it; without one it stays 0, so that passes look alike. */
-    pauses: C.integer(0),
-    /** The sources that have arrived at each Join that still waits. */
-    marks: C.list(C.shape({ join: C.text, arrived: Ids }, {})),
-    /** The Joins that were in the last paused superstep, and so take no marks. */
-    deaf: Ids,
-  },
-  {},
-)
-
-/** The superstep under way. */
-export type Superstep = C.TypeOf<typeof Superstep>
-
-export const BEFORE_START: Superstep = { nodes: [], count: 0, pauses: 0, marks: [], deaf: [] }
-
-export const superstepIn = ({ superstep }: JsonObject): Superstep =>
-  Superstep.is(superstep) ? superstep : BEFORE_START
 
 export const verticesOf = ({ byId }: Layout, ids: readonly string[]): Vertex[] =>
   ids.flatMap((id) => byId.get(id) ?? [])
@@ -50,12 +23,12 @@ export function follow(
 ): Superstep {
   const nodes = new Set(reached.filter((id) => layout.byId.get(id)?.type !== 'join'))
   const arrivals = new Map(last.marks.map(({ join, arrived }) => [join, new Set(arrived)]))
-  const deaf = new Set(last.deaf)
+  const ignoredJoins = new Set(last.deaf)
   for (const source of verticesOf(layout, last.nodes))
     for (const { to, label } of source.outgoing) {
       if (to.type !== 'join') continue
       if (source.type === 'foreach' && label === labelOf(source)) nodes.add(to.id)
-      if (!deaf.has(to.id)) arrivals.set(to.id, (arrivals.get(to.id) ?? new Set<string>()).add(source.id))
+      if (!ignoredJoins.has(to.id)) arrivals.set(to.id, (arrivals.get(to.id) ?? new Set<string>()).add(source.id))
     }
   const marks = []
   for (const [join, arrived] of arrivals) {
@@ -78,7 +51,7 @@ export const resumed = (layout: Layout, { nodes, pauses }: Superstep): Superstep
 export const scheduleOf =
   (layout: Layout, limit: number, firstTry: (nodes: readonly Vertex[]) => readonly string[]): Schedule =>
   (reached, notes) => {
-    if (notes['tried'] === true) return E.right({ go: reached, held: [], notes: { tried: null } })
+    if (Tried.read(notes)) return E.right({ go: reached, held: [], notes: Tried.write(null) })
     const last = superstepIn(notes)
     if (last.count >= limit) {
       const [node = ''] = last.nodes
@@ -88,10 +61,10 @@ export const scheduleOf =
     }
     const next = follow(layout, last, reached, ({ id }) => (positionIn(notes, id) > 0 ? 'each' : 'done'))
     const nodes = verticesOf(layout, next.nodes)
-    if (!pauses(nodes)) return E.right({ go: next.nodes, held: [], notes: { superstep: next } })
-    const superstep = resumed(layout, next)
+    if (!pauses(nodes)) return E.right({ go: next.nodes, held: [], notes: CurrentSuperstep.write(next) })
+    const superstep = CurrentSuperstep.write(resumed(layout, next))
     const first = firstTry(nodes)
     return first.length === 0
-      ? E.right({ go: next.nodes, held: [], notes: { superstep } })
-      : E.right({ go: first, held: next.nodes, notes: { superstep, tried: true } })
+      ? E.right({ go: next.nodes, held: [], notes: superstep })
+      : E.right({ go: first, held: next.nodes, notes: { ...superstep, ...Tried.write(true) } })
   }

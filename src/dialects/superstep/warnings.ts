@@ -3,8 +3,9 @@
 import { at, depthFirst, reachable } from '../../graph/strong-components.js'
 import { quote, quoteAll } from '../../value/json.js'
 import { isRouter, type Layout, type Link, type Vertex } from './layout.js'
+import { BEFORE_START, type Superstep } from './notes.js'
 import { type Report, WARNING } from './report.js'
-import { BEFORE_START, follow, pauses, resumed, type Superstep, verticesOf } from './schedule.js'
+import { follow, pauses, resumed, verticesOf } from './schedule.js'
 
 const BUDGET = 100_000
 const BUDGET_A_NODE = 20

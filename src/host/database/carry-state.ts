@@ -4,7 +4,7 @@ import type { Program } from '../../machine/model/graph.js'
 import { copyState } from '../../machine/operations.js'
 import { decisionKey } from '../../nodes/types/route.js'
 import { errorKey } from '../../nodes/wrappers/effect.js'
-import { reduce } from '../../state/commit.js'
+import { reduce } from '../../state/reduce.js'
 import { fieldOf, isReserved, type State } from '../../state/field.js'
 import { getOwn, pickKeys } from '../../value/json.js'
 

@@ -1,6 +1,7 @@
 // Calling a handler, so that whatever it does comes back as an answer.
 import * as E from 'fp-ts/lib/Either.js'
-import { decodeAnswer, Retry } from '../../machine/answers.js'
+import { decodeAnswer } from '../../machine/answers.js'
+import { RetryCodec } from '../../machine/model/codecs.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { isKind } from '../../nodes/payloads.js'
 import { messageOf } from '../../value/fault.js'
@@ -24,7 +25,7 @@ function toFailure(thrown: unknown): Answer {
   return {
     fail: messageOf(thrown),
     ...(code !== undefined && { code }),
-    ...(Retry.is(retry) && retry !== Infinity && { retry }),
+    ...(RetryCodec.is(retry) && retry !== Infinity && { retry }),
   }
 }
 

@@ -5,7 +5,7 @@ import type { RunEvent } from '../../machine/model/event.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import type { Run } from '../../machine/model/run.js'
-import { revive } from '../../machine/saved/reopen.js'
+import { prepareReopening } from '../../machine/saved/reopen.js'
 import { hasDeadline } from './deadline.js'
 import { findRequestIndexes, makeIdempotencyKey } from './idempotency-key.js'
 
@@ -106,7 +106,7 @@ export function createLiveRun(program: Program, first: Run, options: LiveRunOpti
     proceed: () => advanceFrom(run),
     reopen(now) {
       at = now
-      advanceFrom({ ...run, frame: revive(run.frame) })
+      advanceFrom(prepareReopening(program, run))
     },
     cancel: (reason) =>
       setRun({

@@ -1,7 +1,7 @@
 import { orThrow } from '../../api/result.js'
 import type { Request } from '../../machine/model/executor.js'
 import type { FrameControl, Run, Task } from '../../machine/model/run.js'
-import { restore } from '../../machine/saved/decode-run.js'
+import { restore } from '../../machine/saved/restore.js'
 import { describe } from '../../value/json.js'
 import { describeResult } from '../driver/driver.js'
 import { createLiveRun } from '../driver/live-run.js'

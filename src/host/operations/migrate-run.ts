@@ -1,5 +1,6 @@
 import type { LoadOptions } from '../../api/load.js'
-import { migrate, type Renames } from '../../api/migrate.js'
+import type { Renames } from '../../migration/renames.js'
+import { migrate } from '../../migration/migrate.js'
 import { orThrow } from '../../api/result.js'
 import type { Run } from '../../machine/model/run.js'
 import type { JsonObject } from '../../value/json.js'

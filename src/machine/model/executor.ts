@@ -1,20 +1,22 @@
-// What a node is to the machine: pure functions from a snapshot to an outcome.
+// What a node is given, and what it gives back.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Write } from '../../state/commit.js'
 import type { State } from '../../state/field.js'
 import type { Fault } from '../../value/fault.js'
 import type { Json, JsonList, JsonObject } from '../../value/json.js'
-import type { Graph, Limits } from './graph.js'
+import type { Limits } from './limits.js'
 
 /** What all the nodes of one step read. */
 export interface Snapshot {
   readonly state: State
-  /** What the frame's nodes keep between steps, outside the state. */
+  /** What the frame's nodes and its scheduler keep between steps, outside the state. */
   readonly notes: JsonObject
   /** How many steps the frame took before this one. */
   readonly step: number
   /** What the reported names of the frame's nodes begin with: `caller/`, or nothing in the main workflow. */
   readonly prefix: string
+  /** What the ids of the frame's requests begin with. No other frame of the run has the same. */
+  readonly frameId?: string
   readonly runId: string
   readonly threadId: string
   readonly limits: Limits
@@ -22,7 +24,7 @@ export interface Snapshot {
 
 /** Something that only the outside can give. */
 export interface Request<Kind extends string = string, Payload = JsonObject> {
-  /** Unique for the run's id, and the same on every host: an idempotency key. */
+  /** Unique for the run's id, and the same on every host. Each attempt has its own. */
   readonly id: string
   /** A node of a child workflow is named `caller/node`. */
   readonly node: string
@@ -35,9 +37,8 @@ export type Answer<Ok = Json> =
   | { readonly ok: Ok; readonly meta?: Json }
   | { readonly fail: string; readonly code?: string; readonly retry?: false | number }
 
-/** A fault on its way out, with what its answer said for `retry` and `on_error`. */
+/** A fault that a `retry` may still catch, with what its `fail` answer said about trying again. */
 export interface Failure extends Fault {
-  readonly answerCode?: string
   readonly retry?: false | number
 }
 
@@ -57,12 +58,8 @@ export interface Done {
 /** The node needs an answer. */
 export interface Ask {
   readonly kind: 'ask'
-  readonly request: {
-    readonly kind: string
-    readonly payload: JsonObject
-    /** The name of another node of the graph, for which this one speaks. */
-    readonly node?: string
-  }
+  /** `node` is the name under which the request is shown, if that is not the node's own. */
+  readonly request: { readonly kind: string; readonly payload: JsonObject; readonly node?: string }
   readonly memory?: JsonObject
 }
 
@@ -78,40 +75,6 @@ export interface Spawn {
 /** An outcome's `memory` is merged into what the node has remembered so far in this visit. */
 export type Outcome = Done | Ask | Spawn
 export type Result = E.Either<Failure, Outcome>
-
-/** How a child frame begins. */
-export interface Entry {
-  readonly state: State
-  /** The first nodes. Default: the graph's own. */
-  readonly at?: readonly string[]
-  readonly notes?: JsonObject
-}
-
-/** The children that a node spawns. */
-export interface ChildSpec {
-  /** A function, so that a workflow can call itself. */
-  readonly graph: () => Graph
-  /** The children are branches of this workflow: their nodes keep their names, and they add no depth. */
-  readonly inline?: boolean
-  readonly enter: (parent: Snapshot, item: Json, index: number) => E.Either<Failure, Entry>
-  /** What is kept of a child that has ended. */
-  readonly leave: (child: Snapshot) => E.Either<Failure, Json>
-  /** Given what was kept of each child, in item order. */
-  readonly gather: (parent: Snapshot, results: JsonList, memory: JsonObject) => Result
-}
-
-export interface Executor {
-  readonly run: (snapshot: Snapshot) => Result
-  /** Goes on after an `ask`. */
-  readonly receive?: (snapshot: Snapshot, answer: Answer, request: Request, memory: JsonObject) => Result
-  /** Why an answer cannot be taken, if so. The request then stays open. */
-  readonly refuse?: (answer: Answer, request: Request) => string | undefined
-  /** The kinds of request that the node may have open. A saved run is checked against them. */
-  readonly asks?: readonly string[]
-  readonly children?: ChildSpec
-  /** Given every fault of the node or beneath it. If it is there, all that is beneath settles first. */
-  readonly recover?: (snapshot: Snapshot, failure: Failure, memory: JsonObject) => Result
-}
 
 /** The outcome of a node that has finished. */
 export const done = (parts: Partial<Omit<Done, 'kind'>> = {}): Result => E.right({ kind: 'done', writes: [], ...parts })

@@ -9,26 +9,39 @@ import type { Failure, Request } from './executor.js'
 /** `running` is seen only between calls of `step`. */
 export type Status = 'running' | 'waiting' | 'done' | 'failed'
 
-/** A run of a workflow, as frozen JSON. It holds no history. */
-export interface Run<S extends State = State> {
+/** A run of a workflow, as frozen JSON. It holds no history. Only a run that has failed has a `fault`. */
+export type Run<S extends State = State> = RunBase<S> &
+  (
+    | { readonly status: 'running'; readonly fault?: undefined }
+    | { readonly status: 'waiting'; readonly fault?: undefined }
+    | { readonly status: 'done'; readonly fault?: undefined }
+    | { readonly status: 'failed'; readonly fault: Fault }
+  )
+
+interface RunBase<S extends State> {
   readonly format: 1
   /** The fingerprint of the definition. */
   readonly workflow: string
   readonly runId: string
   readonly threadId: string
-  readonly status: Status
   /** The last committed state. */
   readonly state: S
   /** The open requests, by node list and then by item. */
   readonly pending: readonly Request[]
-  readonly fault?: Fault
   /** How many steps have begun, children's included. */
   readonly steps: number
   /** Where the run stands. Save it with the rest, but leave the reading to the interpreter. */
   readonly frame: FrameControl
+  /** Only on a run that `migrate` has just given, if there is something to warn of. */
+  readonly warnings?: readonly MigrationWarning[]
 }
 
-/** Where a frame stands. */
+/** A field that the run would read though it is unset. `node` is the reader. */
+export interface MigrationWarning extends Fault {
+  readonly field: string
+}
+
+/** A frame without its state. */
 export interface FrameControl {
   /** How many of its steps have begun. */
   readonly steps: number
@@ -37,14 +50,25 @@ export interface FrameControl {
   /** The nodes that branches have reached and that have not begun. */
   readonly reached: readonly string[]
   readonly notes: JsonObject
+  /** In how many steps each node with a `max_visits` has been active. */
+  readonly visits?: Readonly<Record<string, number>>
 }
 
+/** One running copy of a workflow: the root, or a child. */
 export interface Frame extends FrameControl {
   readonly state: State
 }
 
-/** One visit to a node. */
-export type Task = TaskBase & Phase
+/** One visit to a node. A task's children are stored under the key `brood`. */
+export type Task = TaskBase &
+  (
+    | { readonly phase: 'ready' }
+    | { readonly phase: 'asked'; readonly request: Request }
+    | { readonly phase: 'spawned'; readonly brood: ChildrenState }
+    | Finished
+    // The children are kept, so that reopening the run repeats nothing.
+    | { readonly phase: 'failed'; readonly failure: Failure; readonly brood?: ChildrenState }
+  )
 
 export interface TaskBase {
   readonly node: string
@@ -52,14 +76,6 @@ export interface TaskBase {
   readonly count: number
   readonly memory: JsonObject
 }
-
-export type Phase =
-  | { readonly phase: 'ready' }
-  | { readonly phase: 'asked'; readonly request: Request }
-  | { readonly phase: 'spawned'; readonly brood: ChildrenState }
-  | Finished
-  /** `brood` is kept if a child was at fault, so that reopening the run repeats nothing. */
-  | { readonly phase: 'failed'; readonly failure: Failure; readonly brood?: ChildrenState }
 
 export interface Finished {
   readonly phase: 'done'
@@ -88,6 +104,7 @@ export interface Child {
   readonly frame: Frame
 }
 
+/** A child that failed has no frame if its input was refused. */
 export type Ended =
   | { readonly item: number; readonly result: Json }
   | { readonly item: number; readonly failure: Failure; readonly frame?: Frame }
@@ -101,6 +118,24 @@ export const firstFrame = (state: State, reached: readonly string[], notes = NOT
   reached,
   notes,
 })
+
+export const childrenOf = (task: Task): ChildrenState | undefined => ('brood' in task ? task.brood : undefined)
+
+/** The live children, then those that failed and still have a frame. */
+export const childFrames = ({ live, ended }: ChildrenState): Child[] => [
+  ...live,
+  ...ended.flat().flatMap((child) => ('frame' in child && child.frame ? { item: child.item, frame: child.frame } : [])),
+]
+
+const CHUNK = 128
+
+export function addEnded(chunks: ChildrenState['ended'], added: readonly Ended[]): ChildrenState['ended'] {
+  if (added.length === 0) return chunks
+  const grown = [...chunks]
+  const loose = [...(grown.pop() ?? []), ...added]
+  for (let from = 0; from < loose.length; from += CHUNK) grown.push(loose.slice(from, from + CHUNK))
+  return grown
+}
 
 /** The requests that wait in a frame and beneath it. */
 export function requestsIn({ tasks }: FrameControl, found: Request[] = []): Request[] {

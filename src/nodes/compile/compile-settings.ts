@@ -1,31 +1,30 @@
 // Compiles a node's settings into readers of a snapshot, checking each reference on the way.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Snapshot } from '../../machine/model/executor.js'
 import type { ReadFact, Term } from '../../analysis/facts.js'
 import { lookupsIn, readsIn } from '../../analysis/terms.js'
+import type { Snapshot } from '../../machine/model/executor.js'
 import { fieldOf, type Schema } from '../../state/field.js'
 import { writableKeys } from '../../state/input.js'
 import {
   type Compiled,
+  type CompileOptions,
   compileReference,
   compileText,
   compileTree,
   NO_LOCALS,
-  type CompileOptions,
 } from '../../template/compile.js'
-import { parseTree } from '../../template/tree.js'
 import type { Language } from '../../template/language.js'
-import { findProblems, findReads } from '../../template/problems.js'
 import { parsePath } from '../../template/parse.js'
+import { findProblems, findReads } from '../../template/problems.js'
 import { type Part, type Reference, rootName } from '../../template/syntax.js'
-import { faultOf } from '../../value/fault.js'
+import { parseTree } from '../../template/tree.js'
 import type { DocumentPath, Span } from '../../value/finding.js'
-import { type MaybeJson, type Json, quote } from '../../value/json.js'
-import { sealWithin } from '../../value/measure.js'
+import { type Json, type MaybeJson, quote } from '../../value/json.js'
+import { checkSize } from '../../value/measure.js'
 import { suggest } from '../../value/suggest.js'
 import type { Reader, Readers, ReadOptions } from '../define.js'
 import { shortenTo } from './budgets.js'
-import { toLookup, textTerm, treeTerm, UNKNOWN } from './terms.js'
+import { textTerm, toLookup, treeTerm, UNKNOWN } from './terms.js'
 
 /** What a node's settings are compiled against. */
 export interface Scope {
@@ -91,18 +90,14 @@ export function createReaders({ language, schema, provided, at: base, report, on
     const wanted = [...provided].filter(([name]) => lookups.some(({ path }) => path[0]?.key === name))
     const name = kept?.join('.')
     const evaluate = (snapshot: Snapshot, locals = NO_LOCALS): ReturnType<Reader<A>> => {
-      try {
-        const scope =
-          wanted.length === 0
-            ? locals
-            : { ...Object.fromEntries(wanted.map(([key, get]) => [key, get(snapshot)])), ...locals }
-        const value = compiled(snapshot.state, scope)
-        if (name !== undefined && E.isRight(value))
-          sealWithin(value.right ?? null, snapshot.limits.max_value_size, name)
-        return value
-      } catch (thrown) {
-        return E.left(faultOf(thrown, 'TYPE_MISMATCH'))
-      }
+      const scope =
+        wanted.length === 0
+          ? locals
+          : { ...Object.fromEntries(wanted.map(([key, get]) => [key, get(snapshot)])), ...locals }
+      const value = compiled(snapshot.state, scope)
+      if (name === undefined || E.isLeft(value)) return value
+      const checked = checkSize(value.right ?? null, snapshot.limits.max_value_size, name)
+      return E.isLeft(checked) ? checked : value
     }
     return Object.assign(evaluate, { term })
   }

@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { type Answer, ask, done, type Executor, type Failure, type Result } from '../../machine/model/executor.js'
-import type { Json, JsonObject } from '../../value/json.js'
+import { type Answer, ask, done, type Failure, type Result } from '../../machine/model/executor.js'
+import type { Executor } from '../../machine/model/graph.js'
+import type { Json, JsonObject, MaybeJson } from '../../value/json.js'
 import { andThen, type Evaluate } from '../define.js'
 
 /** What a node makes of an `ok`: the answer to be stored, and a label if it has labels. */
@@ -12,6 +13,8 @@ export interface ParsedAnswer {
 export interface Asking {
   readonly kind: string
   readonly payload: Evaluate<JsonObject>
+  /** More of the payload: constants that show which answers are accepted. `migrate` brings these up to date. */
+  readonly accepts?: Readonly<Record<string, MaybeJson>>
   /** Default: the `ok` as it is. */
   readonly take?: (ok: Json, payload: JsonObject) => E.Either<Failure, ParsedAnswer>
   /** Why an `ok` is refused, leaving the request open. */
@@ -19,7 +22,7 @@ export interface Asking {
 }
 
 /** The fault that a `fail` answer stands for. */
-export const failureOf = ({ fail, code, retry }: Extract<Answer, { fail: string }>): Failure => ({
+export const toFailure = ({ fail, code, retry }: Extract<Answer, { fail: string }>): Failure => ({
   code: code === 'TIMEOUT' ? code : 'EFFECT_FAILED',
   message: fail,
   ...(code !== undefined && { answerCode: code }),
@@ -30,14 +33,24 @@ export const failureOf = ({ fail, code, retry }: Extract<Answer, { fail: string 
 export const answered = ({ answer, label }: ParsedAnswer, meta?: Json): Result =>
   done({ result: meta === undefined ? { answer } : { answer, meta }, label })
 
+function withMembers(payload: JsonObject, members: Asking['accepts']): JsonObject {
+  if (!members) return payload
+  const all: Record<string, Json> = { ...payload }
+  for (const [key, value] of Object.entries(members))
+    if (value === undefined) delete all[key]
+    else all[key] = value
+  return all
+}
+
 /** The executor of a node that makes one request. */
-export const asking = ({ kind, payload, take, refuse }: Asking): Executor => ({
+export const asking = ({ kind, payload, accepts, take, refuse }: Asking): Executor => ({
   asks: [kind],
-  run: andThen(payload, (value) => ask(kind, value)),
+  run: andThen(payload, (value) => ask(kind, withMembers(value, accepts))),
   refuse: (answer, request) => (request.kind === kind && 'ok' in answer ? refuse?.(answer.ok) : undefined),
   receive(_, answer, request) {
-    if ('fail' in answer) return E.left(failureOf(answer))
-    const taken = take ? take(answer.ok, request.payload) : E.right({ answer: answer.ok })
-    return E.isLeft(taken) ? taken : answered(taken.right, answer.meta)
+    if ('fail' in answer) return E.left(toFailure(answer))
+    const parsed = take ? take(answer.ok, request.payload) : E.right({ answer: answer.ok })
+    return E.isLeft(parsed) ? parsed : answered(parsed.right, answer.meta)
   },
+  migratePayload: (request) => withMembers(request.payload, request.kind === kind ? accepts : undefined),
 })

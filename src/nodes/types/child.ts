@@ -1,10 +1,13 @@
 // Nodes that run another workflow. A child gets only its `input`, and gives back only its `result`.
 import * as E from 'fp-ts/lib/Either.js'
-import { type ChildSpec, type Snapshot, spawn } from '../../machine/model/executor.js'
 import type { Term } from '../../analysis/facts.js'
-import { isReserved, type State } from '../../state/field.js'
+import { type Snapshot, spawn } from '../../machine/model/executor.js'
+import type { ChildSpec } from '../../machine/model/graph.js'
+import { tooLarge } from '../../machine/step/children.js'
+import { fieldOf, isReserved, type State } from '../../state/field.js'
 import { whyUnwritable } from '../../state/input.js'
 import * as C from '../../value/codec.js'
+import { equal } from '../../value/equality.js'
 import { fail, type Fault } from '../../value/fault.js'
 import {
   describe,
@@ -13,9 +16,11 @@ import {
   type Json,
   type JsonList,
   type JsonObject,
+  type MaybeJson,
   pickKeys,
   quote,
 } from '../../value/json.js'
+import { freezeAndMeasure } from '../../value/measure.js'
 import { answered } from '../compile/request-node.js'
 import {
   always,
@@ -43,7 +48,7 @@ interface ChildIteration {
   /** The fields that each child is given beside its `input`. */
   readonly given: readonly string[]
   readonly givenFor: (item: Json, index: number) => JsonObject
-  readonly answer: (results: JsonList) => Json
+  readonly answer: (results: JsonList, snapshot: Snapshot) => E.Either<Fault, Json>
 }
 
 function checkInput(input: JsonObject, child: ChildWorkflow, given: readonly string[], context: NodeContext): void {
@@ -61,20 +66,31 @@ function checkInput(input: JsonObject, child: ChildWorkflow, given: readonly str
       )
 }
 
+/** A result that is the child's state is renamed as one. Another must have the members that `result` now gives. */
+const renameResults =
+  (result: MaybeJson, { schema }: ChildWorkflow): ChildSpec['rename'] =>
+  (data, _, moveState) => {
+    const keys = (value: MaybeJson): string[] => (isObject(value) ? Object.keys(value).sort() : [])
+    if (result !== undefined)
+      return !isObject(result) || data.results.every((old) => equal(keys(old), keys(result))) ? data : undefined
+    const results = data.results.map((old) => (isObject(old) ? moveState(old) : old))
+    return results.every((moved) => keys(moved).every((key) => fieldOf(schema, key))) ? { ...data, results } : undefined
+  }
+
 function compileChildren(
   { workflow, input = {}, result }: C.TypeOf<typeof Call>,
-  sweep: ChildIteration,
+  iteration: ChildIteration,
   context: NodeContext,
 ): NodeExecutor {
-  const child = context.workflow(workflow, ['workflow'], sweep.given)
-  const readInput = context.value(input, ['input'], { locals: sweep.given })
+  const child = context.workflow(workflow, ['workflow'], iteration.given)
+  const readInput = context.value(input, ['input'], { locals: iteration.given })
   if (!child) return { run: () => fail('WORKFLOW_INVALID', 'The child workflow could not be loaded.') }
-  if (isObject(input)) checkInput(input, child, sweep.given, context)
+  if (isObject(input)) checkInput(input, child, iteration.given, context)
   const readResult = result === undefined ? undefined : child.readers.value(result, ['result'])
-  context.expects({ child: { over: sweep.over, input: readInput.term, result: readResult?.term } })
+  context.expects({ child: { over: iteration.over, input: readInput.term, result: readResult?.term } })
 
   function inputFor(snapshot: Snapshot, item: Json, index: number): E.Either<Fault, State> {
-    const given = sweep.givenFor(item, index)
+    const given = iteration.givenFor(item, index)
     const value = readInput(snapshot, given)
     if (E.isLeft(value)) return value
     return isObject(value.right)
@@ -90,14 +106,15 @@ function compileChildren(
       return E.isLeft(state) ? state : E.right({ state: state.right })
     },
     leave: readResult ?? (({ state }) => E.right(pickKeys(state, (key) => !isReserved(key)))),
-    gather: (_, results) => answered({ answer: sweep.answer(results) }),
+    gather: (snapshot, results) => E.flatMap(iteration.answer(results, snapshot), (answer) => answered({ answer })),
+    rename: renameResults(result, child),
   }
-  const inputs = andThen(sweep.items, (items, snapshot) =>
+  const inputs = andThen(iteration.items, (items, snapshot) =>
     E.traverseArrayWithIndex((index, item: Json) => inputFor(snapshot, item, index))(items),
   )
   return {
     children,
-    run: andThen(sweep.items, (items) => spawn(items, sweep.concurrency)),
+    run: andThen(iteration.items, (items) => spawn(items, iteration.concurrency)),
     question: andThen(inputs, (all) => E.right({ definition: context.fingerprint(), inputs: all })),
   }
 }
@@ -110,7 +127,7 @@ export const call = defineNode({
   compile: (settings, context) =>
     compileChildren(
       settings,
-      { items: always([null]), given: [], givenFor: () => ({}), answer: ([only = null]) => only },
+      { items: always([null]), given: [], givenFor: () => ({}), answer: ([only = null]) => E.right(only) },
       context,
     ),
 })
@@ -132,14 +149,15 @@ export const map = defineNode({
     )
     context.expects({ answer: { kind: 'unknown', type: 'list' } })
     const { concurrency } = settings
-    const sweep: ChildIteration = {
+    const iteration: ChildIteration = {
       items,
       over: over.term,
       concurrency,
       given: ['item', 'index'],
       givenFor: (item, index) => ({ item, index }),
-      answer: (results) => results,
+      answer: (results, { limits }) =>
+        freezeAndMeasure(results).size > limits.max_value_size ? tooLarge(limits.max_value_size) : E.right(results),
     }
-    return compileChildren(settings, sweep, context)
+    return compileChildren(settings, iteration, context)
   },
 })

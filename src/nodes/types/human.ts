@@ -1,7 +1,7 @@
 import * as C from '../../value/codec.js'
-import { asking } from '../compile/request-node.js'
-import { always, defineNode, readAll } from '../define.js'
 import { compileSchema, JsonSchema } from '../compile/answer-schema.js'
+import { asking } from '../compile/request-node.js'
+import { defineNode, readAll } from '../define.js'
 
 export const human = defineNode({
   help: 'Asks a person. An answer that breaks the schema is refused, and the question stays open.',
@@ -11,7 +11,8 @@ export const human = defineNode({
   compile: ({ prompt = '', schema }, context) =>
     asking({
       kind: 'human',
-      payload: readAll({ prompt: context.text(prompt, ['prompt']), schema: always(schema) }),
+      payload: readAll({ prompt: context.text(prompt, ['prompt']) }),
+      accepts: { schema },
       refuse: compileSchema(schema, context),
     }),
 })

@@ -1,16 +1,21 @@
 import { Rule } from '../../condition/rule.js'
 import { done } from '../../machine/model/executor.js'
+import { defineNodeNote } from '../../machine/model/notes.js'
 import * as C from '../../value/codec.js'
 import { fail } from '../../value/fault.js'
-import { getOwn, quote } from '../../value/json.js'
-import { compileRule } from './branch.js'
+import { type JsonObject, quote } from '../../value/json.js'
 import { andThen, defineNode } from '../define.js'
+import { compileRule } from './branch.js'
 
 /** The field that shows each loop's count. It merges, so loops on parallel branches do not conflict. */
 export const LOOP_COUNTS = '__loop_iterations'
 
-// The count that decides is a note of the frame, under the loop's id. The note is removed when the loop leaves or an
-// enclosing one goes round, while the count in the state stays to be read.
+/**
+ * The count that decides, under the loop's id. It is removed when the loop leaves or an enclosing one goes round, while
+ * the count in the state stays to be read.
+ */
+export const LoopCount = defineNodeNote('', C.integer(1))
+
 export const loop = defineNode({
   help: 'Takes `continue` until its rule holds, then `exit`.',
   settings: C.shape(
@@ -23,16 +28,19 @@ export const loop = defineNode({
   compile(settings, context) {
     const { id } = context
     const { max_steps = 10 } = settings
-    const restarts = Object.fromEntries(context.enclosedLoops().map((inner) => [inner, null]))
+    // Found when first needed: finding them for every loop of a large document would slow its loading.
+    let restarts: JsonObject | undefined
+    const restartInner = (): JsonObject =>
+      (restarts ??= Object.fromEntries(context.enclosedLoops().map((inner) => [inner, null])))
+    const note = LoopCount.of(id)
     const mayOverflow = context.isWired('exhausted')
     return {
       run: andThen(compileRule(settings, context, [], 'exit'), (holds, { notes }) => {
-        const before = getOwn(notes, id)
-        const count = (typeof before === 'number' ? before : 0) + 1
+        const count = (note.read(notes) ?? 0) + 1
         const writes = [{ key: LOOP_COUNTS, value: { [id]: count } }]
         if (!holds && count <= max_steps)
-          return done({ label: 'continue', writes, notes: { ...restarts, [id]: count } })
-        if (holds || mayOverflow) return done({ label: holds ? 'exit' : 'exhausted', writes, notes: { [id]: null } })
+          return done({ label: 'continue', writes, notes: { ...restartInner(), ...note.write(count) } })
+        if (holds || mayOverflow) return done({ label: holds ? 'exit' : 'exhausted', writes, notes: note.write(null) })
         const advice = 'Raise its max_steps, or wire its "exhausted" label.'
         return fail(
           'MAX_LOOP_ITERATIONS',

@@ -1,13 +1,13 @@
 // Nodes that ask a model.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Budgets } from '../compile/budgets.js'
 import * as C from '../../value/codec.js'
 import { fail, type Fault } from '../../value/fault.js'
-import { describe, type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
-import { asking, type ParsedAnswer } from '../compile/request-node.js'
-import { always, andThen, type Defined, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
-import { Choices, compileChoices, decisionKey } from './route.js'
+import { describe, isList, isObject, type Json, type MaybeJson } from '../../value/json.js'
 import { compileSchema, JsonSchema, type SchemaValidator } from '../compile/answer-schema.js'
+import type { Budgets } from '../compile/budgets.js'
+import { asking, type ParsedAnswer } from '../compile/request-node.js'
+import { andThen, type Defined, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
+import { Choices, compileChoices, decisionKey } from './route.js'
 
 const Prompt = C.shape(
   {},
@@ -24,7 +24,7 @@ const asMessages = (value: Json): E.Either<Fault, Json> =>
     ? E.right(value ?? [])
     : fail('TYPE_MISMATCH', `"messages" must be a list; found ${describe(value)}.`)
 
-function promptOf(
+function compilePrompt(
   { prompt = '', system, messages, model }: C.TypeOf<typeof Prompt>,
   context: NodeContext,
   budgets?: Budgets,
@@ -90,11 +90,8 @@ const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeo
       else if (schema === undefined) context.expects({ answer: { kind: 'unknown', type: 'string' } })
       return asking({
         kind,
-        payload: readAll({
-          ...promptOf(settings, context, (state ?? rag) === undefined ? undefined : { state, rag }),
-          tools: always(tools),
-          schema: always(schema),
-        }),
+        payload: readAll(compilePrompt(settings, context, (state ?? rag) === undefined ? undefined : { state, rag })),
+        accepts: { tools, schema },
         take: (ok) => (callsTools ? withToolCalls(ok, misses) : fitting(ok, misses)),
       })
     },
@@ -113,7 +110,8 @@ export const decide = defineNode({
   compile: (settings, context) =>
     asking({
       kind: 'decide',
-      payload: readAll({ ...promptOf(settings, context), choices: always(settings.choices) }),
+      payload: readAll(compilePrompt(settings, context)),
+      accepts: { choices: settings.choices },
       take: compileChoices(settings.choices, context),
     }),
 })

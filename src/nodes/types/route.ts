@@ -1,12 +1,12 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { freeze } from 'immer'
 import type { State } from '../../state/field.js'
+import { takeSnapshot } from '../../state/working-copy.js'
 import * as C from '../../value/codec.js'
-import { fail, type Fault, messageOf } from '../../value/fault.js'
+import { callUserCode, fail, type Fault } from '../../value/fault.js'
 import { describe, quote, quoteAll } from '../../value/json.js'
 import { answered, type ParsedAnswer } from '../compile/request-node.js'
-import { reportRepeats } from './branch.js'
 import { andThen, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
+import { reportRepeats } from './branch.js'
 
 export const Choices = C.help(C.list(C.name, 1), 'The labels to choose from.')
 
@@ -47,10 +47,7 @@ export const route = defineNode({
         ? ({ state }) => E.right(state)
         : readAll(Object.fromEntries(reads.map((key, index) => [key, context.field(key, ['reads', index])])))
     const call = (state: State): E.Either<Fault, unknown> =>
-      E.tryCatch(
-        () => predicate?.(freeze(state, true)),
-        (thrown) => ({ code: 'EFFECT_FAILED', message: messageOf(thrown) }),
-      )
+      callUserCode('EFFECT_FAILED', () => predicate?.(takeSnapshot(state)))
     return {
       question: andThen(seen, (state) => E.right({ predicate: name, choices, state })),
       run: andThen(andThen(andThen(seen, call), choose), (taken) => answered(taken)),

@@ -1,14 +1,15 @@
 // The cache is the host's, so a look-up is a request, and so is keeping a result.
 import * as E from 'fp-ts/lib/Either.js'
-import { ask, done, type Executor, type Result, type Snapshot } from '../../machine/model/executor.js'
+import { ask, done, type Result, type Snapshot } from '../../machine/model/executor.js'
+import type { Executor } from '../../machine/model/graph.js'
 import * as C from '../../value/codec.js'
-import { canonical, type MaybeJson, type Json } from '../../value/json.js'
+import { canonical, type Json, type MaybeJson } from '../../value/json.js'
 import { andThen, type Evaluate, type NodeExecutor } from '../define.js'
-import { alsoAsking, mapOutcomes } from './map-outcomes.js'
+import { alsoAsking, mapOutcomes } from './intercept.js'
 
 const Kept = C.shape({ result: C.shape({ answer: C.json }, { meta: C.json }) }, { label: C.text })
 
-const requestOf = ({ run }: Executor): Evaluate<Json> =>
+const firstRequest = ({ run }: Executor): Evaluate<Json> =>
   andThen(run, (outcome) =>
     E.right(outcome.kind === 'ask' ? outcome.request : outcome.kind === 'spawn' ? outcome.items : null),
   )
@@ -16,7 +17,7 @@ const requestOf = ({ run }: Executor): Evaluate<Json> =>
 /** Reuses the `result` of an effect that had the same question within `ttl` seconds. With 0, nothing is kept. */
 export function caching(inner: NodeExecutor, id: string, ttl: Evaluate<number>): NodeExecutor {
   // The key is the question's whole text, not a hash of it, so two questions can never share an answer.
-  const keyOf = andThen(inner.question ?? requestOf(inner), (question, { prefix }) =>
+  const readKey = andThen(inner.question ?? firstRequest(inner), (question, { prefix }) =>
     E.right(canonical([prefix + id, question])),
   )
 
@@ -25,9 +26,9 @@ export function caching(inner: NodeExecutor, id: string, ttl: Evaluate<number>):
     otherwise: () => Result,
     request: (key: string, seconds: number) => Result,
   ): Result =>
-    andThen(ttl, (seconds) => (seconds === 0 ? otherwise() : andThen(keyOf, (key) => request(key, seconds))(snapshot)))(
-      snapshot,
-    )
+    andThen(ttl, (seconds) =>
+      seconds === 0 ? otherwise() : andThen(readKey, (key) => request(key, seconds))(snapshot),
+    )(snapshot)
 
   const keeping = mapOutcomes(inner, (outcome, snapshot) => {
     if (outcome.kind !== 'done' || !outcome.result || outcome.writes.length > 0) return E.right(outcome)
@@ -45,6 +46,7 @@ export function caching(inner: NodeExecutor, id: string, ttl: Evaluate<number>):
   return {
     ...keeping,
     asks: alsoAsking(inner, 'cache'),
+    skipsSizeCheck: ({ kind }) => kind === 'cache',
     run: (snapshot) =>
       ifCaching(
         snapshot,

@@ -3,13 +3,13 @@ import * as E from 'fp-ts/lib/Either.js'
 import { done } from '../../machine/model/executor.js'
 import * as C from '../../value/codec.js'
 import type { JsonObject } from '../../value/json.js'
-import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
-import { caching } from './cache.js'
-import { type NodeContext, type NodeDefinition, type NodeExecutor, readAll } from '../define.js'
-import { mapOutcomes } from './map-outcomes.js'
-import { retrying } from './retry.js'
 import { assignmentsOf, compileWrites } from '../compile/assignments.js'
+import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
 import { answerAt } from '../compile/terms.js'
+import { type NodeContext, type NodeDefinition, type NodeExecutor, readAll } from '../define.js'
+import { caching } from './cache.js'
+import { mapOutcomes } from './intercept.js'
+import { retrying } from './retry.js'
 
 /** A node's id, or a list of ids for parallel branches. */
 export const Targets = C.either(C.leaf<string>('a node id', { type: 'string' }, C.text.is), C.list(C.text))

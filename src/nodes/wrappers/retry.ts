@@ -1,7 +1,9 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { ask, type Executor } from '../../machine/model/executor.js'
+import { ask } from '../../machine/model/executor.js'
+import type { Executor } from '../../machine/model/graph.js'
 import type { Evaluate } from '../define.js'
-import { alsoAsking } from './map-outcomes.js'
+import { alsoAsking } from './intercept.js'
+import { REQUEST_INDEX } from './request-index.js'
 
 export interface RetryPolicy {
   /** In all, the first included. */
@@ -18,6 +20,7 @@ const ATTEMPT = 'retry.attempt'
 export const retrying = <X extends Executor>(inner: X, { attempts, delay, factor }: RetryPolicy): X => {
   const outer: Partial<Executor> = {
     asks: alsoAsking(inner, 'timer'),
+    clearsOnReopen: [ATTEMPT],
     receive: (snapshot, answer, request, memory) =>
       !inner.receive || (request.kind === 'timer' && 'attempt' in request.payload)
         ? inner.run(snapshot)
@@ -32,7 +35,8 @@ export const retrying = <X extends Executor>(inner: X, { attempts, delay, factor
       const first = delay(snapshot)
       if (E.isLeft(first)) return first
       const seconds = failure.retry ?? Math.min(first.right * factor ** (attempt - 1) || 0, Number.MAX_SAFE_INTEGER)
-      return ask('timer', { seconds, attempt: attempt + 1 }, { [ATTEMPT]: attempt + 1 })
+      const afresh = { [ATTEMPT]: attempt + 1, ...(REQUEST_INDEX in memory && { [REQUEST_INDEX]: 0 }) }
+      return ask('timer', { seconds, attempt: attempt + 1 }, afresh)
     },
   }
   return { ...inner, ...outer }

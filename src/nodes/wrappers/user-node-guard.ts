@@ -1,89 +1,99 @@
-// The border around a node type of the user's own. It sees only frozen values, and what it gives back is checked and
+// The guard around a node type of the user's own. It sees only frozen values, and what it gives back is checked and
 // copied, so no mistake of its own can change a snapshot or put into a run what is not JSON.
 import * as E from 'fp-ts/lib/Either.js'
+import { pipe } from 'fp-ts/lib/function.js'
 import { freeze } from 'immer'
-import { Retry } from '../../machine/answers.js'
-import type { Entry, Failure, Outcome } from '../../machine/model/executor.js'
+import { FailureCodec, WriteCodec } from '../../machine/model/codecs.js'
+import type { Failure, Outcome, Result, Snapshot } from '../../machine/model/executor.js'
+import { callExecutor } from '../../machine/step/execute.js'
 import { isReserved } from '../../state/field.js'
-import { copyJson } from '../../value/copy-json.js'
+import { takeSnapshot } from '../../state/working-copy.js'
 import * as C from '../../value/codec.js'
-import { fail } from '../../value/fault.js'
+import { copyJson } from '../../value/copy-json.js'
+import { callUserCode, fail, flatMap } from '../../value/fault.js'
 import { showPath } from '../../value/finding.js'
-import { quote } from '../../value/json.js'
+import { pickKeys, quote } from '../../value/json.js'
 import { MAX_NESTING } from '../../value/measure.js'
 import type { NodeExecutor } from '../define.js'
-import { mapOutcomes } from './map-outcomes.js'
+import { intercept } from './intercept.js'
+import { numberRequests, REQUEST_INDEX } from './request-index.js'
 
-const OutcomeShape: C.Codec<Outcome> = C.either(
-  C.shape(
-    { kind: C.exactly('done'), writes: C.list(C.shape({ key: C.text, value: C.json }, { reset: C.flag })) },
+const OutcomeCodec: C.Codec<Outcome> = C.tagged('kind', {
+  done: C.shape(
+    { kind: C.exactly('done'), writes: C.list(WriteCodec) },
     { label: C.text, notes: C.object, result: C.shape({ answer: C.json }, { meta: C.json }) },
   ),
-  C.either(
-    C.shape(
-      { kind: C.exactly('ask'), request: C.shape({ kind: C.name, payload: C.object }, {}) },
-      { memory: C.object },
-    ),
-    C.shape({ kind: C.exactly('spawn'), items: C.list(C.json) }, { concurrency: C.integer(1), memory: C.object }),
+  ask: C.shape(
+    { kind: C.exactly('ask'), request: C.shape({ kind: C.name, payload: C.object }, {}) },
+    { memory: C.object },
   ),
-)
-const FailureShape: C.Codec<Failure> = C.shape(
-  { code: C.name, message: C.text },
-  { node: C.text, answerCode: C.text, retry: Retry },
-)
-const EntryShape: C.Codec<Entry> = C.shape({ state: C.object }, {})
+  spawn: C.shape({ kind: C.exactly('spawn'), items: C.list(C.json) }, { concurrency: C.integer(1), memory: C.object }),
+})
+const EntryCodec = C.shape({ state: C.object }, {})
 
 /** The levels that an outcome puts around a value. */
 const WRAPPING = 4
 
-function checked<A>(codec: C.Codec<A>, outside: unknown): E.Either<Failure, A> {
-  const copy = copyJson(outside, 'What the node gave', 'TYPE_MISMATCH', MAX_NESTING + WRAPPING)
-  if (E.isLeft(copy)) return copy
-  const decoded = C.decode(codec, copy.right)
-  if (E.isRight(decoded)) return decoded
-  const [misfit] = decoded.left
-  return fail(
-    'NODE_INVALID',
-    `What the node gave is malformed at ${quote(showPath(misfit?.path ?? []))}. ${misfit?.message}`,
+const copyAs = <A>(codec: C.Codec<A>, outside: unknown): E.Either<Failure, A> =>
+  pipe(
+    copyJson(outside, 'What the node gave', 'TYPE_MISMATCH', MAX_NESTING + WRAPPING),
+    flatMap((copy) =>
+      pipe(
+        C.decodeFirst(codec, copy),
+        E.orElseW(({ path, message }) =>
+          fail('NODE_INVALID', `What the node gave is malformed at ${quote(showPath(path))}. ${message}`),
+        ),
+      ),
+    ),
+  )
+
+/** Calls one of the user's functions on a frozen snapshot, and checks what it gives. */
+const callGuarded = <A>(
+  codec: C.Codec<A>,
+  snapshot: Snapshot,
+  call: (frozen: Snapshot) => E.Either<Failure, A> | undefined,
+): E.Either<Failure, A> => {
+  const frozen = freeze({ ...snapshot, state: takeSnapshot(snapshot.state) }, true)
+  return pipe(
+    callUserCode('EFFECT_FAILED', () => call(frozen)),
+    flatMap((result) => {
+      if (result?._tag === 'Right') return copyAs(codec, result.right)
+      if (result?._tag === 'Left') return E.flatMap(copyAs(FailureCodec, result.left), E.left)
+      return fail('NODE_INVALID', 'A node must return, at once, what `done`, `ask`, `spawn` or `fail` gives.')
+    }),
   )
 }
 
-const bordered =
-  <Args extends unknown[], A>(foreign: (...args: Args) => E.Either<Failure, A>, codec: C.Codec<A>) =>
-  (...args: Args): E.Either<Failure, A> => {
-    const result = foreign(...freeze(args, true)) as E.Either<Failure, A> | undefined
-    if (result?._tag === 'Right') return checked(codec, result.right)
-    if (result?._tag === 'Left') return E.flatMap(checked(FailureShape, result.left), E.left)
-    return fail('NODE_INVALID', 'A node must return, at once, what `done`, `ask`, `spawn` or `fail` gives.')
-  }
+function refuseReservedWrites(outcome: Outcome): Result {
+  const reserved = outcome.kind === 'done' ? outcome.writes.find(({ key }) => isReserved(key)) : undefined
+  if (!reserved) return E.right(outcome)
+  return fail('FIELD_UNKNOWN', `${quote(reserved.key)} cannot be written: keys starting "__" are reserved.`)
+}
 
-export function foreignExecutor({
-  run,
-  receive,
-  recover,
-  refuse,
-  asks,
-  question,
-  children,
-}: NodeExecutor): NodeExecutor {
-  const executor: NodeExecutor = {
+export function guardUserNode({ run, receive, recover, refuse, asks, question, children }: NodeExecutor): NodeExecutor {
+  const inner: NodeExecutor = {
+    run,
+    receive,
+    recover,
     asks,
-    refuse,
-    run: bordered(run, OutcomeShape),
-    receive: receive && bordered(receive, OutcomeShape),
-    recover: recover && bordered(recover, OutcomeShape),
-    question: question && bordered(question, C.json),
+    refuse:
+      refuse &&
+      ((answer, request) => {
+        const refusal = callUserCode('', () => refuse(answer, request))
+        return E.isLeft(refusal) ? refusal.left.message : refusal.right
+      }),
+    question: question && ((snapshot) => callGuarded(C.json, snapshot, question)),
     children: children && {
       graph: children.graph,
-      enter: bordered(children.enter, EntryShape),
-      leave: bordered(children.leave, C.json),
-      gather: bordered(children.gather, OutcomeShape),
+      enter: (parent, item, index) => callGuarded(EntryCodec, parent, (frozen) => children.enter(frozen, item, index)),
+      leave: (child) => callGuarded(C.json, child, children.leave),
+      gather: children.gather,
     },
   }
-  return mapOutcomes(executor, (outcome) => {
-    const reserved = outcome.kind === 'done' ? outcome.writes.find(({ key }) => isReserved(key)) : undefined
-    return reserved
-      ? fail('FIELD_UNKNOWN', `${quote(reserved.key)} cannot be written: keys starting "__" are reserved.`)
-      : E.right(outcome)
+  const guarded = intercept(inner, (snapshot, task) => {
+    const frozenTask = freeze({ ...task, memory: pickKeys(task.memory, (key) => key !== REQUEST_INDEX) }, true)
+    const result = callGuarded(OutcomeCodec, snapshot, (frozen) => callExecutor(inner, frozen, frozenTask))
+    return E.flatMap(result, refuseReservedWrites)
   })
+  return numberRequests(guarded)
 }

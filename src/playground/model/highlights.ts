@@ -26,7 +26,7 @@ function* walkFrames(sited: LiveFrame): Iterable<LiveFrame> {
     const node = sited.graph.nodes.get(task.node)
     const children = node?.executor.children
     if (task.phase !== 'spawned' || !children) continue
-    const prefix = children.inline ? sited.prefix : `${sited.prefix}${node.name ?? node.id}/`
+    const prefix = node.facts.forks ? sited.prefix : `${sited.prefix}${node.name ?? node.id}/`
     for (const { frame } of task.brood.live) yield* walkFrames({ ...frame, graph: children.graph(), prefix })
   }
 }

@@ -58,7 +58,7 @@ export const takesNumber = ({ at: [setting] }: SettingRow, dialect: string | und
 
 /** `more` names what an open state is known to hold, beside the fields that its workflow uses. */
 function listFields(graph: Graph, more: readonly string[]): EditorField[] {
-  const { fields, open } = graph.schema
+  const { fields, open } = graph.declared ?? graph.schema
   const declared = [...fields].map(([name, { type, reducer }]) => ({
     name,
     help: reducer === 'replace' ? type : `${type}, ${reducer}`,

@@ -1,17 +1,19 @@
 // Running another workflow. It gets only the rows of `state_map` and a message, and gives back only text.
 import * as E from 'fp-ts/lib/Either.js'
-import { type ChildSpec, spawn } from '../../../machine/model/executor.js'
 import type { Term } from '../../../analysis/facts.js'
+import { spawn } from '../../../machine/model/executor.js'
+import type { ChildSpec } from '../../../machine/model/graph.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
+import { readAll } from '../../../nodes/define.js'
 import { isReserved } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { fail } from '../../../value/fault.js'
-import { isList, type Json, getOwn, pickKeys, quote } from '../../../value/json.js'
+import { getOwn, isList, type Json, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { memberOf, trim } from '../values.js'
-import { defineKind, outputOf, TEXT, wrote } from './define.js'
 import { compileMessage, compileValue, type Setting, unlessBlank } from './compile-settings.js'
+import { defineKind, outputOf, TEXT, wrote } from './define.js'
 
 export const runWorkflow = defineKind(
   { message: Scalar, state_map: C.json, output_mode: C.json, output_key: Scalar },
@@ -26,15 +28,16 @@ export const runWorkflow = defineKind(
     })
     given.push(['input', compileMessage(context, unlessBlank(message), 'message')])
 
+    const readState = readAll(Object.fromEntries(given.map(([key, { read }]) => [key, read])))
     const children: ChildSpec = {
       graph: callee.graph,
-      enter(snapshot) {
-        const state = Object.fromEntries(given.map(([key, { read }]) => [key, read(snapshot)]))
-        const why = callee.whyInvalid()
-        return why === undefined
-          ? E.right({ state })
-          : fail('WORKFLOW_INVALID', `The workflow ${quote(id)} is invalid. ${why}`)
-      },
+      enter: (snapshot) =>
+        E.flatMap(readState(snapshot), (state) => {
+          const why = callee.whyInvalid()
+          return why === undefined
+            ? E.right({ state })
+            : fail('WORKFLOW_INVALID', `The workflow ${quote(id)} is invalid. ${why}`)
+        }),
       leave({ state }) {
         const reply = output_mode === 'state' ? undefined : getOwn(state, 'reply')
         return E.right(anyText(reply === undefined ? pickKeys(state, (key) => !isReserved(key)) : reply))

@@ -1,24 +1,24 @@
-// Compiling the settings that read the state. The results may `abort`; the machine turns that into the node's fault.
+// Compiling the settings that read the state.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Snapshot } from '../../../machine/model/executor.js'
 import type { Lookup, Term } from '../../../analysis/facts.js'
-import { lookupsIn, textTerm } from '../../../nodes/compile/terms.js'
-import type { State } from '../../../state/field.js'
+import type { Snapshot } from '../../../machine/model/executor.js'
 import { type Budgets, shortenTo } from '../../../nodes/compile/budgets.js'
-import { compileText, type CompileOptions } from '../../../template/compile.js'
+import { lookupsIn, textTerm } from '../../../nodes/compile/terms.js'
+import { always, andThen, type Evaluate } from '../../../nodes/define.js'
+import { type CompileOptions, compileText } from '../../../template/compile.js'
 import type { Part } from '../../../template/syntax.js'
-import { abort } from '../../../value/fault.js'
+import { fail } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
-import { type MaybeJson, type Json, getOwn } from '../../../value/json.js'
+import { getOwn, type Json, type MaybeJson } from '../../../value/json.js'
 import { segment } from '../../../value/path.js'
 import { placeOf } from '../document.js'
-import { plainText } from '../print.js'
+import { anyText, castToText } from '../print.js'
 import { warnOfInertPlaceholders, warnOfStrayBraces } from '../warnings/placeholders.js'
 import type { Context } from './define.js'
 
 /** A compiled setting, and how its value is made. */
 export interface Setting<A> {
-  readonly read: (snapshot: Snapshot) => A
+  readonly read: Evaluate<A>
   readonly term: Term
 }
 
@@ -31,12 +31,8 @@ const RUN_KEYS: Readonly<Record<string, (snapshot: Snapshot, node: string) => st
 
 function rendering(parts: readonly Part[], style: CompileOptions, node: string): Setting<string>['read'] {
   const broken = parts.find((part) => part.kind === 'broken')
-  if (broken) return () => abort('TEMPLATE_REF_INVALID', broken.problem.message)
-  const compiled = compileText(parts, style)
-  const fill = (state: State): string => {
-    const text = compiled(state)
-    return E.isLeft(text) ? abort(text.left.code, text.left.message) : text.right
-  }
+  if (broken) return () => fail('TEMPLATE_REF_INVALID', broken.problem.message)
+  const fill = compileText(parts, style)
   if (!parts.some((part) => part.kind === 'reference' && getOwn(RUN_KEYS, part.path[0]?.key ?? '')))
     return ({ state }) => fill(state)
   return (snapshot) => {
@@ -54,7 +50,7 @@ export function noteRead(context: Context, path: readonly string[], setting: Doc
 
 /** A top-level key by its literal name, dots and all. */
 export function compileKey(context: Context, key: string, setting: DocumentPath, optional = false): Setting<Json> {
-  return { read: ({ state }) => getOwn(state, key) ?? null, term: noteRead(context, [key], setting, optional) }
+  return { read: ({ state }) => E.right(getOwn(state, key) ?? null), term: noteRead(context, [key], setting, optional) }
 }
 
 export function compileTemplate(
@@ -79,10 +75,10 @@ export function compileTemplate(
 export function compileValue(context: Context, value: Json, setting: DocumentPath): Setting<Json> {
   if (typeof value === 'string') return compileTemplate(context, value, setting)
   warnOfInertPlaceholders(context, value, setting, 'Only a value that is itself text is rendered.')
-  return { read: () => value, term: { kind: 'constant', value } }
+  return { read: always(value), term: { kind: 'constant', value } }
 }
 
-const inputOf = (state: State): string => plainText(getOwn(state, 'input'), 'The key "input"')
+const readInput: Evaluate<string> = ({ state }) => castToText(getOwn(state, 'input'), 'The key "input"')
 
 /** Without a template of its own a node takes the state's `input` as one, so placeholders in it are filled in. */
 export function compileMessage(
@@ -91,14 +87,15 @@ export function compileMessage(
   setting: string,
   budgets?: Budgets,
 ): Setting<string> {
-  if (source !== undefined) return compileTemplate(context, plainText(source), [setting], budgets)
+  if (source !== undefined) return compileTemplate(context, anyText(source), [setting], budgets)
   const { language, node } = context
   return {
-    read: (snapshot) =>
-      rendering(language.parse(inputOf(snapshot.state)), { language, shorten: shortenTo(budgets) }, node.id)(snapshot),
+    read: andThen(readInput, (input, snapshot) =>
+      rendering(language.parse(input), { language, shorten: shortenTo(budgets) }, node.id)(snapshot),
+    ),
     term: { kind: 'text', parts: [noteRead(context, ['input'], [])] },
   }
 }
 
 /** For the settings in which "" counts as absent. */
-export const unlessBlank = (setting: MaybeJson): string | undefined => plainText(setting) || undefined
+export const unlessBlank = (setting: MaybeJson): string | undefined => anyText(setting) || undefined

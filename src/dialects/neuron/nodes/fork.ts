@@ -1,36 +1,29 @@
 // A fork runs its branches as child frames, in rounds. A round runs every unfinished branch as far as it can go. If
 // some came to a person, the first is asked, and the next round continues that branch and starts the others afresh.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Entry, type ChildSpec, type Result, type Snapshot, spawn } from '../../../machine/model/executor.js'
+import { done, type Result, type Snapshot, spawn } from '../../../machine/model/executor.js'
+import type { ChildSpec, Entry } from '../../../machine/model/graph.js'
 import { LOOP_COUNTS } from '../../../nodes/types/loop.js'
+import { numberRequests } from '../../../nodes/wrappers/request-index.js'
 import type { State } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
-import { abort } from '../../../value/fault.js'
-import { type Json, type JsonList, type JsonObject, getOwn, pickKeys } from '../../../value/json.js'
+import { fail, type Fault } from '../../../value/fault.js'
+import { type Json, type JsonList, type JsonObject, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
-import { notesOf, Question } from '../schedule.js'
+import { BranchEnd, BranchResults, NextNode, NodesRun, OpenQuestion, Reply } from '../notes.js'
 import { strictlyEqual } from '../values.js'
 import { branchesOf, joinOf, targetOn } from '../wiring.js'
-import { askPerson, replyIn, replyKeyOf } from './human.js'
 import { defineKind, type Kind, outputOf, write } from './define.js'
-
-const Changes = C.list(C.shape({ key: C.text, value: C.json }, {}))
-
-/** `finished` is in the order in which the changes are written. */
-const Memory = C.shape(
-  {},
-  {
-    finished: C.list(C.shape({ handle: C.text, changes: Changes }, {})),
-    paused: C.shape({ question: Question, state: C.object }, {}),
-  },
-)
-
-/** How a branch begins. Without `state` it has the one from before the fork. */
-const Start = C.shape({ at: C.text }, { state: C.object, reply: C.text })
-const Endings = C.list(C.shape({ state: C.object }, { question: Question }))
-
-const recalled = <A>(codec: C.Codec<A>, value: Json): A =>
-  codec.is(value) ? value : abort('RUN_INVALID', 'What the run holds of a fork is damaged.')
+import {
+  type Changes,
+  decodeForkData,
+  decodeMemory,
+  EndingsCodec,
+  type Memory,
+  renameForkData,
+  StartCodec,
+} from './fork-data.js'
+import { askPerson, replyIn, replyKeyOf } from './human.js'
 
 /** Studio's own keys that never count as a change. */
 const VOLATILE = new Set([
@@ -42,12 +35,12 @@ const VOLATILE = new Set([
   '__human_passthrough',
 ])
 
-const changesFrom = (before: State, after: State): C.TypeOf<typeof Changes> =>
+const changesFrom = (before: State, after: State): Changes =>
   Object.entries(after)
     .filter(([key, value]) => !VOLATILE.has(key) && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
     .map(([key, value]) => ({ key, value }))
 
-function resultOf(changes: C.TypeOf<typeof Changes>): Json {
+function resultOf(changes: Changes): Json {
   const [only] = changes
   if (changes.length < 2) return only ? only.value : []
   return Object.fromEntries(changes.map(({ key, value }) => [key, value]))
@@ -59,24 +52,27 @@ export const fork: Kind = (context) => {
   const join = joinOf(node)
   const onward = targetOn(node, 'default') === undefined ? [] : [join]
 
-  function unfinished({ finished = [] }: C.TypeOf<typeof Memory>): typeof branches {
+  function unfinished({ finished = [] }: Memory): typeof branches {
     const handles = new Set(finished.map(({ handle }) => handle))
     return branches.filter(({ handle }) => !handles.has(handle))
   }
 
   const afresh = (edges: typeof branches): JsonList => edges.map(({ target }) => ({ at: entryOf(target) }))
 
-  function enter({ state: before }: Snapshot, item: Json): Entry {
-    const { at, state = before, reply } = recalled(Start, item)
-    return { state, at: [at], notes: reply === undefined ? { join, ran: 0 } : { join, ran: 1, reply } }
+  function enter({ state: before }: Snapshot, item: Json): E.Either<Fault, Entry> {
+    const start = decodeForkData(StartCodec, item)
+    if (E.isLeft(start)) return start
+    const { at, state = before, reply } = start.right
+    if (!context.graph().nodes.has(at)) return fail('RUN_INVALID', `A branch begins at ${quote(at)}, which is no node.`)
+    const count = reply === undefined ? NodesRun.write(0) : { ...NodesRun.write(1), ...Reply.write(reply) }
+    return E.right({ state, notes: { ...NextNode.write([at]), ...BranchEnd.write(join), ...count } })
   }
 
-  function gather(snapshot: Snapshot, results: JsonList, remembered: JsonObject): Result {
-    const memory = recalled(Memory, remembered)
+  function gather(snapshot: Snapshot, endings: C.TypeOf<typeof EndingsCodec>, memory: Memory): Result {
     const finished = [...(memory.finished ?? [])]
     const edges = unfinished(memory)
     let paused: typeof memory.paused
-    for (const [index, { state, question }] of recalled(Endings, results).entries()) {
+    for (const [index, { state, question }] of endings.entries()) {
       // The changes of the branch that went on are counted from its pause, so what it wrote before is lost.
       const before = (index === 0 && memory.paused?.state) || snapshot.state
       if (question) paused ??= { question, state }
@@ -87,14 +83,13 @@ export const fork: Kind = (context) => {
     const ordered = Object.fromEntries(branches.map(({ handle }) => [handle, byHandle.get(handle) ?? null]))
     return done({
       writes: finished.flatMap(({ changes }) => changes),
-      notes: { onward, results: ordered, ...(memory.paused && { ran: 1 }) },
+      notes: { ...NextNode.write(onward), ...BranchResults.write(ordered), ...(memory.paused && NodesRun.write(1)) },
     })
   }
 
-  function goOn({ state: before }: Snapshot, reply: string, remembered: JsonObject): Result {
-    const memory = recalled(Memory, remembered)
+  function goOn({ state: before }: Snapshot, reply: string, memory: Memory): Result {
     const person = canvas.nodes.get(memory.paused?.question.node ?? '')
-    if (!memory.paused || !person) return abort('RUN_INVALID', 'The run does not say which branch of a fork waits.')
+    if (!memory.paused || !person) return fail('RUN_INVALID', 'The run does not say which branch of a fork waits.')
     // Studio does not save the volatile keys with a paused branch.
     const state = { ...before, ...pickKeys(memory.paused.state, (key) => !VOLATILE.has(key)) }
     const continued: JsonObject =
@@ -106,24 +101,31 @@ export const fork: Kind = (context) => {
 
   const children: ChildSpec = {
     graph: context.graph,
-    inline: true,
-    enter: (snapshot, item) => E.right(enter(snapshot, item)),
+    namespace: '',
+    enter,
     leave({ state, notes }) {
-      const { question } = notesOf(notes)
+      const question = OpenQuestion.read(notes)
       return E.right({ state, ...(question && { question }) })
     },
-    gather,
+    gather: (snapshot, results, remembered) =>
+      E.flatMap(decodeMemory(remembered), (memory) =>
+        E.flatMap(decodeForkData(EndingsCodec, results), (endings) => gather(snapshot, endings, memory)),
+      ),
+    rename: renameForkData,
   }
   return {
-    executor: {
+    forks: true,
+    executor: numberRequests({
       children,
       asks: ['human'],
       run: () => spawn(afresh(branches), 1),
       receive: (snapshot, answer, request, memory) =>
-        E.flatMap(replyIn(answer, request), (reply) => goOn(snapshot, reply, memory)),
+        E.flatMap(replyIn(answer, request), (reply) =>
+          E.flatMap(decodeMemory(memory), (own) => goOn(snapshot, reply, own)),
+        ),
       // It mends nothing. Having one makes the other branches run when one has failed.
       recover: (_, failure) => E.left(failure),
-    },
+    }),
   }
 }
 
@@ -132,7 +134,7 @@ export const join = defineKind({ output_key: Scalar }, (_, context) => {
   return {
     executor: {
       run: ({ notes }) =>
-        done({ writes: [write(output.key, getOwn(notes, 'results') ?? [])], notes: { results: null } }),
+        done({ writes: [write(output.key, BranchResults.read(notes) ?? [])], notes: BranchResults.write(null) }),
     },
     writes: [output],
     waits: true,

@@ -8,30 +8,26 @@ import {
   type Result,
   type Snapshot,
 } from '../../../machine/model/executor.js'
-import { failureOf } from '../../../nodes/compile/request-node.js'
+import { toFailure } from '../../../nodes/compile/request-node.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
-import type * as C from '../../../value/codec.js'
-import { type JsonObject, getOwn, quote } from '../../../value/json.js'
+import { andThen } from '../../../nodes/define.js'
+import { getOwn, type JsonObject, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
+import { NodesRun, OpenQuestion, type Question, Reply } from '../notes.js'
 import { anyText, plainText } from '../print.js'
-import { notesOf, type Question } from '../schedule.js'
-import { type Context, defineKind, outputOf, TEXT, write } from './define.js'
 import { compileTemplate } from './compile-settings.js'
+import { type Context, defineKind, outputOf, TEXT, write } from './define.js'
 
 export const replyKeyOf = (context: Context): string => outputOf(context, 'human_response', TEXT).key
 
-export function askPerson(
-  { prefix }: Snapshot,
-  { node, prompt }: C.TypeOf<typeof Question>,
-  memory?: JsonObject,
-): Result {
+export function askPerson({ prefix }: Snapshot, { node, prompt }: Question, memory?: JsonObject): Result {
   if (prefix === '') return E.right({ kind: 'ask', request: { kind: 'human', payload: { prompt }, node }, memory })
   const message = `${quote(node)} asks a person, which Studio does not allow in a child workflow. Ask in the parent.`
   return E.left({ code: 'NODE_INVALID', message, node: prefix + node })
 }
 
 export const replyIn = (answer: Answer, { node }: Request): E.Either<Failure, string> =>
-  'fail' in answer ? E.left({ ...failureOf(answer), node }) : E.right(anyText(answer.ok))
+  'fail' in answer ? E.left({ ...toFailure(answer), node }) : E.right(anyText(answer.ok))
 
 export const human = defineKind({ prompt: Scalar, output_key: Scalar }, (settings, context) => {
   const { id, at } = context.node
@@ -39,19 +35,24 @@ export const human = defineKind({ prompt: Scalar, output_key: Scalar }, (setting
   const key = replyKeyOf(context)
   const store = (reply: string, notes: JsonObject): Result => done({ writes: [write(key, reply)], notes })
   return {
-    prelude: (snapshot) =>
+    prelude: andThen(prompt.read, (text, { state }) =>
       done({
-        writes: (getOwn(snapshot.state, key) ?? '') === '' ? [] : [write(key, null)],
-        notes: { question: { node: id, prompt: prompt.read(snapshot) } },
+        writes: (getOwn(state, key) ?? '') === '' ? [] : [write(key, null)],
+        notes: OpenQuestion.write({ node: id, prompt: text }),
       }),
+    ),
     executor: {
       asks: ['human'],
       run(snapshot) {
-        const { reply, question = { node: id, prompt: prompt.read(snapshot) } } = notesOf(snapshot.notes)
-        return reply === undefined ? askPerson(snapshot, question) : store(reply, { reply: null })
+        const [reply, question] = [Reply.read(snapshot.notes), OpenQuestion.read(snapshot.notes)]
+        if (reply !== undefined) return store(reply, Reply.write(null))
+        if (question) return askPerson(snapshot, question)
+        return E.flatMap(prompt.read(snapshot), (text) => askPerson(snapshot, { node: id, prompt: text }))
       },
       receive: (_, answer, request) =>
-        E.flatMap(replyIn(answer, request), (reply) => store(reply, { question: null, ran: 0 })),
+        E.flatMap(replyIn(answer, request), (reply) =>
+          store(reply, { ...OpenQuestion.write(null), ...NodesRun.write(0) }),
+        ),
     },
     answer: TEXT,
     writes: [outputOf(context, 'human_response', answerAt(at))],

@@ -1,21 +1,23 @@
 // Nodes that ask a model.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Executor, type Result } from '../../../machine/model/executor.js'
 import type { Term } from '../../../analysis/facts.js'
+import { done, type Result } from '../../../machine/model/executor.js'
+import type { Executor } from '../../../machine/model/graph.js'
+import type { Budgets } from '../../../nodes/compile/budgets.js'
 import { asking } from '../../../nodes/compile/request-node.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
-import type { Budgets } from '../../../nodes/compile/budgets.js'
+import { andThen } from '../../../nodes/define.js'
 import { fail } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
-import { describe, type MaybeJson, type Json, type JsonObject, pickKeys } from '../../../value/json.js'
+import { describe, type Json, type JsonObject, type MaybeJson, pickKeys } from '../../../value/json.js'
 import { toolsOf } from '../bindings.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { isSaved } from '../validate.js'
 import { asWhole, isContainer, isTruthy, memberOf, trim } from '../values.js'
 import { choicesOf } from '../wiring.js'
-import { type Context, defineKind, doomed, type Lowered, outputOf, storing, TEXT, write, wrote } from './define.js'
 import { compileMessage, type Setting, unlessBlank } from './compile-settings.js'
+import { type Context, defineKind, doomed, type Lowered, outputOf, storing, TEXT, write, wrote } from './define.js'
 
 /** The settings that mean something only to a handler. */
 const OPTIONS = new Set(['provider', 'output_class', 'intents', 'agent_id', 'agent_ref', 'require_tool_approval'])
@@ -32,7 +34,7 @@ function prompting(
   const approval = isTruthy(memberOf(saved, 'require_tool_approval')) && { require_tool_approval: true }
   const options = { ...pickKeys(node.settings, (key) => OPTIONS.has(key)), ...approval }
   const fixed = { ...(system && { system }), ...(model && { model }), ...more, options }
-  return asking({ kind, payload: (snapshot) => E.right({ prompt: prompt.read(snapshot), ...fixed }) })
+  return asking({ kind, payload: andThen(prompt.read, (text) => E.right({ prompt: text, ...fixed })) })
 }
 
 /** The real schema is a PHP class, which a handler finds by `options.output_class`. */

@@ -1,17 +1,18 @@
 import * as E from 'fp-ts/lib/Either.js'
-import type { Result, Snapshot } from '../../../machine/model/executor.js'
 import type { Term } from '../../../analysis/facts.js'
+import type { Result } from '../../../machine/model/executor.js'
+import { CHUNK_SEPARATOR } from '../../../nodes/compile/budgets.js'
 import { asking } from '../../../nodes/compile/request-node.js'
+import { andThen } from '../../../nodes/define.js'
 import type { Hit } from '../../../nodes/payloads.js'
 import { asHits } from '../../../nodes/types/retrieve.js'
-import { CHUNK_SEPARATOR } from '../../../nodes/compile/budgets.js'
 import * as C from '../../../value/codec.js'
 import type { JsonObject } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { asInteger, isTruthy, memberOf, realOf, trim } from '../values.js'
-import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './define.js'
 import { compileMessage, unlessBlank } from './compile-settings.js'
+import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './define.js'
 
 const scoreOf = (hit: Hit | undefined): number => realOf(hit?.score) ?? 0
 
@@ -44,10 +45,10 @@ export const rag = defineKind(
     const top_k = Math.max(asInteger(settings.top_k === '' ? 5 : (settings.top_k ?? 5)), 1)
     const threshold = realOf(settings.threshold)
 
-    function store(snapshot: Snapshot, hits: readonly Hit[]): Result {
+    function store(text: string, hits: readonly Hit[]): Result {
       const kept = hits.filter((hit) => scoreOf(hit) >= (threshold ?? -Infinity)).slice(0, top_k)
       return wrote(output.key, {
-        query: query.read(snapshot),
+        query: text,
         results: kept.map(resultOf),
         context: kept.map(({ text }) => text).join(CHUNK_SEPARATOR),
         knowledge_base_id: asInteger(base),
@@ -58,11 +59,10 @@ export const rag = defineKind(
 
     const fixed = { source: anyText(base), top_k, ...(threshold !== undefined && { options: { threshold } }) }
     const retrieval = storing(
-      asking({ kind: 'retrieve', payload: (snapshot) => E.right({ query: trim(query.read(snapshot)), ...fixed }) }),
-      (ok, snapshot) => E.flatMap(asHits(ok), (hits) => store(snapshot, hits)),
+      asking({ kind: 'retrieve', payload: andThen(query.read, (text) => E.right({ query: trim(text), ...fixed })) }),
+      (ok, snapshot) => E.flatMap(asHits(ok), (hits) => E.flatMap(query.read(snapshot), (text) => store(text, hits))),
     )
-    const run = (snapshot: Snapshot): Result =>
-      trim(query.read(snapshot)) === '' ? store(snapshot, []) : retrieval.run(snapshot)
+    const run = andThen(query.read, (text, snapshot) => (trim(text) === '' ? store(text, []) : retrieval.run(snapshot)))
     return { ...facts, executor: { ...retrieval, run } }
   },
 )

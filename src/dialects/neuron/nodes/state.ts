@@ -1,15 +1,17 @@
 // Nodes that write the state, wait, or end the run.
-import { done, type Executor } from '../../../machine/model/executor.js'
+import * as E from 'fp-ts/lib/Either.js'
 import type { Term } from '../../../analysis/facts.js'
+import { done } from '../../../machine/model/executor.js'
+import type { Executor } from '../../../machine/model/graph.js'
 import { asking } from '../../../nodes/compile/request-node.js'
-import { always } from '../../../nodes/define.js'
+import { always, andThen } from '../../../nodes/define.js'
 import * as C from '../../../value/codec.js'
 import { type Json, quote } from '../../../value/json.js'
 import { placeOf, Scalar } from '../document.js'
-import { plainText } from '../print.js'
+import { castToText, plainText } from '../print.js'
 import { asInteger, isContainer, trim } from '../values.js'
-import { type Context, defineKind, type Kind, outputOf, storing, TEXT, wrote } from './define.js'
 import { compileKey, compileTemplate, compileValue, type Setting, unlessBlank } from './compile-settings.js'
+import { type Context, defineKind, type Kind, outputOf, storing, TEXT, wrote } from './define.js'
 
 const NOTHING_TO_DO: Executor = { run: () => done() }
 
@@ -19,7 +21,7 @@ export const stop = defineKind({ reply: C.json }, ({ reply }, context) => {
   if (typeof reply !== 'string' || trim(reply) === '') return { executor: NOTHING_TO_DO }
   const { read, term } = compileTemplate(context, reply, ['reply'])
   return {
-    executor: { run: (snapshot) => wrote('reply', read(snapshot)) },
+    executor: { run: andThen(read, (text) => wrote('reply', text)) },
     writes: [{ key: 'reply', term, at: placeOf(context.node, 'reply') }],
   }
 })
@@ -27,17 +29,15 @@ export const stop = defineKind({ reply: C.json }, ({ reply }, context) => {
 function compileAppend(context: Context, key: string, from: string): Setting<Json> {
   const present = compileKey(context, key, ['key'], true)
   const added = compileKey(context, from, ['append_from_key'])
+  const presentText = andThen(present.read, (value) => castToText(value, `To be appended to, ${quote(key)}`))
+  const append = (text: string, more: Json): string =>
+    [text, isContainer(more) ? '' : plainText(more)]
+      .map(trim)
+      .filter((part) => part !== '')
+      .join('\n')
   return {
     term: TEXT,
-    read(snapshot) {
-      const more = added.read(snapshot)
-      const parts = [plainText(present.read(snapshot), `To be appended to, ${quote(key)}`)]
-      if (!isContainer(more)) parts.push(plainText(more))
-      return parts
-        .map(trim)
-        .filter((part) => part !== '')
-        .join('\n')
-    },
+    read: andThen(presentText, (text, snapshot) => E.map((more: Json) => append(text, more))(added.read(snapshot))),
   }
 }
 
@@ -52,7 +52,7 @@ export const setState = defineKind(
         : appended !== undefined
           ? compileAppend(context, output.key, appended)
           : compileValue(context, value, ['value'])
-    return { executor: { run: (snapshot) => wrote(output.key, read(snapshot)) }, writes: [{ ...output, term }] }
+    return { executor: { run: andThen(read, (value) => wrote(output.key, value)) }, writes: [{ ...output, term }] }
   },
 )
 

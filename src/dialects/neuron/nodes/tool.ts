@@ -1,30 +1,32 @@
 // Nodes that call the host's code.
 import * as E from 'fp-ts/lib/Either.js'
-import { ask, type Snapshot } from '../../../machine/model/executor.js'
+import { ask } from '../../../machine/model/executor.js'
 import { asking } from '../../../nodes/compile/request-node.js'
 import { answerAt, UNKNOWN } from '../../../nodes/compile/terms.js'
+import { always, andThen, type Evaluate, readAll } from '../../../nodes/define.js'
 import { isReserved } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
-import { type MaybeJson, isList, type Json, type JsonObject, pickKeys, quote } from '../../../value/json.js'
+import { isList, type Json, type JsonObject, type MaybeJson, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { plainText, toolText } from '../print.js'
-import { warnOfInertPlaceholders } from '../warnings/placeholders.js'
 import { entriesOf, isContainer } from '../values.js'
-import { type Context, defineKind, type Lowered, outputOf, storing, wrote } from './define.js'
+import { warnOfInertPlaceholders } from '../warnings/placeholders.js'
 import { compileKey, unlessBlank } from './compile-settings.js'
+import { type Context, defineKind, type Lowered, outputOf, storing, wrote } from './define.js'
 
 /** Each top-level text that starts with `$` names a key of the state. Nothing is rendered. */
-function compileParameters(context: Context, parameters: MaybeJson): (snapshot: Snapshot) => Json {
-  if (!isContainer(parameters)) return () => ({})
+function compileParameters(context: Context, parameters: MaybeJson): Evaluate<Json> {
+  if (!isContainer(parameters)) return always({})
   warnOfInertPlaceholders(context, parameters, ['parameters'], 'A parameter reads the state as "$key".')
   const members = entriesOf(parameters).map(([name, value], index) => {
     const at = ['parameters', isList(parameters) ? index : name]
     const named = typeof value === 'string' && value.startsWith('$')
-    return { name, read: named ? compileKey(context, value.replace(/^\$+/, ''), at).read : () => value }
+    return { name, read: named ? compileKey(context, value.replace(/^\$+/, ''), at).read : always(value) }
   })
+  const readMembers = readAll(Object.fromEntries(members.map(({ name, read }) => [name, read])))
   return isList(parameters) && members.length > 0
-    ? (snapshot) => members.map(({ read }) => read(snapshot))
-    : (snapshot) => Object.fromEntries(members.map(({ name, read }) => [name, read(snapshot)]))
+    ? andThen(readMembers, (all) => E.right(Object.values(all)))
+    : readMembers
 }
 
 /** A call that never fails the run: a failure is stored as `{error}`. Without `wrapped` the answer is stored as it is. */
@@ -50,7 +52,7 @@ function calling(context: Context, callee: JsonObject, wrapped: boolean): Lowere
   return {
     executor: {
       asks: [type],
-      run: (snapshot) => ask(type, { ...callee, arguments: parameters(snapshot) }),
+      run: andThen(parameters, (given) => ask(type, { ...callee, arguments: given })),
       receive(_, answer) {
         if ('fail' in answer) return wrote(output.key, { error: answer.fail })
         return wrote(output.key, wrapped ? { ...callee, result: toolText(answer.ok) } : answer.ok)

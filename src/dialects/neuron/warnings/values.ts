@@ -1,19 +1,17 @@
 // Reads and rules that what is known of the state's values rules out, by Studio's meaning of the operators.
-import * as E from 'fp-ts/lib/Either.js'
-import { damageOf } from '../../../check/error-suppression.js'
-import { type Shape, shapesIn } from '../../../check/dataflow/abstract-values.js'
-import { type Survey, surveyOf } from '../../../check/indexed-graph.js'
 import type { TestFact } from '../../../analysis/facts.js'
+import { type Shape, shapesIn } from '../../../check/dataflow/abstract-values.js'
+import { damageOf } from '../../../check/error-suppression.js'
+import { type Survey, surveyOf } from '../../../check/indexed-graph.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { isReserved } from '../../../state/field.js'
-import { catchFault } from '../../../value/fault.js'
 import { describe, type Json, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import type { Report } from '../../native/report.js'
 import type { Canvas } from '../document.js'
 import { asInstant } from '../instant.js'
 import { anyText } from '../print.js'
-import { holdsOf, operandOf } from '../rule.js'
+import { findCastFault, holdsOf, operandOf } from '../rule.js'
 import { asNumber, isContainer, lookUp } from '../values.js'
 
 /** The default output keys. Unlike other keys that no node writes, they are hardly meant to come from the input. */
@@ -38,10 +36,7 @@ function warnOfUnwritten(
 }
 
 function whyNever({ subject, operator }: TestFact, rule: Json, shape: Shape): string | undefined {
-  const holds = (found: Json): boolean => {
-    const result = catchFault('', () => E.right(holdsOf(rule, found)))
-    return E.isLeft(result) || result.right
-  }
+  const holds = (found: Json): boolean => findCastFault(rule, found) !== undefined || holdsOf(rule, found)
   const { value, date } = operandOf(rule)
   if (/^[gl]te?$/.test(operator) && (date ? asInstant : asNumber)(value) === undefined)
     return date

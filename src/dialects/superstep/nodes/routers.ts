@@ -1,18 +1,20 @@
 // The nodes that take one of their edges: Condition and For each.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Executor } from '../../../machine/model/executor.js'
-import { andThen } from '../../../nodes/define.js'
+import { done } from '../../../machine/model/executor.js'
+import type { Executor } from '../../../machine/model/graph.js'
 import { UNKNOWN } from '../../../nodes/compile/terms.js'
+import { andThen } from '../../../nodes/define.js'
 import type { FieldType } from '../../../state/field.js'
 import * as C from '../../../value/codec.js'
 import { fail } from '../../../value/fault.js'
-import { describe, isList, type JsonObject, getOwn, quote } from '../../../value/json.js'
+import { describe, isList, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
-import type { Context } from './context.js'
 import type { Draft } from '../document.js'
-import { isFloat, POSITION } from '../fields.js'
+import { isFloat } from '../fields.js'
 import { repeated } from '../layout.js'
 import { matcher, norm } from '../match.js'
+import { Position, positionIn } from '../notes.js'
+import type { Context } from './context.js'
 
 function warnOfLabels({ fields, warn }: Context, name: string, labels: readonly string[]): void {
   const field = fields.get(name)
@@ -67,12 +69,6 @@ const MaxItems = C.integer(1, 1000)
 
 export const maxItemsOf = ({ data: { max_items } }: Draft): number => (MaxItems.is(max_items) ? max_items : 100)
 
-/** How many items a For each has handed out. */
-export function positionIn(notes: JsonObject, id: string): number {
-  const position = getOwn(notes, POSITION + id)
-  return typeof position === 'number' ? position : 0
-}
-
 function checkLoopField(context: Context, key: string, name: string | undefined, types?: readonly FieldType[]): void {
   const field = name === undefined ? undefined : context.fields.get(name)
   if (name === undefined || !field) return
@@ -113,9 +109,9 @@ export function forEach(context: Context): Executor {
         return fail('MAX_ITEMS', `${name} has ${items.length} items, but the "max_items" of ${quote(id)} is ${most}.`)
       const position = positionIn(notes, id)
       const next = items[position]
-      if (next === undefined) return done({ label: 'done', notes: { [POSITION + id]: 0 } })
+      if (next === undefined) return done({ label: 'done', notes: Position.of(id).write(0) })
       const writes = [...writeItem(next), ...writeIndex(position)]
-      return done({ label: 'each', writes, notes: { [POSITION + id]: position + 1 } })
+      return done({ label: 'each', writes, notes: Position.of(id).write(position + 1) })
     }),
   }
 }

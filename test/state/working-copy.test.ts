@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { commit } from '../../src/state/commit.js'
-import { openStore, publish } from '../../src/state/store.js'
+import { commitInPlace, restore, suspend, takeSnapshot } from '../../src/state/working-copy.js'
 import { codeOf, nested } from '../workflows.js'
 
 const schema = {
@@ -10,35 +9,39 @@ const schema = {
   ]),
   open: true,
 }
-const write = (store, key, value, maxSize = Infinity) =>
-  commit(store, schema, [{ node: 'n', writes: [{ key, value }] }], maxSize)
+/** A frame's hold on its state, which each commit replaces. */
+const openStore = (state) => ({ current: state })
+function write(store, key, value, maxSize = Infinity) {
+  const result = commitInPlace(schema, store.current, [{ node: 'n', key, value }], maxSize)
+  store.current = result.right ?? store.current
+  return result
+}
+const publish = (store) => takeSnapshot(store.current)
+const numbers = (length) => Array.from({ length }, (_, index) => index)
+
+/** A working copy whose list is long, and has been grown in place. */
+function withLongList() {
+  const store = openStore({})
+  write(store, 'list', numbers(999))
+  write(store, 'list', 999)
+  return store
+}
 
 describe('a snapshot', () => {
   test('is frozen all the way down', () => {
-    const store = openStore({ old: { inner: [] } })
-    expect(Object.isFrozen(publish(store).old.inner)).toBe(true)
+    const store = withLongList()
     write(store, 'bag', { inner: [] })
     write(store, 'list', [{}])
     const state = publish(store)
-    expect([state, state.bag, state.bag.inner, state.list, state.list[0]].map(Object.isFrozen)).not.toContain(false)
+    expect([state, state.bag, state.bag.inner, state.list, state.list.at(-1)].map(Object.isFrozen)).not.toContain(false)
   })
 
-  test('shares with the last one all that did not change', () => {
-    const store = openStore({ list: [1], kept: {} })
+  test('shows no later write, even if it is first read after one', () => {
+    const store = withLongList()
     const first = publish(store)
-    write(store, 'list', 2)
-    const second = publish(store)
-    expect([first.list, second.list]).toEqual([[1], [1, 2]])
-    expect(second.kept).toBe(first.kept)
-  })
-
-  test('is the last one if no write changed anything', () => {
-    const store = openStore({ list: [1], x: 1 })
-    const first = publish(store)
-    write(store, 'x', 1)
-    write(store, 'list', null)
-    write(store, 'bag', null)
-    expect(publish(store)).toBe(first)
+    write(store, 'list', 1000)
+    expect([first.list, publish(store).list]).toEqual([numbers(1000), numbers(1001)])
+    expect(first.list).toBe(first.list)
   })
 
   test('may have a field named __proto__', () => {
@@ -48,13 +51,26 @@ describe('a snapshot', () => {
   })
 })
 
-test('between snapshots the state and its lists grow in place, so that a long loop is not quadratic', () => {
-  const store = openStore({ list: [] })
-  write(store, 'list', 1)
-  const [state, list] = [store.current, store.current.list]
-  write(store, 'list', 2)
-  expect(store.current).toBe(state)
+test('a long list grows in place, also past a snapshot and a pause, so that a long loop is not quadratic', () => {
+  const store = withLongList()
+  const { list } = store.current
+  publish(store)
+  write(store, 'list', 1000)
+  store.current = restore(suspend(store.current))
+  write(store, 'list', 1001)
   expect(store.current.list).toBe(list)
+})
+
+test('a paused state can go on twice, and neither sees the other', () => {
+  const paused = suspend(withLongList().current)
+  const [first, second] = [openStore(restore(paused)), openStore(restore(paused))]
+  write(first, 'list', 'a')
+  write(second, 'list', 'b')
+  expect([paused, publish(first), publish(second)].map(({ list }) => list.slice(999))).toEqual([
+    [999],
+    [999, 'a'],
+    [999, 'b'],
+  ])
 })
 
 describe.each([
@@ -99,9 +115,8 @@ describe.each([
 })
 
 test('a value that was written stays as it was, though the same step extends the list that it is', () => {
-  const store = openStore({})
-  write(store, 'list', 1)
+  const store = withLongList()
   const value = store.current.list
-  commit(store, schema, [{ node: 'n', writes: [{ key: 'list', value }] }], Infinity)
-  expect([value, publish(store).list]).toEqual([[1], [1, 1]])
+  write(store, 'list', value)
+  expect([value, publish(store).list]).toEqual([numbers(1000), [...numbers(1000), ...numbers(1000)]])
 })

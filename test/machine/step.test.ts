@@ -74,7 +74,6 @@ describe('events', () => {
 
 describe('a node fails if it', () => {
   test.each([
-    ['throws', { run: () => JSON.parse('') }, 'EFFECT_FAILED', /JSON/],
     [
       'gives a label without an edge',
       { run: () => done({ label: 'x' }), labels: { y: [] } },
@@ -104,11 +103,10 @@ test('MAX_STEPS names five of the nodes that were next, and blames the first', (
   })
 })
 
-test('an edge to nowhere refuses the call, and names the node', () =>
-  expect(resume(programOf({ a: idle }), orThrow(begin(programOf({ a: idle }, { start: ['b'] })))).left).toEqual({
-    code: 'RUN_INVALID',
-    message: expect.stringContaining('no node "b"'),
-  }))
+test('a bug of the interpreter is thrown, and no handler takes it for a fault', () => {
+  expect(() => started(programOf({ a: { ...idle, next: ['b'] } }))).toThrow('no node "b"')
+  expect(() => started(programOf({ a: { run: () => null.x, recover: () => done() } }))).toThrow(TypeError)
+})
 
 test('a schedule that refuses fails the run, and blames no node', () =>
   expect(faultOf({ a: idle }, { schedule: () => fail('STUCK', 'm') })).toStrictEqual({ code: 'STUCK', message: 'm' }))
@@ -121,8 +119,8 @@ describe('when one node of a step fails', () => {
     expect([started(program).status, eventsOf(program)]).toEqual(['failed', []])
   })
 
-  test.each(['ab', 'ba'])('a graph that settles waits for the others first, in the order %s', (order) => {
-    const program = programOf(nodes, { start: [...order], settles: true })
+  test.each(['ab', 'ba'])('a graph that does not fail fast waits for the others first, in the order %s', (order) => {
+    const program = programOf(nodes, { start: [...order], failFast: false })
     expect(answered(program, saved(started(program)), { b: { ok: 1 } }).fault.node).toBe('a')
   })
 })
@@ -168,14 +166,6 @@ test('what a node remembers adds up over a visit, and is forgotten when a failed
 
 test('a fault calls a node by its name, or by its id if it has none', () =>
   expect(['shown', null].map((name) => faultOf({ a: { ...failing, name } }).node)).toEqual(['shown', 'a']))
-
-test('a node cannot change a note that another left', () => {
-  const program = programOf({
-    a: { run: () => done({ notes: { list: [] } }), next: ['b'] },
-    b: { run: ({ notes }) => writing('frozen', Object.isFrozen(notes.list)) },
-  })
-  expect(started(program).state.frozen).toBe(true)
-})
 
 test('a run in which one node is done and another waits is plain JSON, with no member undefined', () => {
   const run = started(programOf({ a: idle, b: asker() }, { start: ['a', 'b'] }))

@@ -1,9 +1,9 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { describe, expect, test } from 'vitest'
 import { fail, orThrow, reopen, resume } from '../../src/api/index.js'
-import { withEnded } from '../../src/machine/brood.js'
+import { addEnded } from '../../src/machine/model/run.js'
 import { saved, started } from '../workflows.js'
-import { asker, catching, failing, idle, idsOf, parent, programOf, settling, writing } from './programs.js'
+import { asker, catching, failing, graphOf, idle, idsOf, parent, programOf, settling, writing } from './programs.js'
 
 const echo = { run: ({ state }) => writing('out', state.item) }
 const ran = (p, limits?) => started(programOf({ p }, { limits }))
@@ -18,21 +18,20 @@ test('children start as others end, as many at once as may run', () => {
   expect(idsOf(after(program, run, [idAt(1), { ok: 1 }]))).toEqual([idAt(0), idAt(2)])
 })
 
-test('a child may begin at any node, with notes', () => {
-  const nodes = { a: failing, b: { run: ({ notes }) => writing('out', notes) } }
-  const enter = () => E.right({ state: {}, at: ['b'], notes: { n: 1 } })
+test('a child may begin with notes', () => {
+  const nodes = { b: { run: ({ notes }) => writing('out', notes) } }
+  const enter = () => E.right({ state: {}, notes: { n: 1 } })
   expect(ran(parent(nodes, [0], { enter })).state.out).toEqual([{ n: 1 }])
 })
 
-test('a child cannot change its item or its first notes', () => {
-  const a = { run: ({ notes }) => writing('out', [notes.itemFrozen, Object.isFrozen(notes.list)]) }
-  const enter = (_, item) => E.right({ state: {}, notes: { itemFrozen: Object.isFrozen(item), list: [] } })
-  expect(ran(parent({ a }, [{}], { enter })).state.out).toEqual([[true, true]])
+test('a child cannot change its item', () => {
+  const enter = (_, item) => E.right({ state: { out: Object.isFrozen(item) } })
+  expect(ran(parent({ a: idle }, [{}], { enter })).state.out).toEqual([true])
 })
 
 test('a child that waits for two answers takes either without the other', () => {
-  const enter = () => E.right({ state: {}, at: ['a', 'b'] })
-  const program = programOf({ p: parent({ a: asker(), b: asker('other') }, [0], { enter }) })
+  const graph = () => graphOf({ a: asker(), b: asker('other') }, { start: ['a', 'b'] })
+  const program = programOf({ p: parent({}, [0], { graph }) })
   expect(idsOf(after(program, started(program), [idAt(0), { ok: 1 }]))).toEqual(['run/p:1:1/0/b:1:1'])
 })
 
@@ -50,22 +49,22 @@ test('once a child has failed the run, its sibling takes its answer but begins n
   expect(idsOf(again)).toEqual([idAt(0, 2), 'run/p:1:1/1/b:2:1'])
 })
 
-test('inline children keep their names and add no depth', () => {
+test('children with an empty namespace keep their names and add no depth', () => {
   const inner = parent({ a: asker() }, [0])
-  expect(ran(parent({ inner }, [0], { inline: true }), { max_depth: 1 }).pending[0].node).toBe('inner/a')
-  expect(ran(parent({ a: idle }, [0], { inline: true }), { max_depth: 0 }).status).toBe('done')
+  expect(ran(parent({ inner }, [0], { namespace: '' }), { max_depth: 1 }).pending[0].node).toBe('inner/a')
+  expect(ran(parent({ a: idle }, [0], { namespace: '' }), { max_depth: 0 }).status).toBe('done')
 })
 
-test('frames nest 256 deep at most, inline or not', () => {
-  const levels = (count) => Array.from({ length: count }).reduce((p) => parent({ p }, [0], { inline: true }), asker())
+test('frames nest 256 deep at most, whatever their namespace', () => {
+  const levels = (count) => Array.from({ length: count }).reduce((p) => parent({ p }, [0], { namespace: '' }), asker())
   expect([ran(levels(256)).status, ran(levels(257)).fault.code]).toEqual(['waiting', 'MAX_DEPTH'])
 })
 
 test('no items are no deeper', () => expect(ran(parent({ a: idle }, []), { max_depth: 0 }).state.out).toEqual([]))
 
-describe.each(['enter', 'leave'])('if `%s` throws', (hook) => {
-  const node = parent({ a: idle }, [0, 1], { [hook]: () => JSON.parse('') })
-  const fault = { code: 'EFFECT_FAILED', node: 'p' }
+describe.each(['enter', 'leave'])('if `%s` fails', (hook) => {
+  const node = parent({ a: idle }, [0, 1], { [hook]: () => fail('BROKEN', 'm') })
+  const fault = { code: 'BROKEN', node: 'p' }
 
   test('the run fails', () => expect(ran(node).fault).toMatchObject(fault))
   test('the parent may catch it', () => expect(ran(catching(node)).state.caught).toMatchObject(fault))
@@ -93,8 +92,8 @@ describe('results', () => {
   const measured = (node) => ran({ ...node, children: { ...node.children, gather: idle.run } }, { max_value_size: 10 })
 
   test('may be as large together as the limit, and no larger', () => {
-    expect(measured(parent({ echo }, ['abc', 'abc'])).status).toBe('done')
-    expect(measured(parent({ echo }, ['abc', 'abcd'])).fault).toEqual({
+    expect(measured(parent({ echo }, ['a', 'ab'])).status).toBe('done')
+    expect(measured(parent({ echo }, ['ab', 'ab'])).fault).toEqual({
       code: 'LIMIT_EXCEEDED',
       node: 'p',
       message: expect.stringContaining('results would print as over 10 characters'),
@@ -103,7 +102,7 @@ describe('results', () => {
 
   test('of the greatest size are kept', () => {
     const gather = (_, results) => writing('out', results.join(''))
-    expect(ran(parent({ echo }, ['abc', 'def'], { gather }), { max_value_size: 10 }).state.out).toBe('abcdef')
+    expect(ran(parent({ echo }, ['a', 'bc'], { gather }), { max_value_size: 10 }).state.out).toBe('abc')
   })
 
   test('of a lone child are not measured as a list', () =>
@@ -118,17 +117,17 @@ describe('results', () => {
     expect(overflowing(node).status).toBe('failed')
     const waiting = overflowing(settling(node))
     expect(waiting.status).toBe('waiting')
-    expect(JSON.stringify(waiting)).not.toContain('second')
+    expect(JSON.stringify(waiting)).toContain('second')
   })
 })
 
 test('children that have ended are kept in chunks, of which only the last is copied', () => {
   const ended = Array.from({ length: 256 }, (_, item) => ({ item, result: null }))
-  const before = withEnded([], ended.slice(0, 130))
-  const grown = withEnded(before, ended.slice(130))
+  const before = addEnded([], ended.slice(0, 130))
+  const grown = addEnded(before, ended.slice(130))
   expect(grown).toEqual([ended.slice(0, 128), ended.slice(128)])
   expect(grown[0]).toBe(before[0])
-  expect(withEnded(grown, [])).toBe(grown)
+  expect(addEnded(grown, [])).toBe(grown)
 })
 
 describe('reopening', () => {

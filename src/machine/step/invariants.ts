@@ -1,0 +1,66 @@
+// Testing a frame against its invariants: spec/invariants.md.
+import * as E from 'fp-ts/lib/Either.js'
+import type { Fault } from '../../value/fault.js'
+import { getOwn, quote } from '../../value/json.js'
+import type { Graph, Invariant } from '../model/graph.js'
+import type { Frame } from '../model/run.js'
+import { type FrameContext, toSnapshot } from './context.js'
+
+/** Picks the invariants that are due at some moment. */
+type IsDue = (invariant: Invariant) => boolean
+
+export const always: IsDue = ({ before, atEnd }) => before === undefined && !atEnd
+export const atEnd: IsDue = (invariant) => invariant.atEnd === true
+
+/** For a frame whose step has just begun. */
+export const beforeTasks =
+  ({ tasks }: Frame): IsDue =>
+  ({ before }) =>
+    tasks.some(({ node }) => node === before)
+
+/** A frame whose step has just begun, with that step counted for each node that has a `max_visits`. */
+export function countVisits({ invariants }: Graph, frame: Frame): Frame {
+  if (invariants.length === 0) return frame
+  const counts = invariants
+    .filter(beforeTasks(frame))
+    .flatMap(({ before = '', maxVisits }) =>
+      maxVisits === undefined ? [] : [[before, visitsTo(before, frame) + 1] as const],
+    )
+  return counts.length === 0 ? frame : { ...frame, visits: { ...frame.visits, ...Object.fromEntries(counts) } }
+}
+
+const visitsTo = (node: string, { visits = {} }: Frame): number => getOwn(visits, node) ?? 0
+
+function whyBroken(invariant: Invariant, frame: Frame, context: FrameContext): E.Either<Fault, string | undefined> {
+  const { before = '', maxVisits, test } = invariant
+  if (maxVisits === undefined) return test(toSnapshot(frame, context))
+  const visits = visitsTo(before, frame)
+  return E.right(visits > maxVisits ? `this would be visit ${visits}, and max_visits is ${maxVisits}` : undefined)
+}
+
+/** The fault of a frame that breaks invariants which are due. */
+export function findBreach(
+  { invariants }: Graph,
+  isDue: IsDue,
+  frame: Frame,
+  context: FrameContext,
+): Fault | undefined {
+  if (invariants.length === 0) return undefined
+  const broken: { readonly before?: string; readonly sentence: string }[] = []
+  for (const invariant of invariants.filter(isDue)) {
+    const { id, before } = invariant
+    const why = whyBroken(invariant, frame, context)
+    if (E.isLeft(why)) return why.left
+    const when = before === undefined ? (invariant.atEnd ? ' at the end' : '') : ` before ${quote(before)}`
+    if (why.right !== undefined)
+      broken.push({ before, sentence: `The invariant ${quote(id)} is broken${when}: ${why.right}.` })
+  }
+  const [first] = broken
+  if (!first) return undefined
+  const message = broken.map(({ sentence }) => sentence).join(' ')
+  return {
+    code: 'INVARIANT_BROKEN',
+    message,
+    ...(first.before !== undefined && { node: context.prefix + first.before }),
+  }
+}
