@@ -1,4 +1,4 @@
-// Committing a step's writes: spec/state.md, COMMIT-1 to COMMIT-5.
+// Committing a step's writes: spec/state.md, COMMIT-1 to COMMIT-6.
 import * as E from 'fp-ts/lib/Either.js'
 import { pipe } from 'fp-ts/lib/function.js'
 import { produce } from 'immer'
@@ -6,7 +6,7 @@ import { fail, type Fault, flatMap } from '../value/fault.js'
 import { getOwn, type Json, type MaybeJson, quote } from '../value/json.js'
 import { checkSize } from '../value/measure.js'
 import { suggest } from '../value/suggest.js'
-import { type Field, fieldOf, type Schema, type State } from './field.js'
+import { type Field, fieldOf, findSchemaFault, type Schema, type State } from './field.js'
 import { reduce } from './reduce.js'
 
 export interface Write {
@@ -55,7 +55,8 @@ export function foldWrites(
       return fail('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
     const replaces = reset === true || field.reducer === 'replace'
     const before = changes.get(key) ?? { key, field, value: read(key), replaced: false, node }
-    if (before.node !== node && (replaces || before.replaced)) return conflict(key, before.node, node)
+    if (before.node !== node && (replaces || before.replaced) && !schema.receipts?.has(key))
+      return conflict(key, before.node, node)
     if (value === null && !replaces) return E.right(before)
     return pipe(
       reduceField(reset ? { ...field, reducer: 'replace' } : field, before.value, value, key),
@@ -76,6 +77,10 @@ export function checkChanges(changes: Change[], maxSize: number): E.Either<Fault
   for (const { key, value, node } of changes) {
     const checked = value === undefined ? undefined : checkSize(value, maxSize, key)
     if (checked && E.isLeft(checked)) return atNode(node, checked.left)
+  }
+  for (const { key, field, value, node } of changes) {
+    const fault = value === undefined ? undefined : findSchemaFault('The new value of', key, field, value)
+    if (fault) return atNode(node, fault)
   }
   return E.right(changes)
 }

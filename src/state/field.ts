@@ -15,6 +15,13 @@ export interface Field {
   readonly type: FieldType
   readonly reducer: Reducer
   readonly default?: Json
+  /** The input may not hold it. */
+  readonly private?: boolean
+  /** Its JSON Schema, and the function that says why a value does not fit that. */
+  readonly schema?: Json
+  readonly validate?: (value: Json) => string | undefined
+  /** A list fits the schema if each of its parts does. */
+  readonly isItemwise?: boolean
 }
 
 /** The fields that a state may have. */
@@ -24,6 +31,8 @@ export interface Schema {
   readonly open: boolean
   /** Fields that exist without a declaration and that no node writes, so no message suggests them. */
   readonly unlisted?: ReadonlySet<string>
+  /** Fields on which writes never conflict: the last stands. They hold results that nobody reads. */
+  readonly receipts?: ReadonlySet<string>
 }
 
 export const ANY_FIELD: Field = { type: 'any', reducer: 'replace' }
@@ -55,6 +64,14 @@ export function fits(type: FieldType, value: MaybeJson): boolean {
 /** `what` says whose value it is: "The input", "A value written to". */
 export const typeMismatch = (what: string, key: string, type: FieldType, found: MaybeJson): E.Either<Fault, never> =>
   fail('TYPE_MISMATCH', `${what} ${quote(key)} must be ${TYPE_NAMES[type]}; found ${describe(found)}.`)
+
+/** A fault if the value does not fit the field's JSON Schema. `what` is as for `typeMismatch`. */
+export function findSchemaFault(what: string, key: string, field: Field, value: Json): Fault | undefined {
+  const why = field.validate?.(value)
+  return why === undefined
+    ? undefined
+    : { code: 'TYPE_MISMATCH', message: `${what} ${quote(key)} does not fit its schema: ${why}` }
+}
 
 /** The type of value that each reducer works on. */
 export const REDUCED_TYPE: Readonly<Record<Reducer, FieldType>> = {

@@ -46,12 +46,13 @@ const reduceInPlace: typeof reduce = (field, current, write, key) =>
     ? E.map((more: Json) => extend(current as Container, more as Container))(reduce(field, undefined, write, key))
     : reduce(field, current, write, key)
 
-/** The field's value, if it is a large one that its reducer adds to. */
+/** The field's value, if it is a large one that its reducer adds to, and that need not be validated whole. */
 function findGrowing(schema: Schema, state: State, key: string): Container | undefined {
-  const reducer = fieldOf(schema, key)?.reducer
+  const { reducer, validate, isItemwise } = fieldOf(schema, key) ?? {}
+  if (reducer !== 'append' && reducer !== 'merge') return undefined
   const value = getOwn(state, key)
-  const grows = (reducer === 'append' && isList(value)) || (reducer === 'merge' && isObject(value))
-  return grows && knownMeasure(value) ? value : undefined
+  const grows = reducer === 'append' ? isList(value) && (!validate || isItemwise) : isObject(value) && !validate
+  return grows && knownMeasure(value as Container) ? (value as Container) : undefined
 }
 
 /** The measure of `base` extended by `more`, at the cost of `more` alone. Undefined if it may lose its deepest member. */

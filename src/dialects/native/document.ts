@@ -1,5 +1,7 @@
 // The shape of a native document.
+import { JsonSchema } from '../../nodes/compile/answer-schema.js'
 import type { NodeDefinition } from '../../nodes/define.js'
+import { Test } from '../../nodes/types/branch.js'
 import { sharedSettings, Targets } from '../../nodes/wrappers/effect.js'
 import { FIELD_TYPES, REDUCERS } from '../../state/field.js'
 import * as C from '../../value/codec.js'
@@ -10,6 +12,8 @@ export const Field = C.shape(
     type: C.help(C.oneOf('type', FIELD_TYPES), 'Null fits every type. Default: any.'),
     reducer: C.help(C.oneOf('reducer', REDUCERS), 'How a write is combined with the present value. Default: replace.'),
     default: C.help(C.json, 'The value before any write.'),
+    schema: C.help(JsonSchema, 'A JSON Schema (2020-12) that the value must fit, in the input and after each step.'),
+    private: C.help(C.flag, 'The input may not hold this field.'),
   },
 )
 
@@ -26,9 +30,19 @@ export const Limits = C.shape(
   },
 )
 
+export const Invariant = C.shape(
+  { id: C.help(C.name, 'The name by which faults and verdicts refer to it.') },
+  {
+    before: C.help(C.name, 'Test it before each step in which this node runs. Default: test every state.'),
+    at_end: C.help(C.flag, 'Test it on the final state.'),
+    max_visits: C.help(C.integer(0), 'In place of a test: in how many steps the node in `before` may run.'),
+    ...Test.optional,
+  },
+)
+
 const Version = C.help(C.exactly(1), 'The version of the format.')
 
-/** Each node is decoded on its own, by its type. A child may leave out `stepfold`. */
+/** Each node and each invariant is decoded on its own. A child may leave out `stepfold`. */
 export const Document = C.shape(
   { nodes: C.help(C.list(C.json, 1), 'Writes of one step are committed in this order.') },
   {
@@ -39,6 +53,7 @@ export const Document = C.shape(
     state: C.help(C.record(Field), 'The fields. With it the state is closed and typed; without it, open.'),
     inputs: C.help(C.list(C.name), 'The fields that the caller must give.'),
     start: C.help(Targets, 'The first node, or several. Default: the first listed.'),
+    invariants: C.help(C.list(C.json), 'Rules that every run must keep. One that would break any fails instead.'),
     limits: Limits,
   },
 )

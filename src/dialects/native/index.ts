@@ -12,7 +12,7 @@ import { Field } from './document.js'
 import { readNative } from './read.js'
 
 /** Tests a rule as the one node of a workflow, so that a case takes the same path as a run. */
-function condition(rule: Json, state: State): E.Either<Fault, boolean> {
+export function testRule(rule: Json, state: State): E.Either<Fault, boolean> {
   if (!isObject(rule)) return fail('NODE_INVALID', `Expected a rule, found ${describe(rule)}.`)
   const node = { ...rule, id: 'rule', type: 'condition', next: { true: [], false: [] } }
   const { findings, graphs } = readNative(
@@ -31,7 +31,7 @@ export const native: Dialect = {
   recognises: (document) => Object.hasOwn(document, 'stepfold'),
   read: readNative,
   language: nativeLanguage,
-  condition,
+  condition: testRule,
   reduce(type, reducer, current, write) {
     const field = { type, reducer }
     if (!Field.is(field))

@@ -46,7 +46,10 @@ export function readNative(document: Json, environment: LoadEnvironment): Readin
       })
 
   function enlist(child: JsonObject, at: DocumentPath, given: readonly string[], workflow: string | undefined): Job {
-    const job = { outline: readOutline(child, at, given, types, reportIn(workflow)), workflow }
+    const job = {
+      outline: readOutline(child, at, given, { types, predicates: environment.predicates }, reportIn(workflow)),
+      workflow,
+    }
     jobs.push(job)
     return job
   }

@@ -4,8 +4,8 @@ import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import type { NodeDefinition } from '../../nodes/define.js'
 import { Targets } from '../../nodes/wrappers/effect.js'
 import type { Members } from '../../value/codec.js'
-import { type JsonObject, getOwn, pickKeys } from '../../value/json.js'
-import { Document, shapeOfNode } from './document.js'
+import { getOwn, type JsonObject, pickKeys } from '../../value/json.js'
+import { Document, Invariant, shapeOfNode } from './document.js'
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` })
 
@@ -78,7 +78,14 @@ export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {
     allOf: [ref('workflow')],
     required: ['stepfold'],
     definitions: {
-      workflow: { ...Document.schema, properties: { ...members, nodes: { ...members['nodes'], items: ref('node') } } },
+      workflow: {
+        ...Document.schema,
+        properties: {
+          ...members,
+          nodes: { ...members['nodes'], items: ref('node') },
+          invariants: { ...members['invariants'], items: Invariant.schema },
+        },
+      },
       targets: Targets.schema,
       node: {
         type: 'object',

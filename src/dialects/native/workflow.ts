@@ -7,16 +7,18 @@ import { at as entry } from '../../graph/strong-components.js'
 import type { Graph } from '../../machine/model/graph.js'
 import type { Limits } from '../../machine/model/limits.js'
 import type { NodeDefinition } from '../../nodes/define.js'
-import { LoopCount } from '../../nodes/types/loop.js'
+import { LOOP_COUNTS, LoopCount } from '../../nodes/types/loop.js'
 import { decisionKey } from '../../nodes/types/route.js'
 import { errorKey, Targets } from '../../nodes/wrappers/effect.js'
 import type { Schema } from '../../state/field.js'
-import { layOverDefaults, whyUnwritable } from '../../state/input.js'
+import { layOverDefaults, whyNoInput } from '../../state/input.js'
 import * as C from '../../value/codec.js'
 import type { DocumentPath } from '../../value/finding.js'
-import { isList, type JsonObject } from '../../value/json.js'
+import { isList, type JsonObject, type MaybeJson, pickKeys } from '../../value/json.js'
+import type { LoadEnvironment } from '../dialect.js'
 import * as D from './document.js'
 import { readSchema } from './fields.js'
+import { compileInvariants } from './invariants.js'
 import { type LoweringContext, lowerNode } from './lower.js'
 import { aboutNode, type ParsedNode, parseNodes } from './parse-nodes.js'
 import type { Report } from './report.js'
@@ -28,9 +30,10 @@ export interface Outline {
   readonly schema: Schema
   readonly inputs: readonly string[]
   readonly limits: Partial<Limits>
+  readonly invariants: { readonly written: MaybeJson; readonly at: DocumentPath }
 }
 
-const codeOfMisfit = ([section, , setting]: DocumentPath): string =>
+const codeFor = ([section, , setting]: DocumentPath): string =>
   section === 'state' && setting === 'reducer' ? 'REDUCER_INVALID' : 'WORKFLOW_INVALID'
 
 /** Reads what can be read of a document that does not fit, so that all its faults are told at once. */
@@ -38,19 +41,21 @@ export function readOutline(
   document: JsonObject,
   at: DocumentPath,
   given: readonly string[],
-  types: ReadonlyMap<string, NodeDefinition>,
+  {
+    types,
+    predicates = {},
+  }: Pick<LoadEnvironment, 'predicates'> & { readonly types: ReadonlyMap<string, NodeDefinition> },
   report: Report,
 ): Outline {
   const decoded = C.decode(D.Document, document)
-  if (E.isLeft(decoded))
-    for (const { path, message } of decoded.left) report(codeOfMisfit(path), message, [...at, ...path])
-  const { nodes, state, inputs, start, limits } = document
+  if (E.isLeft(decoded)) for (const { path, message } of decoded.left) report(codeFor(path), message, [...at, ...path])
+  const { nodes, state, inputs, start, limits, invariants } = document
   const parsed = parseNodes(isList(nodes) ? nodes : [], [...at, 'nodes'], types, report)
   const ids = parsed.map(({ id }) => id)
-  const schema = readSchema(state, parsed, given, [...at, 'state'], report)
+  const schema = readSchema(state, parsed, given, [...at, 'state'], predicates, report)
   const needed = D.Document.optional.inputs.is(inputs) ? inputs : []
   needed.forEach((key, index) => {
-    const unwritable = whyUnwritable(schema, key)
+    const unwritable = whyNoInput(schema, key)
     if (unwritable) report('FIELD_UNKNOWN', unwritable, [...at, 'inputs', index])
   })
   if (isList(start) && start.length === 0)
@@ -61,12 +66,13 @@ export function readOutline(
     schema,
     inputs: needed,
     limits: D.Limits.is(limits) ? limits : {},
+    invariants: { written: invariants, at: [...at, 'invariants'] },
   }
 }
 
 /** `bounded` says that `max_steps` is set, so that a cycle needs no loop. */
 export function lowerWorkflow(
-  { parsed, start, schema, inputs }: Outline,
+  { parsed, start, schema, inputs, invariants }: Outline,
   bounded: boolean,
   around: Omit<LoweringContext, 'schema' | 'flow'>,
   report: Report,
@@ -75,6 +81,7 @@ export function lowerWorkflow(
   const wirings = parsed.map((node) => readWiring(node, ids, aboutNode(report, node.id)))
   const flow = buildFlow(wirings, start)
   if (!bounded) checkCycles(flow, parsed, report)
+  const prepare = layOverDefaults(schema, inputs)
   const schedule = joinSchedule(flow)
   const setting = { ...around, schema, flow }
   const nodes = new Map(
@@ -85,9 +92,15 @@ export function lowerWorkflow(
     start,
     schema,
     inputs,
-    prepare: layOverDefaults(schema, inputs),
+    // The loops' counts are dropped, so that one run's final state can be the next one's input.
+    prepare: (input) =>
+      prepare(Object.hasOwn(input, LOOP_COUNTS) ? pickKeys(input, (key) => key !== LOOP_COUNTS) : input),
     schedule: (reached) => E.right(schedule(reached)),
-    invariants: [],
+    invariants: compileInvariants(
+      invariants.written,
+      { schema, language: around.language, nodeIds: ids, at: invariants.at },
+      report,
+    ),
     failFast: true,
     notes: [{ ...LoopCount, owns: (key) => nodes.get(key)?.facts.settings?.['type'] === 'loop' }],
     fieldsNamedAfter: (id) => [decisionKey(id), errorKey(id)],

@@ -46,6 +46,8 @@ export function whyMisfits(graph: Graph, { state, notes, reached, tasks }: Frame
     if (!fits(field.type, value))
       return `the field ${quote(key)} has the type ${field.type}, but holds ${describe(value)}`
     if (measurePrinted(value).size > maxSize) return `the field ${quote(key)} is over limits.max_value_size`
+    const why = field.validate?.(value)
+    if (why) return `the field ${quote(key)} does not fit its schema (${why})`
   }
   for (const [key, value] of Object.entries(notes))
     if (graph.notes.find(({ owns }) => owns(key))?.fits(value) === false)

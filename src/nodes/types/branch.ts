@@ -8,8 +8,10 @@ import type { DocumentPath } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import { andThen, defineNode, type Evaluate, type NodeContext } from '../define.js'
 
+export type RuleContext = Pick<NodeContext, 'path' | 'value' | 'tests' | 'report'>
+
 /** `label` is the one that the rule speaks for when it holds. */
-export function compileRule(rule: Rule, context: NodeContext, at: DocumentPath, label: string): Evaluate<boolean> {
+export function compileRule(rule: Rule, context: RuleContext, at: DocumentPath, label: string): Evaluate<boolean> {
   const { state_key = 'input', operator = 'not_empty', value = null, strict = false } = rule
   const subject = context.path(state_key, [...at, 'state_key'], { optional: testsPresence(operator) })
   const wanted = context.value(value, [...at, 'value'])
@@ -44,28 +46,34 @@ export function reportRepeats(
   })
 }
 
+/** One rule, or several. */
+export const Test = C.shape(
+  {},
+  {
+    ...Rule.optional,
+    rules: C.help(C.list(Rule), 'Several rules, instead of one.'),
+    logic: C.help(C.oneOf('logic', ['all', 'any']), 'Whether all the rules must hold, or any. Default: all.'),
+  },
+)
+
+export function compileTest(test: C.TypeOf<typeof Test>, context: RuleContext): Evaluate<boolean> {
+  const { rules, logic } = test
+  const stray = rules && Object.keys(Rule.optional).find((key) => key in test)
+  if (stray)
+    context.report('NODE_INVALID', `Give one rule or "rules", not both: move ${quote(stray)} into "rules".`, [stray])
+  if (!rules) return compileRule(test, context, [], 'true')
+  const any = logic === 'any'
+  const compiled = rules.map((rule, index) => compileRule(rule, context, ['rules', index], 'true'))
+  return andThen(firstGiving(any, compiled), (index) => E.right(index >= 0 === any))
+}
+
 export const condition = defineNode({
   help: 'Takes `true` or `false`, by one rule or several.',
-  settings: C.shape(
-    {},
-    {
-      ...Rule.optional,
-      rules: C.help(C.list(Rule), 'Several rules, instead of one.'),
-      logic: C.help(C.oneOf('logic', ['all', 'any']), 'Whether all the rules must hold, or any. Default: all.'),
-    },
-  ),
+  settings: Test,
   labels: () => ['true', 'false'],
-  compile(settings, context) {
-    const { rules, logic } = settings
-    const stray = rules && Object.keys(Rule.optional).find((key) => key in settings)
-    if (stray)
-      context.report('NODE_INVALID', `Give one rule or "rules", not both: move ${quote(stray)} into "rules".`, [stray])
-    const tests = rules?.map((rule, index) => compileRule(rule, context, ['rules', index], 'true')) ?? [
-      compileRule(settings, context, [], 'true'),
-    ]
-    const any = logic === 'any'
-    return { run: andThen(firstGiving(any, tests), (index) => done({ label: String(index >= 0 === any) })) }
-  },
+  compile: (test, context) => ({
+    run: andThen(compileTest(test, context), (result) => done({ label: String(result) })),
+  }),
 })
 
 export const switchNode = defineNode({

@@ -5,7 +5,7 @@ import { type Snapshot, spawn } from '../../machine/model/executor.js'
 import type { ChildSpec } from '../../machine/model/graph.js'
 import { tooLarge } from '../../machine/step/children.js'
 import { fieldOf, isReserved, type State } from '../../state/field.js'
-import { whyUnwritable } from '../../state/input.js'
+import { whyNoInput } from '../../state/input.js'
 import * as C from '../../value/codec.js'
 import { equal } from '../../value/equality.js'
 import { fail, type Fault } from '../../value/fault.js'
@@ -53,7 +53,7 @@ interface ChildIteration {
 
 function checkInput(input: JsonObject, child: ChildWorkflow, given: readonly string[], context: NodeContext): void {
   for (const key of Object.keys(input)) {
-    const unwritable = whyUnwritable(child.schema, key)
+    const unwritable = whyNoInput(child.schema, key)
     if (unwritable) context.report('FIELD_UNKNOWN', `In the child: ${unwritable}`, ['input', key])
   }
   for (const key of child.inputs)

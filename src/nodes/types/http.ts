@@ -5,7 +5,9 @@ import { encodeComponent } from '../../template/filters/text.js'
 import * as C from '../../value/codec.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { describe, isObject, type Json, quote } from '../../value/json.js'
+import { JsonSchema } from '../compile/answer-schema.js'
 import { asking } from '../compile/request-node.js'
+import { takeFitting } from '../compile/result-schema.js'
 import { andThen, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
 
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
@@ -61,11 +63,12 @@ export const http = defineNode({
       method: C.help(C.name, 'Default: GET.'),
       headers: C.help(C.either(C.object, C.text), 'Header names and their values.'),
       body: C.help(C.json, 'The body, resolved.'),
+      schema: JsonSchema,
     },
   ),
   effect: 'asks',
   output: () => 'http_response',
-  compile: ({ method = 'GET', url, headers = {}, body = null }, context) =>
+  compile: ({ method = 'GET', url, headers = {}, body = null, schema }, context) =>
     asking({
       kind: 'http',
       payload: readAll({
@@ -74,5 +77,6 @@ export const http = defineNode({
         headers: andThen(context.value(headers, ['headers']), asHeaders),
         body: context.value(body, ['body']),
       }),
+      take: takeFitting(schema, context),
     }),
 })

@@ -1,13 +1,15 @@
 import * as C from '../../value/codec.js'
+import { JsonSchema } from '../compile/answer-schema.js'
 import { asking } from '../compile/request-node.js'
+import { takeFitting } from '../compile/result-schema.js'
 import { defineNode, type NodeContext, readAll } from '../define.js'
 
 const Tool = C.shape(
   { name: C.help(C.name, "The tool's name.") },
-  { arguments: C.help(C.json, 'Its arguments, resolved. Default: {}.') },
+  { arguments: C.help(C.json, 'Its arguments, resolved. Default: {}.'), schema: JsonSchema },
 )
 
-const callOf = (
+const compileCall = (
   { name, arguments: given = {} }: C.TypeOf<typeof Tool>,
   context: NodeContext,
 ): Parameters<typeof readAll>[0] => ({
@@ -20,7 +22,12 @@ export const tool = defineNode({
   settings: Tool,
   effect: 'asks',
   output: () => 'tool_result',
-  compile: (settings, context) => asking({ kind: 'tool', payload: readAll(callOf(settings, context)) }),
+  compile: (settings, context) =>
+    asking({
+      kind: 'tool',
+      payload: readAll(compileCall(settings, context)),
+      take: takeFitting(settings.schema, context),
+    }),
 })
 
 export const mcp = defineNode({
@@ -31,6 +38,7 @@ export const mcp = defineNode({
   compile: (settings, context) =>
     asking({
       kind: 'mcp',
-      payload: readAll({ server: context.text(settings.server, ['server']), ...callOf(settings, context) }),
+      payload: readAll({ server: context.text(settings.server, ['server']), ...compileCall(settings, context) }),
+      take: takeFitting(settings.schema, context),
     }),
 })
