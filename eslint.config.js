@@ -2,26 +2,14 @@ import js from '@eslint/js'
 import globals from 'globals'
 import ts from 'typescript-eslint'
 
-// Each folder of src imports only from those before it.
-const CORE = [
-  'value',
-  'template',
-  'state',
-  'condition',
-  'graph',
-  'analysis',
-  'machine',
-  'nodes',
-  'check',
-  'explore',
-  'dialects',
-  'builder',
-  'api',
-]
-const LAYERS = [...CORE, 'source', 'conformance', 'host']
+// Each folder of src imports only from those before it. Cycles among files are found by oxlint: see .oxlintrc.json.
+const INTERPRETER = ['value', 'json-schema', 'condition', 'template', 'state', 'graph', 'analysis', 'machine', 'nodes']
+const ANALYSERS = ['migration', 'check', 'explore']
+const CORE = [...INTERPRETER, ...ANALYSERS, 'dialects', 'builder', 'api']
+const LAYERS = [...CORE, 'verify', 'source', 'conformance', 'host']
 const FRONT_ENDS = ['cli', 'playground']
 
-const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema'
+const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema|fastest-levenshtein/mod.js'
 
 const later = (folders) => ({
   regex: `^(\\.\\./)+(${folders.join('|')})/`,
@@ -29,9 +17,28 @@ const later = (folders) => ({
 })
 const outside = {
   regex: `^(?!\\.|(${CORE_PACKAGES})$)`,
-  message: 'The core does no I/O, and has only its four dependencies.',
+  message: 'The core does no I/O, and has only its few dependencies.',
+  allowTypeImports: true,
 }
 const forbid = (selector, message) => ({ selector, message })
+
+const IMPURE = [
+  forbid('ClassDeclaration, ClassExpression', 'The core has no classes.'),
+  forbid(':function[async=true], AwaitExpression, ImportExpression', 'The core has no promises.'),
+  forbid('MemberExpression[object.name="Math"][property.name="random"]', 'The core has no randomness.'),
+  forbid('MemberExpression[object.name="Date"][property.name=/^(now|parse)$/]', 'The core has no clock or time zone.'),
+  forbid(
+    'NewExpression[callee.name="Date"][arguments.length!=1], CallExpression[callee.name="Date"]',
+    'The core has no clock or time zone.',
+  ),
+]
+
+const DIALECT = '/neuron|superstep|studio/i'
+const DIALECT_NAMES = [
+  `Identifier[name=${DIALECT}]`,
+  `Literal[value=${DIALECT}]`,
+  `TemplateElement[value.raw=${DIALECT}]`,
+].map((selector) => forbid(selector, 'The interpreter and the analysers know no dialect.'))
 
 const layer = (folder, patterns) => ({
   files: [`src/${folder}/**/*.{ts,tsx}`],
@@ -39,7 +46,7 @@ const layer = (folder, patterns) => ({
 })
 
 export default ts.config(
-  { ignores: ['dist', 'coverage', 'reports', '.stryker-tmp', '**/node_modules'] },
+  { ignores: ['dist', 'coverage', 'reports', '.stryker-tmp', 'spec/model', '**/node_modules'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
@@ -68,20 +75,11 @@ export default ts.config(
           ' ',
         ),
       ],
-      'no-restricted-syntax': [
-        'error',
-        forbid('ClassDeclaration, ClassExpression', 'The core has no classes.'),
-        forbid(':function[async=true], AwaitExpression, ImportExpression', 'The core has no promises.'),
-        forbid('MemberExpression[object.name="Math"][property.name="random"]', 'The core has no randomness.'),
-        forbid(
-          'MemberExpression[object.name="Date"][property.name=/^(now|parse)$/]',
-          'The core has no clock or time zone.',
-        ),
-        forbid(
-          'NewExpression[callee.name="Date"][arguments.length!=1], CallExpression[callee.name="Date"]',
-          'The core has no clock or time zone.',
-        ),
-      ],
+      'no-restricted-syntax': ['error', ...IMPURE],
     },
+  },
+  {
+    files: [...INTERPRETER, ...ANALYSERS].map((folder) => `src/${folder}/**/*.ts`),
+    rules: { 'no-restricted-syntax': ['error', ...IMPURE, ...DIALECT_NAMES] },
   },
 )
