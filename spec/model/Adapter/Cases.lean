@@ -46,6 +46,7 @@ def answerReduce (given : Members) : Result Value := do
 def answer (given : Members) : Response :=
   let scope : Scope := Members.get ((given.get "state").object?.getD [])
   let budget (key : Text) := ((given.get "budgets").member? key).bind Value.natural?
+  if isAboutWork given then declined else
   match ((given.get? "dialect").elim "native" (·.printed.toString)), (given.get "op").printed.toString with
   | "native", "render" => valued do
     return .text ((← Load.template (given.get "template")).render scope { state := budget "state", rag := budget "rag" })

@@ -1,5 +1,6 @@
 import Model.Load
-/-! What the model cannot answer: the findings of `check`, and the JSON Schema keywords that `Model.Schema` lacks. -/
+/-! What the model cannot answer: the findings of `check`, the limit on work, and the JSON Schema keywords that
+`Model.Schema` lacks. -/
 namespace Stepfold.Adapter
 
 /-- The members of all the objects in a value. -/
@@ -12,6 +13,9 @@ decreasing_by all_goals (have := List.sizeOf_lt_of_mem ‹_›; simp at *; omega
 def usesUnknownKeyword (given : Value) : Bool :=
   let unknown := ["pattern", "patternProperties", "format", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$anchor", "$id"]
   (allMembers given).any fun (key, schema) => key == Text.of "schema" && (allMembers schema).any (·.1.toString ∈ unknown)
+
+/-- How work is counted is left to each implementation (WORK-2), and the model does not count it. -/
+def isAboutWork (given : Members) : Bool := (given.get "tags").parts.any (·.printed == Text.of "work")
 
 def settingsWritten : Kind → List (Text × Setting)
   | .setState set _ => set

@@ -87,7 +87,7 @@ def Document.hasField (document : Document) (mapped : Bool) (key : Text) : Bool 
 
 /-- STATE-5, STATE-14 -/
 def Document.firstState (document : Document) (mapped : Bool) (input : Value) : Result State := do
-  require (input.nestedWithin 256) "LIMIT_EXCEEDED"
+  require (input.parts.all (·.nestedWithin 256)) "LIMIT_EXCEEDED"
   let given ← orFault input.object? "TYPE_MISMATCH"
   (inPrintOrder given).forM fun (key, value) => do
     let field := document.fields key

@@ -64,12 +64,6 @@ def sortsNoLater : Value → Value → Bool
 
 def finite (q : Rat) : Value := (toDouble? q).elim .null .number
 
-/-- A number in others' JSON. An integer in plain digits that a double might not hold stays a text. -/
-def foreignNumber : Parser Value := fun text => do
-  let (value, rest) ← Json.number text
-  let written := text.take (text.length - rest.length)
-  if !written.any (isAmong ".eE") && value.abs > 2 ^ 53 then return (.text written, rest) else Json.double text
-
 /-- What a filter gives, if its arguments are of the right kinds. -/
 def filtered (name : String) (value : Value) (arguments : List Value) : Value :=
   let key (item : Value) := (arguments.head?.bind Value.text?).elim item item.at
@@ -108,7 +102,7 @@ def filtered (name : String) (value : Value) (arguments : List Value) : Value :=
     | "number", _ => (Parser.whole decimalText t).elim .null finite
     | "split", [.text s] => .list ((if s = [] then t.map ([·]) else t.split s).map .text)
     | "replace", [.text old, .text new] => .text (if old = [] then t else new.intercalate (t.split old))
-    | "parse_json", _ => (Json.parse t (depth := 256) foreignNumber).getD .null
+    | "parse_json", _ => (Json.parse t Json.doubleOrDigits).getD .null
     | _, _ => .null
   | _, .list items, _ =>
     match name, arguments with

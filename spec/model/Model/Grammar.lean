@@ -14,10 +14,13 @@ def step (argument : Parser Expression) : Parser Expression :=
   symbol "." *> (.constant ∘ dotStep) <$> (name <|> wholeNumber) <|>
     symbol "[" *> blanks *> argument <* blanks <* symbol "]"
 
-/-- PATH-1, PATH-2 -/
+/-- PATH-1, PATH-2, PATH-10 -/
 def field : Parser Text := do
   if ← has "state." then name
-  else if ← has "state[" then blanks *> Json.string <* blanks <* symbol "]"
+  else if ← has "state[" then do
+    let key ← blanks *> Json.scalar Json.doubleOrDigits <* blanks <* symbol "]"
+    guard (key.text?.isSome || key.integer?.isSome)
+    return key.printed
   else name
 
 /-- FIL-2. Only a constant's kind is known before a run. -/
@@ -26,16 +29,24 @@ def mayTake : Parameter → Expression → Bool
   | .operator, _ => false
   | _, _ => true
 
+/-- Where a filter needs a number, a large integer is the nearest double (TPL-7). -/
+def asDouble : Expression → Expression
+  | .constant (.text digits) => .constant (((whole Json.double digits).filter fun _ => Json.isLargeInteger digits).getD (.text digits))
+  | other => other
+
 def filter (argument : Parser Expression) (template : Text → Option Template) : Parser (Expression → Expression) := do
   let name := (← token "|" *> name).toString
   let arguments ← (token "(" *> commaSeparated argument <* token ")") <|> pure []
   match name, arguments with
   | "each", [.constant (.text text)] => let parts ← template text; return (.each · parts)
-  | _, _ => guard (fitSignature name arguments mayTake); return (.filter · name arguments)
+  | _, _ =>
+    let arguments := if fitSignature name arguments mayTake then arguments else arguments.map asDouble
+    guard (fitSignature name arguments mayTake)
+    return (.filter · name arguments)
 
 /-- `true`, `false` and `null` are scalars only as whole names. -/
 def scalar : Parser Expression :=
-  .constant <$> ((do Parser.whole Json.scalar (← name)) <|> .text <$> Json.string <|> Json.double)
+  .constant <$> ((do whole (Json.scalar failure) (← name)) <|> .text <$> Json.string <|> Json.doubleOrDigits)
 
 /-- TPL-3 -/
 def opensReference (text : Text) : Bool := (symbol "{{" *> blanks *> satisfy startsName : Parser _) text |>.isSome
@@ -55,7 +66,7 @@ def parts (expression : Parser Expression) : (bound : Nat) → Text → Option T
       return reference :: (← parts expression bound rest)
     else prepend [c] <$> parts expression bound rest
 
-/-- An expression in which others are nested less than `depth` deep. -/
+/-- An expression in which others are nested less than `depth` deep (TPL-10). -/
 def expression : (depth : Nat) → Parser Expression
   | 0 => failure
   | depth + 1 => do
@@ -67,9 +78,9 @@ def expression : (depth : Nat) → Parser Expression
 
 end Grammar
 
-def parseTemplate (text : Text) : Option Template := Grammar.parts (Grammar.expression text.length) text.length text
+def parseTemplate (text : Text) : Option Template := Grammar.parts (Grammar.expression 33) text.length text
 
 /-- PATH-7 -/
-def parsePath (text : Text) : Option Expression := Parser.whole (Grammar.expression text.length) text
+def parsePath (text : Text) : Option Expression := Parser.whole (Grammar.expression 33) text
 
 end Stepfold

@@ -41,7 +41,15 @@ def string : Parser Text :=
 
 def double : Parser Value := do return .number (← toDouble? (← number))
 
-def scalar (number := double) : Parser Value :=
+/-- VAL-9 -/
+def isLargeInteger (written : Text) : Bool := !written.any (isAmong ".eE") && (whole number written).any (·.num.natAbs > 2 ^ 53)
+
+/-- A large integer stays the text of its digits (VAL-9). -/
+def doubleOrDigits : Parser Value := fun text =>
+  let (written, rest) := text.span (isAmong "0123456789+-.eE")
+  if isLargeInteger written then some (.text written, rest) else double text
+
+def scalar (number : Parser Value) : Parser Value :=
   .text <$> string <|> number <|>
     symbol "null" *> pure .null <|> symbol "true" *> pure (.bool true) <|> symbol "false" *> pure (.bool false)
 
@@ -55,7 +63,6 @@ def value (number : Parser Value) : (depth : Nat) → Parser Value
       return .object (Members.merge [] members)
     else scalar number
 
-def parse (text : Text) (depth := text.length) (number := double) : Option Value :=
-  whole (blanks *> value number depth <* blanks) text
+def parse (text : Text) (number := double) : Option Value := whole (blanks *> value number text.length <* blanks) text
 
 end Stepfold.Json

@@ -4,13 +4,13 @@ namespace Stepfold
 
 /-- A step as it is written after a dot: an integer if it is an index (PATH-5), and otherwise a key. -/
 def dotStep (written : Text) : Value :=
-  match written.after? "-" with
-  | some digits => ((readNatural? digits).filter (· != 0)).elim (.text written) fun n => .number (-n)
-  | none => (readNatural? written).elim (.text written) .ofNat
+  let size := readNumerals ((written.after? "-").getD written)
+  let index : Rat := if (written.after? "-").isSome then -size else size
+  if size ≤ 2 ^ 53 && printNumber index == written then .number index else .text written
 
 def Value.step : (value step : Value) → Value
   | .object members, .text key => Members.get members key
-  | .object members, .number q => if q.den = 1 then Members.get members (toString q.num) else .null
+  | .object members, .number q => if q.den = 1 then Members.get members (printNumber q) else .null
   | .list items, .number q =>
     let index := if q < 0 then q.num + items.length else q.num
     if q.den = 1 ∧ 0 ≤ index then items.getD index.toNat .null else .null

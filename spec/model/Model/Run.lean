@@ -64,8 +64,9 @@ def Program.process (program : Program) : State → Process :=
 
 structure Run where
   first : State
+  maxSteps : Nat
   root : Task
-  world : World
+  world : World := {}
 
 inductive Status | waiting | done (state : Value) | failed (fault : Fault)
 
@@ -86,8 +87,7 @@ def state (run : Run) : Value :=
 def pending (run : Run) : List (Address × Request) := if run.world.failure.isSome then [] else run.root.pending
 
 def advance (run : Run) : Run :=
-  if run.world.failure.isSome then run else
-  let (root, world) := run.root.advance false run.world
+  let (root, world) := run.root.advance run.maxSteps false run.world
   { run with root, world }
 
 /-- REQ-10 -/
@@ -111,6 +111,6 @@ def Program.start (program : Program) (input : Value) : Result Run := do
   let first ← program.root.firstState false input
   require (first.all (·.2.size ≤ program.limits.size)) "LIMIT_EXCEEDED"
   let root := Task.begin (program.process first) { idPart := fun _ => escapeId program.runId }
-  return Run.advance { first, root, world := { maxSteps := program.limits.steps } }
+  return Run.advance { first, root, maxSteps := program.limits.steps }
 
 end Stepfold

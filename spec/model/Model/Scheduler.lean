@@ -8,7 +8,6 @@ abbrev Address := List Nat
 
 /-- What all the frames of a run share. -/
 structure World where
-  maxSteps : Nat
   steps : Nat := 0
   /-- The latest comes first. -/
   events : List Event := []
@@ -16,7 +15,10 @@ structure World where
   failure : Option Fault := none
 
 /-- The first fault wins (FAULT-2). -/
-def World.fail (world : World) (fault : Fault) : World := { world with failure := world.failure.or fault }
+def World.fail (world : World) (fault : Option Fault) : World := { world with failure := world.failure.or fault }
+
+def World.failUnless (world : World) (spared : Bool) (fault : Option Fault) : World :=
+  world.fail (if spared then none else fault)
 
 def Bounds.allowSize (bounds : Bounds) (size : Nat) : Bool := bounds.size.all (size < ·)
 
@@ -31,7 +33,7 @@ def collect (bounds : Bounds) (results : List (Result Outcome)) : Result (List O
   if bounds.allowSize (outcomes.map (·.size)).sum then pure outcomes else throw bounds.exceeded
 
 def Policy.willMend (policy : Policy) (chances : Nat) (fault : Fault) : Bool :=
-  0 < chances && policy.mends (chances - 1) fault
+  policy.guards && 0 < chances && policy.mends (chances - 1) fault
 
 mutual
 /-- How it has ended, if it has settled (FAULT-5). -/
@@ -52,6 +54,8 @@ def allSettled? : List Task → Option (List (Result Outcome))
   | [] => some []
   | task :: rest => task.settled?.bind fun result => (allSettled? rest).map (result :: ·)
 end
+
+def Task.fault? (task : Task) : Option Fault := if let some (.error fault) := task.settled? then fault else none
 
 def Task.started : Task → Bool | .mk _ progress .. => progress.started
 
@@ -80,40 +84,41 @@ def Passed.add (passed : Passed) : Option (Result Outcome) → Passed
   | some (.ok outcome) => { passed with size := passed.size + outcome.size }
   | some (.error _) => passed
 
-/-! The walk of CHILD-7: depth first, each part as far as it can go without an answer. -/
+/-! The walk of CHILD-7: depth first, each part as far as it can go without an answer. Once the run has failed,
+answers are still taken, but no step or task begins (FAULT-1). -/
 mutual
-def Process.advance (guarded : Bool) (turn : Nat) (world : World) : Process → Process × Nat × World
+def Process.advance (maxSteps : Nat) (guarded : Bool) (turn : Nat) (world : World) : Process → Process × Nat × World
   | .abort fault => (.abort fault, turn, world.fail fault)
   | .step next =>
-    if world.steps < world.maxSteps then (next ()).advance guarded (turn + 1) { world with steps := world.steps + 1 }
-    else (.step next, turn, world.fail { code := "MAX_STEPS" })
-  | .report event next => (next ()).advance guarded (turn + 1) { world with events := event :: world.events }
+    if world.failure.isNone && world.steps < maxSteps then
+      (next ()).advance maxSteps guarded (turn + 1) { world with steps := world.steps + 1 }
+    else (.step next, turn, world.fail (some { code := "MAX_STEPS" }))
+  | .report event next => (next ()).advance maxSteps guarded (turn + 1) { world with events := event :: world.events }
   | .all bounds tasks next =>
-    let (tasks, world) := advanceAll guarded bounds {} world tasks
+    let (tasks, world) := advanceAll maxSteps guarded bounds {} world tasks
     match (allSettled? tasks).map (collect bounds) with
-    | some (.ok outcomes) => (next outcomes).advance guarded (turn + 1) world
+    | some (.ok outcomes) => (next outcomes).advance maxSteps guarded (turn + 1) world
     | _ => (.all bounds tasks next, turn, world)
   | atRest => (atRest, turn, world)
 
 /-- `guarded` says whether the task's own faults may wait (FAULT-1, FAULT-5). -/
-def Task.advance (guarded : Bool) (world : World) : Task → Task × World
+def Task.advance (maxSteps : Nat) (guarded : Bool) (world : World) : Task → Task × World
   | .mk policy progress current first mend =>
-    let (current, turn, world) := current.advance (guarded || policy.guards) progress.turn world
+    let (current, turn, world) := current.advance maxSteps (guarded || policy.guards) progress.turn world
     let task := (Task.mk policy { progress with started := true, turn } current first mend).mended
-    match task.settled? with
-    | some (.error fault) => (task, if guarded then world else world.fail fault)
-    | _ => (task, world)
+    (task, world.failUnless guarded task.fault?)
 
-def advanceAll (guarded : Bool) (bounds : Bounds) (passed : Passed) (world : World) : List Task → List Task × World
+def advanceAll (maxSteps : Nat) (guarded : Bool) (bounds : Bounds) (passed : Passed) (world : World) :
+    List Task → List Task × World
   | [] => ([], world)
   | task :: rest =>
-    if world.failure.isSome || !(task.started || bounds.concurrency.all (passed.underWay < ·)) then (task :: rest, world)
-    else
-      let (task, world) := task.advance guarded world
+    if task.started || (world.failure.isNone && bounds.concurrency.all (passed.underWay < ·)) then
+      let (task, world) := task.advance maxSteps guarded world
       let passed := passed.add task.settled?
-      let world := if guarded || bounds.allowSize passed.size then world else world.fail bounds.exceeded
-      let (rest, world) := advanceAll guarded bounds passed world rest
+      let world := world.failUnless (guarded || bounds.allowSize passed.size) bounds.exceeded
+      let (rest, world) := advanceAll maxSteps guarded bounds passed world rest
       (task :: rest, world)
+    else (task :: rest, world)
 end
 
 mutual
@@ -149,6 +154,8 @@ def recordAll (answers : Address → Option Answer) (place : Nat) : List Task �
   | task :: rest => task.record (fun id => answers (place :: id)) :: recordAll answers (place + 1) rest
 end
 
+def Process.isFail (process : Process) : Bool := process matches .fail _
+
 mutual
 def Process.reopen : Process → Process
   | .all bounds tasks next => .all bounds (reopenAll tasks) next
@@ -157,7 +164,7 @@ def Process.reopen : Process → Process
 def Task.reopen : Task → Task
   | .mk policy progress current first mend =>
     let chances := if (current.settled? matches some (.error _)) then policy.chances else progress.chances
-    if policy.restarts && (current matches .fail _) then
+    if policy.restarts && current.isFail then
       .mk policy (progress.nextAttempt current chances) first first mend
     else .mk policy { progress with chances } current.reopen first mend
 def reopenAll : List Task → List Task

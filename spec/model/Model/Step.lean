@@ -62,13 +62,14 @@ def Document.commitStep (document : Document) (maxSize : Nat) (frame : Frame) (v
   let places := visits.map (·.place)
   let isCounted (place : Nat) := document.invariants.any fun | .maxVisits node _ => node == place | _ => false
   let loops := visits.filter (·.node.isLoop)
+  let iterations := frame.iterations.merge (loops.map fun v => (v.node.id, .ofNat (frame.count v.place + 1)))
+  require (loops.isEmpty || (Value.object iterations).within maxSize) "LIMIT_EXCEEDED"
   return {
-    state
+    state, iterations
     reached := asSet (frame.reached.filter (· ∉ places) ++ visits.flatMap fun v => v.node.targets v.outcome.exit)
     steps := frame.steps + 1
     visits := places.filter isCounted ++ frame.visits
-    counts := countsAfter document.flow frame visits
-    iterations := frame.iterations.merge (loops.map fun v => (v.node.id, .ofNat (frame.count v.place + 1))) }
+    counts := countsAfter document.flow frame visits }
 
 /-- When invariants are tested. -/
 inductive Moment | commit | before (active : List Nat) | atEnd

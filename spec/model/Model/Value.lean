@@ -96,7 +96,6 @@ decreasing_by all_goals (have := List.sizeOf_lt_of_mem ‹_›; simp at *; omega
 
 /-- LIM-6 -/
 def size : Value → Nat
-  | .null => 0
   | .text t => t.units
   | value => value.jsonSize
 
