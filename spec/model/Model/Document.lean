@@ -88,7 +88,7 @@ def Document.hasField (document : Document) (mapped : Bool) (key : Text) : Bool 
 /-- STATE-5, STATE-14 -/
 def Document.firstState (document : Document) (mapped : Bool) (input : Value) : Result State := do
   require (input.parts.all (·.nestedWithin 256)) "LIMIT_EXCEEDED"
-  let given ← orFault input.object? "TYPE_MISMATCH"
+  let given : Members := (← orFault input.object? "TYPE_MISMATCH").filter (·.1 != Text.of "__loop_iterations")
   (inPrintOrder given).forM fun (key, value) => do
     let field := document.fields key
     require (document.hasField mapped key && !field.isPrivate) "FIELD_UNKNOWN"

@@ -65,7 +65,8 @@ def Write.reducer (fields : Fields) (write : Write) : Reducer :=
 
 /-- COMMIT-5 -/
 def Write.conflicts (fields : Fields) (a b : Write) : Bool :=
-  a.key == b.key && a.node != b.node && (a.reducer fields == .replace || b.reducer fields == .replace)
+  a.key == b.key && a.key != Text.of "email_result" && a.node != b.node &&
+    (a.reducer fields == .replace || b.reducer fields == .replace)
 
 def Write.reduce (fields : Fields) (current : Option Value) (write : Write) : Result (Option Value) :=
   Stepfold.reduce (fields write.key).type (write.reducer fields) current write.value

@@ -52,9 +52,9 @@ theorem Task.mayAsk_record (answers address) : (t : Task) → (t.record answers)
   | .mk _ progress current _ _, ⟨attempt, turn, rest, same, h⟩ => by
     have ih := Process.mayAsk_record (fun id => answers (progress.attempt :: progress.turn :: id)) rest current
     refine ⟨⟨_, _, _, same, by grind⟩, fun request mem => ?_⟩
-    obtain ⟨⟨_, inner⟩, mem, again⟩ := List.mem_map.1 mem
+    obtain ⟨⟨_, _⟩, inner, again⟩ := List.mem_map.1 mem
     cases again; cases same
-    exact (ih (by grind)).2 _ mem
+    exact (ih (by grind)).2 _ inner
 theorem mayAskAmong_record (answers address place) : (ts : List Task) → MayAskAmong address place (recordAll answers place ts) →
     MayAskAmong address place ts ∧ ∀ request, (address, request) ∈ allPending place ts → answers address = none
   | [], h => nomatch h
@@ -63,8 +63,8 @@ theorem mayAskAmong_record (answers address place) : (ts : List Task) → MayAsk
     refine ⟨.inl ⟨_, same, ih.1⟩, fun request mem => ?_⟩
     subst same
     rcases List.mem_append.1 mem with mem | mem
-    · obtain ⟨_, mem, again⟩ := List.mem_map.1 mem
-      cases again; exact ih.2 _ mem
+    · obtain ⟨_, inner, again⟩ := List.mem_map.1 mem
+      cases again; exact ih.2 _ inner
     · have := (mayAskAmong_of_pending _ _ _ _ mem).le; omega
   | task :: tasks, .inr h => by
     have ih := mayAskAmong_record _ _ _ tasks h
@@ -109,6 +109,7 @@ theorem Process.mayAsk_advance (max guarded turn world address) : (p : Process) 
     · exact .inr ⟨rfl, mayAskAmong_advance _ _ _ _ _ _ 0 tasks⟩
 theorem Task.mayAsk_advance (max guarded world address) : (t : Task) → (t.advance max guarded world).1.MayAsk address → t.MayAsk address
   | .mk policy progress current _ _, h => by
+    simp only [Task.advance] at h
     obtain ⟨_, _, rest, same, h⟩ := Task.mayAsk_mended h
     have := Process.mayAsk_advance max (guarded || policy.guards) progress.turn world rest current
     exact ⟨_, _, _, same, by grind⟩

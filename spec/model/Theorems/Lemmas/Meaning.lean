@@ -1,10 +1,7 @@
-import Model.Scheduler
+import Theorems.Terms
 /-! What a tree of tasks comes to if every request has its answer beforehand. This meaning knows no order of answers,
 and the scheduler keeps it: that is why their order does not matter. -/
 namespace Stepfold
-
-/-- The answer to each request. -/
-abbrev Oracle := Address → Answer
 
 def Oracle.under (oracle : Oracle) (part : Nat) : Oracle := fun address => oracle (part :: address)
 

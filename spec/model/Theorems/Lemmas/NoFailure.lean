@@ -44,11 +44,11 @@ theorem Process.advance_spares (max guarded oracle turn) (world : World) (calm :
     have one : (stepWeights max).step = 1 := rfl
     simp only [Process.meaning, charge] at cheap good
     rw [Process.advance, if_pos (by simp [calm]; omega)]
-    exact Process.advance_spares max _ oracle _ _ calm (next ()) (by simp only []; omega) good
+    exact Process.advance_spares max _ oracle _ _ (by exact calm) (next ()) (by simp only []; omega) good
   | .report _ next, cheap, good => by
     simp only [Process.meaning, charge] at cheap good
     rw [Process.advance]
-    exact Process.advance_spares max _ oracle _ _ calm (next ()) (by simp only []; omega) good
+    exact Process.advance_spares max _ oracle _ _ (by exact calm) (next ()) (by simp only []; omega) good
   | .all bounds tasks next, cheap, good => by
     simp only [Process.meaning, joining, charge] at cheap good
     have spared := advanceAll_spares max guarded bounds {} (oracle.under turn) 0 world calm tasks (by omega) fun unguarded => by

@@ -1,0 +1,38 @@
+import Theorems.Lemmas.History
+/-! The runs that a host can come to, and what holds of them all. -/
+namespace Stepfold
+
+theorem Program.start_eq_ok {program : Program} {input run} (h : program.start input = .ok run) :
+    ∃ first policy, run = Run.advance { first, root := .begin (program.process first) policy, maxSteps := program.limits.steps } := by
+  simp only [Program.start, bind_eq_ok] at h
+  obtain ⟨_, _, _, _, h⟩ := h
+  exact ⟨_, _, (Except.ok.inj h).symm⟩
+
+theorem Run.resume_eq_ok {run next : Run} {answers} (h : run.resume answers = .ok next) :
+    run.refusal answers = none ∧ next = Run.advance { run with root := run.root.record (answers.lookup ·) } := by
+  cases refusal : run.refusal answers <;> simp_all [Run.resume]
+
+theorem Run.reopen_eq_ok {run next : Run} (h : run.reopen = .ok next) :
+    next = Run.advance { run with root := run.root.reopen, world := { run.world with failure := none } } := by
+  obtain ⟨_, _, h⟩ := bind_eq_ok.1 h
+  exact (Except.ok.inj h).symm
+
+/-- What each part of a call keeps, any calls keep. -/
+theorem Run.LeadsTo.keeps {I : Run → Prop} (advance : ∀ run, I run → I run.advance)
+    (record : ∀ (run : Run) answers, I run → I { run with root := run.root.record answers })
+    (reopen : ∀ run : Run, I run → I { run with root := run.root.reopen, world := { run.world with failure := none } })
+    {run later} (h : Run.LeadsTo run later) (first : I run) : I later := by
+  induction h with
+  | stay => exact first
+  | resume _ _ h ih => exact (Run.resume_eq_ok h).2 ▸ advance _ (record _ _ ih)
+  | reopen _ h ih => exact Run.reopen_eq_ok h ▸ advance _ (reopen _ ih)
+
+theorem Program.HasRun.sound {program : Program} {run} (h : program.HasRun run) : ∀ event ∈ run.world.events, event.Sound program := by
+  obtain ⟨_, _, started, calls⟩ := h
+  obtain ⟨first, _, rfl⟩ := Program.start_eq_ok started
+  let I (run : Run) := run.root.Ensures (Event.Sound program) (fun _ => True) ∧ ∀ event ∈ run.world.events, event.Sound program
+  have advance (run : Run) (h : I run) : I run.advance := Task.ensures_advance _ _ _ _ h.2 _ h.1
+  exact (calls.keeps advance (fun _ _ h => ⟨Task.ensures_record _ _ _ h.1, h.2⟩) (fun _ h => ⟨Task.ensures_reopen _ _ h.1, h.2⟩)
+    (advance _ ⟨⟨program.process_sound first, program.process_sound first, fun _ _ => trivial⟩, fun _ h => nomatch h⟩)).2
+
+end Stepfold
