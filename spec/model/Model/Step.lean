@@ -58,12 +58,14 @@ def countsAfter (flow : Flow) (frame : Frame) (visits : List Visit) : List (Nat 
 
 /-- The frame after a step (COMMIT-1, STEP-3, LOOP-5). -/
 def Document.commitStep (document : Document) (maxSize : Nat) (frame : Frame) (visits : List Visit) : Result Frame := do
-  let state ← commit document.fields maxSize frame.state (visits.flatMap Visit.writes)
+  let writes := visits.flatMap Visit.writes
   let places := visits.map (·.place)
   let isCounted (place : Nat) := document.invariants.any fun | .maxVisits node _ => node == place | _ => false
   let loops := visits.filter (·.node.isLoop)
   let iterations := frame.iterations.merge (loops.map fun v => (v.node.id, .ofNat (frame.count v.place + 1)))
-  require (loops.isEmpty || (Value.object iterations).within maxSize) "LIMIT_EXCEEDED"
+  let state ← -- The counts are measured where the written fields are (COMMIT-6).
+    (if loops.isEmpty || (Value.object iterations).within maxSize then commit document.fields maxSize frame.state writes
+    else foldWrites document.fields [] frame.state writes *> fault "LIMIT_EXCEEDED")
   return {
     state, iterations
     reached := asSet (frame.reached.filter (· ∉ places) ++ visits.flatMap fun v => v.node.targets v.outcome.exit)

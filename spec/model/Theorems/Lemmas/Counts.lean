@@ -6,7 +6,7 @@ variable {document : Document} {maxSize loop : Nat} {frame next : Frame} {visits
 theorem counts_of_commitStep (h : document.commitStep maxSize frame visits = .ok next) :
     next.counts = countsAfter document.flow frame visits := by
   simp only [Document.commitStep, bind_eq_ok] at h
-  obtain ⟨_, _, _, _, h⟩ := h
+  obtain ⟨_, _, h⟩ := h
   cases h; rfl
 
 theorem lookup_filter_key (keep : Nat → Bool) (counts : List (Nat × Nat)) :
