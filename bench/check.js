@@ -1,12 +1,13 @@
 // How the time of `check` grows, on shapes that strain each analysis. Run `npm run build`, then `node bench/check.js`.
-// Sizes other than 1,000 and 10,000 nodes may be given as arguments.
+// Sizes other than 1,000 and 10,000 nodes may be given as arguments. ONLY=text picks the rows that have it in their name.
 import { deepStrictEqual } from 'node:assert'
-import { check } from '../dist/api/index.js'
+import { check, load, orThrow, start } from '../dist/api/index.js'
 import { summary } from './measure.js'
 
 const times = (count, make) => Array.from({ length: Math.floor(count) }, (_, index) => make(index)).flat()
 const set = (id, values, next = []) => ({ id, type: 'set_state', set: values, next })
 const join = (id, next = []) => ({ id, type: 'join', next })
+const loop = (id, round, exit) => ({ id, type: 'loop', next: { continue: round, exit } })
 const choice = (id, yes, no) => ({ id, type: 'condition', next: { true: yes, false: no } })
 
 /** Blocks of `size` nodes in a row. Each is given the prefix of its ids, its successor, and the field of the one before. */
@@ -53,6 +54,28 @@ const SHAPES = {
       { id: `${id}l`, type: 'loop', next: { continue: id, exit: next } },
     ]),
   ],
+  'nested loops': (n) => [
+    times(n / 2, (i) => [
+      set(`h${i}`, { same: 1 }, i + 1 < n / 2 ? `h${i + 1}` : `l${i}`),
+      loop(`l${i}`, `h${i}`, i > 0 ? `l${i - 1}` : []),
+    ]),
+  ],
+  'nested loops that test first': (n) => [
+    times(n, (i) => loop(`l${i}`, `l${Math.min(i + 1, n - 1)}`, i > 0 ? `l${i - 1}` : [])),
+  ],
+  'nested loops around a parallel pair': (n) => [
+    [
+      ...times(n / 2, (i) => [
+        set(`h${i}`, { same: `<{{left}}>` }, i + 1 < n / 2 ? `h${i + 1}` : ['a', 'b']),
+        loop(`l${i}`, `h${i}`, i > 0 ? `l${i - 1}` : []),
+      ]),
+      set('a', { left: 1 }, `l${n / 2 - 1}`),
+      set('b', { right: 1 }, `l${n / 2 - 1}`),
+    ],
+  ],
+  'loops back to one head': (n) => [
+    [join('head', 'l0'), ...times(n, (i) => loop(`l${i}`, 'head', i + 1 < n ? `l${i + 1}` : []))],
+  ],
   'two long branches that write fields of the join': (n) => [
     [
       join('fan', ['a0', 'b0']),
@@ -87,31 +110,62 @@ const SHAPES = {
   'fan-out, all in conflict': (n) => [fan(n, () => ({ same: 1 })), 'WRITE_CONFLICT'],
 }
 
+const rungs = (nodes, links) =>
+  times(nodes / 2, (i) => {
+    const [a, b] = i + 1 < nodes / 2 ? links(`a${i + 1}`, `b${i + 1}`, `b${i}`) : [[], []]
+    return [join(`a${i}`, a), join(`b${i}`, b)]
+  })
+
+/** Shapes that are timed when they are run, not when they are checked. */
+const RUNS = {
+  'a run of a crossed ladder': (n) =>
+    rungs(n, (a, b) => [
+      [a, b],
+      [a, b],
+    ]),
+  'a run of two rails with rungs': (n) => rungs(n, (a, b, across) => [[a, across], [b]]),
+  'a run of two rails with slanting rungs': (n) => rungs(n, (a, b) => [[a, b], [b]]),
+}
+
 /** Unlike the clock, it does not count the time given to other programs. It does count the collector's threads. */
 function cpuTime() {
   const { user, system } = process.cpuUsage()
   return (user + system) / 1000
 }
 
-function milliseconds(shape, size) {
-  const [nodes, code, more] = shape(size)
-  const document = { stepfold: 1, ...more, nodes }
+function medianTime(work) {
   const samples = times(3, () => {
     const began = cpuTime()
-    const findings = check(document)
-    const spent = cpuTime() - began
-    deepStrictEqual([...new Set(findings.map((finding) => finding.code))], code ? [code] : [])
-    return spent
+    work()
+    return cpuTime() - began
   })
   return summary(samples).median
 }
 
+function timeCheck(shape, size) {
+  const [nodes, code, more] = shape(size)
+  const document = { stepfold: 1, ...more, nodes }
+  return medianTime(() => deepStrictEqual([...new Set(check(document).map((found) => found.code))], code ? [code] : []))
+}
+
+/** Each run has a program of its own, since a program remembers where its branches meet. */
+function timeRun(shape, size) {
+  const document = { stepfold: 1, start: ['a0', 'b0'], limits: { max_steps: 2 * size }, nodes: shape(size) }
+  const programs = times(3, () => orThrow(load(document)))
+  return medianTime(() => deepStrictEqual(orThrow(start(programs.pop(), {})).status, 'done'))
+}
+
+const ROWS = [
+  ...Object.entries(SHAPES).map(([name, shape]) => [name, (size) => timeCheck(shape, size)]),
+  ...Object.entries(RUNS).map(([name, shape]) => [name, (size) => timeRun(shape, size)]),
+].filter(([name]) => name.includes(process.env.ONLY ?? ''))
+
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000]
 console.log(`| shape | ${sizes.map((size) => `${size.toLocaleString('en')} nodes`).join(' | ')} | growth |`)
 console.log(`| --- |${' ---: |'.repeat(sizes.length + 1)}`)
-for (const [name, shape] of Object.entries(SHAPES)) {
-  milliseconds(shape, sizes[0])
-  const spent = sizes.map((size) => milliseconds(shape, size))
+for (const [name, milliseconds] of ROWS) {
+  milliseconds(sizes[0])
+  const spent = sizes.map((size) => milliseconds(size))
   const growth = (spent.at(-1) / spent[0]).toFixed(1)
   console.log(`| ${name} | ${spent.map((one) => `${Math.round(one)} ms`).join(' | ')} | ${growth}× |`)
 }

@@ -75,7 +75,7 @@ function read([name, dialect]: NamedDialect, document: Json, { workflows = {}, .
     fingerprint: () => (print ??= fingerprint([name, document, Object.fromEntries(used)])),
   }
   const reading = dialect.read(document, environment)
-  const rules = { own: name === 'native', redefined: (filter: string) => Object.hasOwn(code.filters ?? {}, filter) }
+  const rules = { own: name === 'native' }
   const findings = inDocumentOrder(
     distinct([...reading.findings, ...analyse(reading.graphs, reading.findings, rules)]),
     new Map([[undefined, document], ...used]),

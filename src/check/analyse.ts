@@ -1,34 +1,26 @@
 // The findings that come from a graph's flow, in whatever dialect it was written. Only the nodes' facts are read.
 //
-// What all analyses start from:
-//   survey     the graph by number: each node's ways on, the fan-outs, the writers of each field
-//   damage     what the document's errors leave unknown, so that one fault is told once
-//   calls      what passes between a graph and its callers
-//   settle     the solver for sets that flow along edges
-// The analyses, and what each alone uses:
-//   conflicts  WRITE_CONFLICT. `pairs` finds the nodes that can be active together, and `rivals` prunes that search
-//   reads      READ_BEFORE_WRITE, READ_MAYBE_UNSET. `written` says what is set at a node, `guards` what its rules show
-//   reach      UNREACHABLE
-//   leaving    JOIN_INVALID
-//   values     TYPE_MISMATCH, RULE_NEVER_HOLDS. `shapes` says what a value may be
-// `order` sorts a document's findings, these and the reader's.
+//   indexed-graph.ts      the graph by number, with its fan-outs and the writers of each field
+//   error-suppression.ts  what the document's errors leave unknown, so that one mistake gives one finding
+//   dataflow/             what is known at each node: which fields are set, what a value may be, what runs beside it
+//   rules/                the findings; each file begins with the codes that it gives
 import type { Graph } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
 import { type Caller, callersIn, givenTo, resultsOf } from './dataflow/calls.js'
-import { findConflicts } from './rules/conflicts.js'
+import { findConflicts, findUnreadReceipts } from './rules/conflicts.js'
 import { damagesBy } from './error-suppression.js'
 import { findLeavingBranches } from './rules/cycle-escapes.js'
 import { findUnreachable } from './rules/unreachable.js'
 import { findUnsetReads, readingsIn } from './rules/unset-reads.js'
-import { shapesIn } from './dataflow/abstract-values.js'
+import { findNeverSet } from './rules/never-set.js'
+import { findSuspectWrites } from './rules/suspect-writes.js'
+import { createShapeFinder, type ShapeFinder } from './dataflow/abstract-values.js'
 import { MOST_FINDINGS, type Survey, surveyOf } from './indexed-graph.js'
 import { findHopelessRules, findMisfits } from './rules/type-errors.js'
 
 export interface Rules {
   /** The document follows this project's own rules. If not, its product says what is valid, and the rest are warnings. */
   readonly own: boolean
-  /** Whether a filter is the user's own, so that its name says nothing of its result. */
-  readonly redefined: (filter: string) => boolean
 }
 
 /** These are errors in a native document. Every analysis gives warnings. */
@@ -41,21 +33,35 @@ const withLimitTold = (findings: readonly Finding[]): Finding[] =>
       : finding,
   )
 
-function findingsOf(survey: Survey, callers: readonly Caller[], { own, redefined }: Rules): Finding[] {
-  const given = givenTo(survey.graph, callers)
-  const shapeOf = shapesIn(survey, given, redefined)
+/** These rest on the native meaning of paths, operators and reducers. */
+function findNativeMistakes(survey: Survey, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
+  const hopeless = findHopelessRules(survey, shapes)
+  return [
+    [...hopeless.values()],
+    findNeverSet(survey, shapes, given, [...hopeless.keys()]),
+    findSuspectWrites(survey, given),
+  ]
+}
+
+function findingsOf(survey: Survey, callers: readonly Caller[], { own }: Rules): Finding[] {
+  const { graph } = survey
+  const given = givenTo(graph, callers)
+  const shapes = createShapeFinder(survey, given)
+  // `input` is the field that a rule reads by default, and it needs no declaration as an input.
+  const mayBeGiven = (key: string): boolean =>
+    given(key) || (own && key === 'input' && callers.length === 0 && !graph.schema.fields.get(key)?.private)
   const results = resultsOf(survey, callers)
   const advice = own
     ? ', list it in "inputs", give it a default, or read it with the filter default.'
     : ", unless the run's input gives it."
   return [
-    findConflicts(survey),
-    findUnsetReads(survey, readingsIn(survey), given, advice),
+    findConflicts(survey, findUnreadReceipts(survey, callers)),
+    findUnsetReads(survey, readingsIn(survey), mayBeGiven, advice),
     results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
     findUnreachable(survey),
     findLeavingBranches(survey),
-    findMisfits(survey, shapeOf),
-    own ? findHopelessRules(survey, shapeOf) : [],
+    findMisfits(survey, shapes),
+    ...(own ? findNativeMistakes(survey, shapes, given) : []),
   ].flatMap(withLimitTold)
 }
 

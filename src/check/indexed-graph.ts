@@ -91,19 +91,22 @@ export function namesOf(survey: Survey, vertices: readonly number[]): string {
 export const nameOfWay = (survey: Survey, { source, label, caught }: Way): string =>
   (caught ? 'a failure of ' : label === undefined ? '' : `the label ${quote(label)} of `) + nameOf(survey, source)
 
-/** A warning about a node, by default at the node itself. */
-export const warning = (
+/** A warning at a place in a node, by default the node itself. One about an invariant has no node. */
+export function warning(
   graph: Graph,
-  { name, facts, facts: { workflow = graph.workflow } }: CoreNode,
+  node: CoreNode | undefined,
   code: string,
   message: string,
-  { at: path, span }: { readonly at: DocumentPath; readonly span?: Finding['span'] } = facts,
-): Finding => ({
-  code,
-  severity: 'warning',
-  message,
-  ...(name !== null && { node: name }),
-  path,
-  ...(span && { span }),
-  ...(workflow !== undefined && { workflow }),
-})
+  place: { readonly at: DocumentPath; readonly span?: Finding['span'] } | undefined = node?.facts,
+): Finding {
+  const workflow = node?.facts.workflow ?? graph.workflow
+  return {
+    code,
+    severity: 'warning',
+    message,
+    ...(typeof node?.name === 'string' && { node: node.name }),
+    path: place?.at ?? [],
+    ...(place?.span && { span: place.span }),
+    ...(workflow !== undefined && { workflow }),
+  }
+}

@@ -39,5 +39,3 @@ export function buildFlow(nodes: readonly Wiring[], start: readonly string[]): F
   const graph = { ...dominators, successors, predecessors, onward, loops }
   return { ...graph, ...createLoopBodies(graph), ids, numberOf: (id) => numbers.get(id) ?? -1, root }
 }
-
-export const enclosedBy = (flow: Flow, loop: number): number[] => flow.enclosedBy(loop)

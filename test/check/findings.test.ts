@@ -137,7 +137,7 @@ describe('a finding tells its cause', () => {
   test.each([
     [llm('a', { schema, next: 'c' }), rule('a.tier', 'equals', 'Gold'), 'Did you mean "gold"?'],
     [llm('a', { schema, next: 'c' }), rule('a.n', 'contains', 1), '"a.n" is a whole number'],
-    [llm('a', { next: 'c' }), rule('a.tier', 'equals', 'gold'), 'text is never parsed'],
+    [llm('a', { next: 'c' }), rule('a.tier', 'equals', 'gold'), 'Text is never parsed'],
     [llm('a', { next: 'c' }), { ...rule('a', 'equals', 7), strict: true }, '"a" is text'],
     [llm('a', { next: 'c' }), rule('a', 'lt', 'today'), 'compares numbers or ISO dates'],
   ])('a rule that cannot hold: %#', (writer, tested, cause) =>

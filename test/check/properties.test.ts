@@ -27,8 +27,8 @@ test('the writers in conflict are those of the pairs, and pruning changes no ver
     const graph = graphOf(document)
     const survey = surveyOf(graph, damageOf([]), graph.flow)
     const expected = conflictsOfPairs(graph)
-    expect(writersIn(findConflicts(survey))).toEqual(expected)
-    expect(writersIn(findConflicts(survey, 0))).toEqual(expected)
+    expect(writersIn(findConflicts(survey, new Set()))).toEqual(expected)
+    expect(writersIn(findConflicts(survey, new Set(), 0))).toEqual(expected)
   }))
 
 test('every conflict that some choice of labels would meet is found', () =>

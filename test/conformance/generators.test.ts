@@ -8,7 +8,6 @@ import { rule } from '../../src/conformance/generators/rules.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { state, value } from '../../src/conformance/generators/values.js'
 import { loads, scenario, generateScenarios } from '../../src/conformance/generators/workflows.js'
-import { enclosedBy } from '../../src/graph/control-flow.js'
 
 const sample = (arbitrary, numRuns = 300) => fc.sample(arbitrary, { numRuns })
 const share = (items, holds) => items.filter(holds).length / items.length
@@ -43,7 +42,7 @@ describe('generated workflows', () => {
       'nested loops',
       0.03,
       ({ flow, ran }) =>
-        [...flow.loops.keys()].some((loop) => ran(loop) > 1 && enclosedBy(flow, loop).some((inner) => ran(inner) > 2)),
+        [...flow.loops.keys()].some((loop) => ran(loop) > 1 && flow.enclosedBy(loop).some((inner) => ran(inner) > 2)),
     ],
     ['parallel nodes', 0.25, (run) => run.steps.some(({ visits }) => visits.length > 1)],
     [

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { components, cyclicGroups, reverse } from '../../src/graph/strong-components.js'
 import { dominance } from '../../src/graph/dominators.js'
-import { enclosedBy, buildFlow } from '../../src/graph/control-flow.js'
+import { buildFlow } from '../../src/graph/control-flow.js'
 import { joinSchedule } from '../../src/graph/join-schedule.js'
 import { createMeeting } from '../../src/graph/meeting.js'
 
@@ -60,7 +60,7 @@ describe('a flow', () => {
   test('has for each loop the cycles through its `continue`, and knows which loops it encloses', () => {
     const flow = flowFrom({ O: ['I', 'z'], I: ['a', 'b'], a: 'I', b: 'O', z: '', U: ['U', ''] })
     expect([...'OIU'].map((id) => spelt(flow, flow.bodyOf(flow.numberOf(id))))).toEqual(['IOab', 'Ia', ''])
-    expect([...'OIa'].map((id) => spelt(flow, enclosedBy(flow, flow.numberOf(id))))).toEqual(['I', '', ''])
+    expect([...'OIa'].map((id) => spelt(flow, flow.enclosedBy(flow.numberOf(id))))).toEqual(['I', '', ''])
   })
 })
 

@@ -1,113 +1,140 @@
-// What is known of a value before it is made: the constants and the types that it may be.
-import type { Lookup, Term } from '../../analysis/facts.js'
-import type { CoreNode } from '../../machine/model/graph.js'
-import { fieldOf, type FieldType } from '../../state/field.js'
-import { type MaybeJson, isList, isObject, type Json, getOwn } from '../../value/json.js'
-import { follow, type Segment } from '../../value/path.js'
+// Works out the shape of a term, from declared types, schemas, filters' definitions and what the nodes write.
+import type { Call, Facts, Lookup, Term } from '../../analysis/facts.js'
+import { acceptsType, resultType, STEP } from '../../analysis/terms.js'
+import { outlineSchema } from '../../json-schema/outline.js'
+import { fieldOf } from '../../state/field.js'
+import type { Json } from '../../value/json.js'
+import { type Segment, segment, toSegment } from '../../value/path.js'
 import type { Survey } from '../indexed-graph.js'
+import {
+  ANY,
+  constant,
+  followShape,
+  fromOutlines,
+  listOf,
+  type Shape,
+  stepInto,
+  typeOfOption,
+  unite,
+} from './shapes.js'
 
-export type Option = { readonly value: Json } | { readonly type: FieldType }
+/** Where a term stands. */
+export interface TermScope {
+  /** What `answer` is. */
+  readonly facts?: Pick<Facts, 'answer' | 'schema'>
+  /** Inside an `each`: the shape of `item`. */
+  readonly item?: Shape
+  /** How many writes have been followed to come here. */
+  readonly copies?: number
+}
 
-/** One of these, or else null. */
-export type Shape = readonly Option[]
-
-/** The shape of a term in a node's settings. */
-export type ShapeOf = (term: Term, node: CoreNode) => Shape
-
-const ANY: Shape = [{ type: 'any' }]
+export interface ShapeFinder {
+  readonly ofTerm: (term: Term, scope: TermScope) => Shape
+  /** The shape of the name that a reference begins with. */
+  readonly ofRoot: (lookup: Lookup, scope: TermScope) => Shape
+  /** The shape of a call's result on a value of this shape. */
+  readonly ofCall: (call: Call, value: Shape, scope: TermScope) => Shape
+}
 
 /** A value is followed through so many copies and writers. Beyond that only its declared type is known. */
-const MOST_COPIES = 2
+const MOST_COPIES = 3
 const MOST_WRITERS = 8
 
-const FILTER_TYPES: Readonly<Record<string, FieldType>> = {
-  ...Object.fromEntries(['upper', 'lower', 'trim', 'json', 'join', 'truncate', 'url'].map((name) => [name, 'string'])),
-  length: 'integer',
-  plus: 'number',
-  pluck: 'list',
-  where: 'list',
+/** The path in an item that a filter such as `pluck` or `sort` is given, if it is a constant. */
+export function findItemPath({ filter, args: [path] }: Call): Segment[] | undefined {
+  if (!filter?.parameters?.[0]?.startsWith('path') || path?.kind !== 'constant') return undefined
+  return typeof path.value === 'string' ? path.value.split('.').map(segment) : undefined
 }
 
-const SCHEMA_TYPES: Readonly<Record<string, FieldType>> = {
-  string: 'string',
-  number: 'number',
-  integer: 'integer',
-  boolean: 'boolean',
-  object: 'object',
-  array: 'list',
-}
+/** The step that a pair of brackets takes, if it is a constant. */
+export const findConstantStep = ({ name, args: [key] }: Call): Segment | undefined =>
+  name === STEP && key?.kind === 'constant' ? toSegment(key.value) : undefined
 
-/** Only a list or an object has anything inside it. */
-const inType = (type: FieldType, path: readonly Segment[]): Shape =>
-  path.length === 0 ? [{ type }] : type === 'any' || type === 'list' || type === 'object' ? ANY : []
-
-function inSchema(schema: MaybeJson, path: readonly Segment[]): Shape {
-  if (!isObject(schema)) return ANY
-  const { type, properties } = schema
-  const listed = schema['enum']
-  if (isList(listed)) return listed.map((value) => ({ value: follow(value, path) ?? null }))
-  const [step] = path
-  if (step && type === 'object' && isObject(properties)) return inSchema(getOwn(properties, step.key), path.slice(1))
-  return (isList(type) ? type : [type]).flatMap((name) =>
-    name === 'null' ? [] : inType((typeof name === 'string' ? getOwn(SCHEMA_TYPES, name) : undefined) ?? 'any', path),
-  )
-}
-
-/** `given` says which fields a caller supplies, and `redefined` which filters are the user's own. */
-export function shapesIn(
+/** `given` says which fields a caller supplies. */
+export function createShapeFinder(
   { graph, nodes, writings, damage }: Survey,
   given: (key: string) => boolean,
-  redefined: (filter: string) => boolean,
-): ShapeOf {
+): ShapeFinder {
   const isDamaged = nodes.some(damage.hidesWrites)
+  const known = new Map<unknown, Shape>()
+  function remember(key: unknown, find: () => Shape): Shape {
+    const shape = known.get(key) ?? find()
+    known.set(key, shape)
+    return shape
+  }
+  const ofSchema = (schema: Json): Shape => remember(schema, () => fromOutlines(outlineSchema(schema)))
 
-  function ofField(key: string, path: readonly Segment[], copies: number): Shape {
-    const { type = 'any', reducer, default: first } = fieldOf(graph.declared ?? graph.schema, key) ?? {}
+  function ofField(key: string, copies: number): Shape {
+    const { type = 'any', reducer, default: first, schema } = fieldOf(graph.declared ?? graph.schema, key) ?? {}
+    if (schema !== undefined) return ofSchema(schema)
     const all = writings.get(key) ?? []
-    const isOpen = given(key) || first !== undefined || reducer !== 'replace' || isDamaged
-    if (isOpen || copies === MOST_COPIES || all.length === 0 || all.length > MOST_WRITERS) return inType(type, path)
-    const shape = all.flatMap(({ node, write }) =>
-      nodes[node] ? ofTerm(write.term, path, nodes[node], copies + 1) : ANY,
-    )
+    if (given(key) || isDamaged || copies === MOST_COPIES || all.length === 0 || all.length > MOST_WRITERS)
+      return [{ type }]
+    const written = unite([
+      constant(first),
+      ...all.map(({ node, write }) => ofTerm(write.term, { facts: nodes[node]?.facts, copies: copies + 1 })),
+    ])
+    // An appended list is spread, and anything else is one item.
+    const asItems = (option: Shape[number]): Shape =>
+      typeOfOption(option) === 'list' ? stepInto([option]) : typeOfOption(option) === 'any' ? ANY : [option]
+    if (reducer === 'append') return listOf(() => unite(written.map(asItems)))
+    if (reducer !== 'replace' || (first ?? null) !== null) return [{ type }]
     // A write that misses the declared type has a finding of its own.
-    const isTyped = path.length === 0 && type !== 'any'
-    return isTyped && shape.some((option) => 'type' in option) ? [{ type }] : shape
+    return written.map((option) => ('type' in option && type !== 'any' && type !== option.type ? { type } : option))
   }
 
-  function ofLookup(
-    { kind, path: [head, ...rest], filters }: Lookup,
-    inside: readonly Segment[],
-    node: CoreNode,
-    copies: number,
-  ): Shape {
-    const filter = filters.at(-1)?.name
-    if (filter !== undefined) return redefined(filter) ? ANY : inType(getOwn(FILTER_TYPES, filter) ?? 'any', inside)
-    const path = [...rest, ...inside]
-    if (kind === 'state') return ofField(head?.key ?? '', path, copies)
-    const { schema, answer } = node.facts
-    if (head?.key !== 'answer') return ANY
-    return schema !== undefined ? inSchema(schema, path) : answer ? ofTerm(answer, path, node, copies) : ANY
+  function ofRoot({ kind, bound, path: [root] }: Lookup, scope: TermScope): Shape {
+    const { facts, item = ANY, copies = 0 } = scope
+    const name = root?.key ?? ''
+    if (kind === 'state') return remember(`${copies} ${name}`, () => ofField(name, copies))
+    if (bound) return name === 'item' ? item : [{ type: 'integer' }]
+    if (name !== 'answer' || !facts) return ANY
+    return facts.schema !== undefined ? ofSchema(facts.schema) : facts.answer ? ofTerm(facts.answer, scope) : ANY
   }
 
-  function ofTerm(term: Term, path: readonly Segment[], node: CoreNode, copies: number): Shape {
+  function ofCall(call: Call, value: Shape, scope: TermScope): Shape {
+    const { name, filter, body, args } = call
+    const [step, itemPath] = [findConstantStep(call), findItemPath(call)]
+    if (step) return stepInto(value, step)
+    if (body) return listOf(() => ofTerm(body, { ...scope, item: stepInto(value) }))
+    if (itemPath && name === 'pluck') return listOf(() => followShape(stepInto(value), itemPath))
+    const accepted = value.map(typeOfOption).filter((type) => acceptsType(call, type))
+    const isOfLists = accepted.length > 0 && accepted.every((type) => type === 'list')
+    if (isOfLists && filter?.from === 'value') return listOf(() => stepInto(value))
+    if (isOfLists && filter?.from === 'item') return stepInto(value)
+    if (filter?.from === 'argument') return unite(args.map((argument) => ofTerm(argument, scope)))
+    if (filter?.from === 'value or argument' && filter.gives === 'any')
+      return unite([value, ...args.map((argument) => ofTerm(argument, scope))])
+    const types = accepted.length > 0 ? accepted : (['any'] as const)
+    return [...new Set(types.map((type) => resultType(call, type, ['any'])))].map((type) => ({ type }))
+  }
+
+  function ofTerm(term: Term, scope: TermScope): Shape {
     switch (term.kind) {
       case 'constant':
-        return [{ value: follow(term.value, path) ?? null }]
+        return constant(term.value)
       case 'text':
-        return inType('string', path)
-      case 'list':
-        return inType('list', path)
+        return [{ type: 'string' }]
       case 'unknown':
-        return inType(term.type, path)
+        return [{ type: term.type }]
+      case 'list':
+        return listOf(() => unite(term.items.map((item) => ofTerm(item, scope))))
       case 'object': {
-        const member = term.members.find(([key]) => key === path[0]?.key)
-        return member ? ofTerm(member[1], path.slice(1), node, copies) : inType('object', path)
+        const members = new Map(term.members)
+        const step = (at?: Segment): Shape => {
+          const member = at && members.get(at.key)
+          return member ? ofTerm(member, scope) : ANY
+        }
+        return [{ type: 'object', step }]
       }
       case 'state':
       case 'local':
-        return ofLookup(term, path, node, copies)
+        return term.filters.reduce(
+          (value, call) => ofCall(call, value, scope),
+          followShape(ofRoot(term, scope), term.path.slice(1)),
+        )
     }
   }
 
-  return (term, node) => ofTerm(term, [], node, 0).filter((option) => !('value' in option) || option.value !== null)
+  return { ofTerm, ofRoot, ofCall }
 }

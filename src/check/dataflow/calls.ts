@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Term } from '../../analysis/facts.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
-import { lookupsIn } from '../../nodes/compile/terms.js'
+import { readsIn } from '../../analysis/terms.js'
 import { isObject, type Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import type { Reading } from '../rules/unset-reads.js'
@@ -43,7 +43,7 @@ export function givenTo(graph: Graph, callers: readonly Caller[]): (key: string)
     for (const key of Object.keys(least.right)) if (graph.schema.fields.get(key)?.default === undefined) keys.add(key)
   for (const { node } of callers) {
     const members = membersOf(node.facts.child?.input)
-    if (!members) return () => true
+    if (!members) return (key) => !graph.schema.fields.get(key)?.private
     for (const [key] of members) keys.add(key)
     if (node.facts.child?.over) keys.add('item').add('index')
   }
@@ -55,10 +55,7 @@ export function resultsOf(child: Survey, callers: readonly Caller[]): readonly [
   const vertex = child.nodes.length
   const readings = callers.flatMap(({ graph, node }) => {
     const { result } = node.facts.child ?? {}
-    return (result ? lookupsIn(result) : [])
-      .filter(({ kind }) => kind === 'state')
-      .map((lookup) => ({ ...lookup, optional: lookup.filters.some(({ name }) => name === 'default') }))
-      .map((read) => ({ vertex, read, node, graph }))
+    return (result ? readsIn(result) : []).map((read) => ({ vertex, read, node, graph }))
   })
   const [first] = readings
   if (!first) return undefined

@@ -1,6 +1,8 @@
 // WRITE_CONFLICT: two nodes that can be active in one step, and write one field that either of them replaces.
 import { at } from '../../graph/strong-components.js'
 import type { WriteFact } from '../../analysis/facts.js'
+import { readsIn } from '../../analysis/terms.js'
+import type { Caller } from '../dataflow/calls.js'
 import { createMeeting } from '../../graph/meeting.js'
 import { fieldOf } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
@@ -8,15 +10,30 @@ import { quote } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import { KEEP_ALL, type Pace, type Pair, pairsOf, type Pruning } from '../dataflow/concurrent-pairs.js'
 import { type Contest, pruningFor } from './conflict-pruning.js'
-import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning } from '../indexed-graph.js'
+import { keyOf, MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning } from '../indexed-graph.js'
 
 /** The tries that a search may make for each node before pruning is worth its cost, and in all after that. */
 const PLAIN_TRIES = 8
 const MOST_TRIES = 4_000_000
 
-function contestsOf({ graph, nodes, writings, isLive, damage }: Survey): Contest[] {
+/** The fields such as `email_result` that only get the default output of nodes, and that nothing reads (FIND-7). */
+export function findUnreadReceipts({ graph, nodes, writings }: Survey, callers: readonly Caller[]): Set<string> {
+  const receipts = [...(graph.schema.receipts ?? [])].filter((key) =>
+    writings.get(key)?.every(({ write }) => write.at.at(-1) === 'type' && write.term.kind === 'local'),
+  )
+  if (receipts.length === 0) return new Set()
+  const terms = [
+    ...nodes.flatMap(({ facts }) => facts.reads),
+    ...graph.invariants.flatMap(({ tests }) => tests.flatMap(({ subject, value }) => [subject, value])),
+    ...callers.flatMap(({ node }) => node.facts.child?.result ?? []),
+  ]
+  const read = new Set(terms.flatMap(readsIn).map(keyOf))
+  return new Set(receipts.filter((key) => !read.has(key)))
+}
+
+function contestsOf({ graph, nodes, writings, isLive, damage }: Survey, exempt: ReadonlySet<string>): Contest[] {
   return [...writings].flatMap(([key, all]) => {
-    if (all.length < 2 || damage.hidesField(key)) return []
+    if (all.length < 2 || exempt.has(key) || damage.hidesField(key)) return []
     const sure = all.filter(({ node }) => isLive(node) && !damage.hidesWrites(at(nodes, node)))
     const replaced = fieldOf(graph.schema, key)?.reducer === 'replace'
     const writers = [...new Set(sure.map(({ node }) => node))]
@@ -57,7 +74,9 @@ function conflict(survey: Survey, { a, b, origin }: Pair, key: string): Finding 
   const advice =
     resetter !== undefined && fieldOf(survey.graph.schema, key)?.reducer !== 'replace'
       ? `${nameOf(survey, resetter)} resets it: do that before the branches part, or after they meet.`
-      : 'Write two fields, give this one a reducer, or lead one node to the other.'
+      : [first, second].every((node) => at(survey.nodes, node).facts.type === 'stop')
+        ? 'Both can run. Lead the branches to one stop node, which runs once and can read each error_<id> with the filter default; or declare "reply" with the reducer "append".'
+        : 'Write two fields, give this one a reducer, or lead one node to the other.'
   const message =
     `${nameOf(survey, first)} and ${nameOf(survey, second)} both write ${quote(key)}, ` +
     `on parallel branches from ${nameOfWay(survey, origin)}. ${advice}`
@@ -65,8 +84,12 @@ function conflict(survey: Survey, { a, b, origin }: Pair, key: string): Finding 
 }
 
 /** Names each writer of a field in one finding at least. `plainTries` is there for the tests of the pruning. */
-export function findConflicts(survey: Survey, plainTries = 2000 + PLAIN_TRIES * survey.nodes.length): Finding[] {
-  const contests = survey.fanOuts.length === 0 ? [] : contestsOf(survey)
+export function findConflicts(
+  survey: Survey,
+  exempt: ReadonlySet<string>,
+  plainTries = 2000 + PLAIN_TRIES * survey.nodes.length,
+): Finding[] {
+  const contests = survey.fanOuts.length === 0 ? [] : contestsOf(survey, exempt)
   if (contests.length === 0) return []
   const pace = paceOf(survey)
   const entries = contests.map((contest) => ({

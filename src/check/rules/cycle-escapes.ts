@@ -120,6 +120,19 @@ function describeReturn({ flow, ways, nodes }: Survey, loop: number): Region {
   }
 }
 
+/** The fan-outs into a cycle that has no head and no loop. Its nodes hold one another, and run in the order listed (MEET-6). */
+function findParallelEntries({ flow, fanOuts }: Survey): Way[] {
+  const forward = flow.onward.map((targets, source) => targets.filter((target) => !flow.dominates(target, source)))
+  const groupOf = new Map(cyclicGroups(forward).flatMap((group) => group.map((vertex) => [vertex, group] as const)))
+  return fanOuts.filter(({ source, targets }) => {
+    const entered = targets.flatMap((target) =>
+      groupOf.get(target) === groupOf.get(source) ? [] : [groupOf.get(target)],
+    )
+    const groups = entered.filter((group) => group !== undefined)
+    return new Set(groups).size < groups.length
+  })
+}
+
 export function findLeavingBranches(survey: Survey): Finding[] {
   const { graph, flow, nodes, isLive } = survey
   if (!graph.flow || survey.fanOuts.length === 0) return []
@@ -162,6 +175,13 @@ export function findLeavingBranches(survey: Survey): Finding[] {
   for (const group of cyclicGroups(flow.onward)) {
     const first = group.reduce((a, b) => (at(flow.rank, a) < at(flow.rank, b) ? a : b))
     if (isLive(first)) searchCycle(first, new Set(group))
+  }
+  for (const fanOut of findParallelEntries(survey)) {
+    const message =
+      `The parallel branches from ${nameOfWay(survey, fanOut)} enter one cycle at several nodes, and no loop marks its ` +
+      'passes, so they may not meet. Lead the cycle back to one node, such as a join, and fan out from there.'
+    if (!findings.has(fanOut) && findings.size < MOST_FINDINGS)
+      findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
   }
   return [...findings.values()]
 }

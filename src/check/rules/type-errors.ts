@@ -8,7 +8,9 @@ import { describe, type Json, quote } from '../../value/json.js'
 import { print } from '../../value/print.js'
 import { nearest } from '../../value/suggest.js'
 import { childOf, membersOf } from '../dataflow/calls.js'
-import type { Option, Shape, ShapeOf } from '../dataflow/abstract-values.js'
+import type { ShapeFinder } from '../dataflow/abstract-values.js'
+import { describeShape, type Option, type Shape } from '../dataflow/shapes.js'
+import { findMissingPaths } from './missing-paths.js'
 import { MOST_FINDINGS, type Survey, warning } from '../indexed-graph.js'
 
 const isNumeric = (type: FieldType): boolean => type === 'number' || type === 'integer'
@@ -20,13 +22,6 @@ const mayFit = (wanted: FieldType, option: Option): boolean =>
       option.type === 'any' ||
       option.type === wanted ||
       (isNumeric(wanted) && isNumeric(option.type))
-
-function showShape(shape: Shape): string {
-  const options = [
-    ...new Set(shape.map((option) => ('value' in option ? describe(option.value) : TYPE_NAMES[option.type]))),
-  ]
-  return options.length > 4 ? `${options.slice(0, 4).join(', ')} or the like` : options.join(' or ')
-}
 
 /** The type that a write must have. Anything can be appended. */
 export function typeWritten({ type, reducer }: Field, reset = false): FieldType {
@@ -42,12 +37,12 @@ function adviceFor(term: Term, { facts }: CoreNode): string {
   return 'Nothing is converted: change the value, or the type.'
 }
 
-export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapeOf: ShapeOf): Finding[] {
+export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapes: ShapeFinder): Finding[] {
   const findings: Finding[] = []
   function expect(node: CoreNode, term: Term, type: FieldType, what: string, at: DocumentPath): void {
-    const shape = type === 'any' || findings.length === MOST_FINDINGS ? [] : shapeOf(term, node)
+    const shape = type === 'any' || findings.length === MOST_FINDINGS ? [] : shapes.ofTerm(term, node)
     if (shape.length === 0 || shape.some((option) => mayFit(type, option))) return
-    const message = `${what} must be ${TYPE_NAMES[type]}, but ${quote(node.name ?? node.id)} gives ${showShape(shape)}.`
+    const message = `${what} must be ${TYPE_NAMES[type]}, but ${quote(node.name ?? node.id)} gives ${describeShape(shape)}.`
     findings.push(warning(graph, node, 'TYPE_MISMATCH', `${message} ${adviceFor(term, node)}`, { at }))
   }
   nodes.forEach((node, vertex) => {
@@ -98,29 +93,38 @@ function whyNever({ subject, value, strict }: TestFact, operator: Operator, shap
     )
   // A rule on a flag or a switch that the document sets itself is a setting, not a mistake.
   const isSetting =
-    shape.length === 0 ? subject.path.length === 1 : shape.length === 1 && shape.every((option) => 'value' in option)
+    shape.length === 0
+      ? subject.path.length === 1 && subject.filters.length === 0
+      : shape.length === 1 && shape.every((option) => 'value' in option)
   if (isSetting || mayHold(shape)) return undefined
   if (!mayHold([{ type: 'any' }]))
     return `${quote(operator)} compares numbers or ISO dates, and its value is ${describe(value.value)}.`
   const path = quote(subject.path.map(({ key }) => key).join('.'))
-  if (shape.length === 0)
-    return `${path} is always missing or null. Only a list or an object has members, and text is never parsed.`
+  if (shape.length === 0) return `${path} is always missing or null.`
   const texts = shape.flatMap((option) => ('value' in option && typeof option.value === 'string' ? [option.value] : []))
   const meant = typeof value.value === 'string' ? nearest(value.value, texts) : undefined
   const test = quote(operator) + (value.value === null ? '' : ` ${describe(value.value)}`)
   const advice = meant === undefined ? 'Change the operator or the value.' : `Did you mean ${quote(meant)}?`
-  return `${path}${subject.filters.length > 0 ? ', filtered,' : ''} is ${showShape(shape)}, and the test is ${test}. ${advice}`
+  return `${path}${subject.filters.length > 0 ? ', filtered,' : ''} is ${describeShape(shape)}, and the test is ${test}. ${advice}`
 }
 
-/** By the native meaning of the operators. */
-export function findHopelessRules({ graph, nodes, isLive, damage }: Survey, shapeOf: ShapeOf): Finding[] {
-  const findings = nodes.flatMap((node, vertex) =>
-    (isLive(vertex) && !damage.hidesWrites(node) ? node.facts.tests : []).flatMap((test) => {
-      const { operator, subject } = test
-      const reason = Rule.optional.operator.is(operator) && whyNever(test, operator, shapeOf(subject, node))
-      const message = `This rule of ${quote(node.name ?? node.id)} can never hold: ${reason}`
-      return reason ? [warning(graph, node, 'RULE_NEVER_HOLDS', message, test)] : []
-    }),
-  )
-  return findings.slice(0, MOST_FINDINGS)
+/** By the native meaning of the operators. Each finding comes with the subject of its rule. */
+export function findHopelessRules(survey: Survey, shapes: ShapeFinder): Map<Term, Finding> {
+  const { graph, nodes, isLive, damage } = survey
+  const findings = new Map<Term, Finding>()
+  function examine(test: TestFact, owner: string, node?: CoreNode): void {
+    const { operator, subject } = test
+    if (findings.size === MOST_FINDINGS || !Rule.optional.operator.is(operator)) return
+    const reason = whyNever(test, operator, shapes.ofTerm(subject, {}))
+    if (reason === undefined) return
+    const [missing] = findMissingPaths(subject, {}, shapes)
+    const message = `This rule of ${quote(owner)} can never hold: ${missing?.message ?? reason}`
+    findings.set(subject, warning(graph, node, 'RULE_NEVER_HOLDS', message, test))
+  }
+  nodes.forEach((node, vertex) => {
+    if (isLive(vertex) && !damage.hidesWrites(node))
+      for (const test of node.facts.tests) examine(test, node.name ?? node.id, node)
+  })
+  for (const { id, tests } of graph.invariants) for (const test of tests) examine(test, id)
+  return findings
 }

@@ -80,6 +80,11 @@ function isKept({ read, node: { facts } }: Reading): boolean {
   return terms.some((term) => term?.kind === 'state' && term.at === read.at)
 }
 
+/** Whether a node writes a field from its own filtered value, as one does to tidy an input. */
+const rewrites = ({ read, node: { facts } }: Reading): boolean =>
+  read.filters.length > 0 &&
+  facts.writes.some(({ key, term }) => key === keyOf(read) && term.kind === 'state' && term.at === read.at)
+
 /**
  * Where branches do not meet by themselves, a reader sees writes that are on no path to it: past a join those of all the
  * branches, and where they go in step, those of a branch that is further back. `onPath` says that it may see others.
@@ -167,6 +172,11 @@ export function findUnsetReads(
 
     const opening = `${quote(node.name ?? node.id)} reads ${quote(key)}`
     const by = namesOf(survey, writers)
+    if (!mayBeSet && graph.flow && rewrites(reading) && !fieldOf(graph.schema, key)?.private)
+      return [
+        'READ_MAYBE_UNSET',
+        `${opening} to rewrite it, but it is unset unless the input gives it. Write it earlier${advice}`,
+      ]
     if (!mayBeSet) {
       const isOwn = writers.every((writer) => writer === vertex)
       const cause = isOwn

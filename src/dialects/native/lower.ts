@@ -7,7 +7,7 @@ import type { CoreNode, Executor } from '../../machine/model/graph.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import { createReaders, type Scope } from '../../nodes/compile/compile-settings.js'
 import { UNKNOWN } from '../../nodes/compile/terms.js'
-import type { ChildWorkflow, NodeContext, NodeExecutor } from '../../nodes/define.js'
+import type { ChildWorkflow, NodeContext, NodeExecutor, Readers } from '../../nodes/define.js'
 import { asEffect } from '../../nodes/wrappers/effect.js'
 import { guardUserNode } from '../../nodes/wrappers/user-node-guard.js'
 import type { Schema } from '../../state/field.js'
@@ -22,6 +22,7 @@ import type { LoadEnvironment } from '../dialect.js'
 import { providedTo } from './fields.js'
 import type { ParsedNode } from './parse-nodes.js'
 import type { Report } from './report.js'
+import { withTemplateWarnings } from './template-warnings.js'
 
 /** What the nodes of one workflow are lowered in. */
 export interface LoweringContext {
@@ -65,9 +66,11 @@ function createContext(
     report: (code, message, path, span) =>
       report(code, message + aboutDefault(written, path.slice(at.length)), path, { span }),
   }
+  const readersFor = (inner: Scope): Readers =>
+    withTemplateWarnings(createReaders(inner), { type, at, written }, inner.schema, report)
 
   const context: NodeContext = {
-    ...createReaders({ ...scope, onRead: (read) => reads.push(read) }),
+    ...readersFor({ ...scope, onRead: (read) => reads.push(read) }),
     id,
     writes(key, inNode, term = UNKNOWN, how = {}) {
       const unwritable = whyUnwritable(schema, key)
@@ -83,7 +86,7 @@ function createContext(
     enclosedLoops: () => flow.enclosedBy(flow.numberOf(id)).flatMap((loop) => flow.ids[loop] ?? []),
     workflow(written, inNode, given = []) {
       const child = setting.child(written, inDocument(inNode), given, report)
-      return child && { ...child, readers: createReaders({ ...scope, schema: child.schema }) }
+      return child && { ...child, readers: readersFor({ ...scope, schema: child.schema }) }
     },
     predicate(name, inNode) {
       const { predicates = {} } = environment

@@ -78,11 +78,27 @@ export function readWiring(draft: ParsedNode, ids: ReadonlySet<string>, report: 
   return wiring
 }
 
-/** Each cycle must pass a loop's `continue`. */
-export function checkCycles({ onward, ids }: Flow, drafts: readonly ParsedNode[], report: Report): void {
-  for (const group of cyclicGroups(onward)) {
+/** Where a node can lead without waiting for a person. A cached answer is not waited for, nor is an error, unless it is a timeout. */
+function findUnattended(
+  { type, written }: ParsedNode,
+  onward: readonly number[],
+  { numberOf }: Flow,
+): readonly number[] {
+  const { cache_ttl, timeout, on_error } = written
+  if (type !== 'human' || cache_ttl) return onward
+  const caught = timeout === undefined && Targets.is(on_error) ? [on_error].flat().map(numberOf) : []
+  return onward.filter((target) => caught.includes(target))
+}
+
+/** Each cycle must pass a loop's `continue`, or wait for a person (FIND-8). */
+export function checkCycles(flow: Flow, drafts: readonly ParsedNode[], report: Report): void {
+  const unattended = flow.onward.map((targets, node) => {
+    const draft = drafts[node]
+    return draft ? findUnattended(draft, targets, flow) : targets
+  })
+  for (const group of cyclicGroups(unattended)) {
     const { id, at } = entry(drafts, entry(group, 0))
-    const names = quoteAll(group.slice(0, 8).map((node) => entry(ids, node))) + (group.length > 8 ? ', …' : '')
+    const names = quoteAll(group.slice(0, 8).map((node) => entry(flow.ids, node))) + (group.length > 8 ? ', …' : '')
     const advice = 'Lead it through the "continue" of a loop node, or set limits.max_steps.'
     report('UNGUARDED_CYCLE', `Nothing bounds the cycle through ${names}. ${advice}`, at, { node: id })
   }

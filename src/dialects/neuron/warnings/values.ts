@@ -1,6 +1,7 @@
 // Reads and rules that what is known of the state's values rules out, by Studio's meaning of the operators.
 import type { TestFact } from '../../../analysis/facts.js'
-import { type Shape, shapesIn } from '../../../check/dataflow/abstract-values.js'
+import { createShapeFinder } from '../../../check/dataflow/abstract-values.js'
+import type { Shape } from '../../../check/dataflow/shapes.js'
 import { damageOf } from '../../../check/error-suppression.js'
 import { type Survey, surveyOf } from '../../../check/indexed-graph.js'
 import type { Graph } from '../../../machine/model/graph.js'
@@ -62,11 +63,15 @@ function whyNever({ subject, operator }: TestFact, rule: Json, shape: Shape): st
 export function warnOfValues(canvas: Canvas, graph: Graph, given: (key: string) => boolean, report: Report): void {
   const survey = surveyOf(graph, damageOf([]))
   warnOfUnwritten(survey, given, report)
-  const shapeOf = shapesIn(survey, given, () => false)
+  const shapes = createShapeFinder(survey, given)
   for (const node of survey.nodes)
     for (const test of node.facts.tests) {
       const inSettings = test.at.slice(node.facts.at.length + 1).map(String)
-      const why = whyNever(test, lookUp(canvas.nodes.get(node.id)?.settings, inSettings), shapeOf(test.subject, node))
+      const why = whyNever(
+        test,
+        lookUp(canvas.nodes.get(node.id)?.settings, inSettings),
+        shapes.ofTerm(test.subject, node),
+      )
       if (why)
         report('RULE_NEVER_HOLDS', `This rule of ${quote(node.id)} can never hold: ${why}`, test.at, { node: node.id })
     }

@@ -1,0 +1,61 @@
+// READ_NEVER_SET: reads that find nothing in any run.
+import type { Lookup, Term } from '../../analysis/facts.js'
+import { lookupsIn } from '../../analysis/terms.js'
+import type { CoreNode } from '../../machine/model/graph.js'
+import { fieldOf } from '../../state/field.js'
+import type { Finding } from '../../value/finding.js'
+import { quote } from '../../value/json.js'
+import type { ShapeFinder } from '../dataflow/abstract-values.js'
+import { keyOf, MOST_FINDINGS, type Survey, warning } from '../indexed-graph.js'
+import { findMissingPaths, type MissingPath } from './missing-paths.js'
+
+/** A field that no node writes is taken to come from the input, but for these. */
+function explainUnwritten({ graph, writings }: Survey, key: string): string | undefined {
+  if (writings.has(key)) return undefined
+  const field = fieldOf(graph.schema, key)
+  if (field?.private && field.default === undefined)
+    return `${quote(key)} is private and no node writes it, so it is always unset. Write it, or give it a default.`
+  if (key === 'state' && !graph.schema.fields.has(key))
+    return (
+      '"state" alone reads a field of that name, not the whole state. Name each field, as in {a: "{{a}}"}. ' +
+      'If there is such a field, list it in "inputs".'
+    )
+  return undefined
+}
+
+/** `named` holds the references that another finding is about. */
+export function findNeverSet(
+  survey: Survey,
+  shapes: ShapeFinder,
+  given: (key: string) => boolean,
+  named: readonly Term[],
+): Finding[] {
+  const { graph, nodes, isLive, damage } = survey
+  const isDamaged = nodes.some(damage.hidesWrites)
+  const findings: Finding[] = []
+  const placeOf = ({ at, span }: Lookup): string => JSON.stringify([at, span])
+  const told = new Set(named.flatMap(lookupsIn).map(placeOf))
+
+  function examine(terms: readonly Term[], node?: CoreNode): void {
+    const unwritten = (lookup: Lookup): MissingPath[] => {
+      const isOurs = lookup.kind === 'state' && !isDamaged && !given(keyOf(lookup))
+      const message = isOurs ? explainUnwritten(survey, keyOf(lookup)) : undefined
+      return message === undefined ? [] : [{ lookup, message }]
+    }
+    for (const term of terms)
+      for (const { lookup, message } of [
+        ...lookupsIn(term).flatMap(unwritten),
+        ...findMissingPaths(term, node ?? {}, shapes),
+      ])
+        if (findings.length < MOST_FINDINGS && told.size < told.add(placeOf(lookup)).size)
+          findings.push(warning(graph, node, 'READ_NEVER_SET', message, lookup))
+  }
+
+  nodes.forEach((node, vertex) => {
+    const { reads, writes } = node.facts
+    // `reads` has only the fields. What is read of an answer is in the terms that are written.
+    if (isLive(vertex)) examine([...reads, ...writes.map(({ term }) => term)], node)
+  })
+  for (const { tests } of graph.invariants) examine(tests.flatMap(({ subject, value }) => [subject, value]))
+  return findings
+}
