@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { pipe } from 'fp-ts/lib/function.js'
 import { analyse } from '../check/analyse.js'
-import { inDocumentOrder } from '../check/sort-findings.js'
+import { sortFindings } from '../check/sort-findings.js'
 import type { Dialect, LoadEnvironment } from '../dialects/dialect.js'
 import type { Graph, Program, Stating } from '../machine/model/graph.js'
 import type { State } from '../state/field.js'
@@ -76,7 +76,7 @@ function read([name, dialect]: NamedDialect, document: Json, { workflows = {}, .
   }
   const reading = dialect.read(document, environment)
   const rules = { own: name === 'native' }
-  const findings = inDocumentOrder(
+  const findings = sortFindings(
     distinct([...reading.findings, ...analyse(reading.graphs, reading.findings, rules)]),
     new Map([[undefined, document], ...used]),
   )

@@ -6,19 +6,19 @@
 //   rules/                the findings; each file begins with the codes that it gives
 import type { Graph } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
-import { type Caller, callersIn, givenTo, resultsOf } from './dataflow/calls.js'
+import { type Caller, indexCallers, createInputTest, addResultReads } from './dataflow/calls.js'
 import { findConflicts, findUnreadReceipts } from './rules/conflicts.js'
-import { damagesBy } from './error-suppression.js'
-import { findLeavingBranches } from './rules/cycle-escapes.js'
+import { createSuppressionByGraph } from './error-suppression.js'
+import { findCycleEscapes } from './rules/cycle-escapes.js'
 import { findUnreachable } from './rules/unreachable.js'
-import { findUnsetReads, readingsIn } from './rules/unset-reads.js'
+import { findUnsetReads, listReads } from './rules/unset-reads.js'
 import { findNeverSet } from './rules/never-set.js'
 import { findSuspectWrites } from './rules/suspect-writes.js'
 import { createShapeFinder, type ShapeFinder } from './dataflow/abstract-values.js'
-import { MOST_FINDINGS, type Survey, surveyOf } from './indexed-graph.js'
-import { findHopelessRules, findMisfits } from './rules/type-errors.js'
+import { MOST_FINDINGS, type IndexedGraph, indexGraph } from './indexed-graph.js'
+import { findUnsatisfiableRules, findTypeMismatches } from './rules/type-errors.js'
 
-export interface Rules {
+export interface AnalysisOptions {
   /** The document follows this project's own rules. If not, its product says what is valid, and the rest are warnings. */
   readonly own: boolean
 }
@@ -26,7 +26,7 @@ export interface Rules {
 /** These are errors in a native document. Every analysis gives warnings. */
 const REFUSED = ['WRITE_CONFLICT', 'READ_BEFORE_WRITE']
 
-const withLimitTold = (findings: readonly Finding[]): Finding[] =>
+const noteIfTruncated = (findings: readonly Finding[]): Finding[] =>
   findings.map((finding, index) =>
     index === MOST_FINDINGS - 1
       ? { ...finding, message: `${finding.message} There may be more of this kind than are listed.` }
@@ -34,8 +34,8 @@ const withLimitTold = (findings: readonly Finding[]): Finding[] =>
   )
 
 /** These rest on the native meaning of paths, operators and reducers. */
-function findNativeMistakes(survey: Survey, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
-  const hopeless = findHopelessRules(survey, shapes)
+function findNativeMistakes(survey: IndexedGraph, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
+  const hopeless = findUnsatisfiableRules(survey, shapes)
   return [
     [...hopeless.values()],
     findNeverSet(survey, shapes, given, [...hopeless.keys()]),
@@ -43,30 +43,30 @@ function findNativeMistakes(survey: Survey, shapes: ShapeFinder, given: (key: st
   ]
 }
 
-function findingsOf(survey: Survey, callers: readonly Caller[], { own }: Rules): Finding[] {
+function analyseGraph(survey: IndexedGraph, callers: readonly Caller[], { own }: AnalysisOptions): Finding[] {
   const { graph } = survey
-  const given = givenTo(graph, callers)
+  const given = createInputTest(graph, callers)
   const shapes = createShapeFinder(survey, given)
   // `input` is the field that a rule reads by default, and it needs no declaration as an input.
   const mayBeGiven = (key: string): boolean =>
     given(key) || (own && key === 'input' && callers.length === 0 && !graph.schema.fields.get(key)?.private)
-  const results = resultsOf(survey, callers)
+  const results = addResultReads(survey, callers)
   const advice = own
     ? ', list it in "inputs", give it a default, or read it with the filter default.'
     : ", unless the run's input gives it."
   return [
     findConflicts(survey, findUnreadReceipts(survey, callers)),
-    findUnsetReads(survey, readingsIn(survey), mayBeGiven, advice),
+    findUnsetReads(survey, listReads(survey), mayBeGiven, advice),
     results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
     findUnreachable(survey),
-    findLeavingBranches(survey),
-    findMisfits(survey, shapes),
+    findCycleEscapes(survey),
+    findTypeMismatches(survey, shapes),
     ...(own ? findNativeMistakes(survey, shapes, given) : []),
-  ].flatMap(withLimitTold)
+  ].flatMap(noteIfTruncated)
 }
 
 /** A dialect may blame a conflict on either writer, or on the node where the branches part. */
-const identity = ({ code, workflow, node, path, span }: Finding): string =>
+const toDuplicateKey = ({ code, workflow, node, path, span }: Finding): string =>
   JSON.stringify(
     code === 'WRITE_CONFLICT'
       ? [code]
@@ -76,15 +76,15 @@ const identity = ({ code, workflow, node, path, span }: Finding): string =>
   )
 
 /** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */
-export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: Rules): Finding[] {
-  const damageTo = damagesBy(known.filter(isError))
-  const callers = callersIn(graphs)
+export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: AnalysisOptions): Finding[] {
+  const damageTo = createSuppressionByGraph(known.filter(isError))
+  const callers = indexCallers(graphs)
   const found = graphs.flatMap((graph) => {
-    const survey = surveyOf(graph, damageTo(graph), graph.flow)
-    return findingsOf(survey, callers.get(graph) ?? [], rules)
+    const survey = indexGraph(graph, damageTo(graph), graph.flow)
+    return analyseGraph(survey, callers.get(graph) ?? [], rules)
   })
   if (rules.own)
     return found.map((finding) => (REFUSED.includes(finding.code) ? { ...finding, severity: 'error' } : finding))
-  const told = new Set(known.map(identity))
-  return found.filter((finding) => !told.has(identity(finding)))
+  const told = new Set(known.map(toDuplicateKey))
+  return found.filter((finding) => !told.has(toDuplicateKey(finding)))
 }

@@ -2,7 +2,7 @@
 import type { CoreNode, Graph } from '../machine/model/graph.js'
 import type { Finding } from '../value/finding.js'
 
-export interface Damage {
+export interface Suppression {
   /** The node may be meant to write other fields than it does. */
   readonly hidesWrites: (node: CoreNode) => boolean
   /** The node may be meant to have more edges. */
@@ -16,7 +16,7 @@ export interface Damage {
 const OF_WRITES = ['NODE_INVALID', 'DUPLICATE_ID', 'FIELD_UNKNOWN']
 const OF_EDGES = ['NODE_INVALID', 'DUPLICATE_ID', 'EDGE_INVALID', 'CHOICE_UNWIRED']
 
-export function damageOf(errors: readonly Finding[]): Damage {
+export function createSuppression(errors: readonly Finding[]): Suppression {
   const general = errors.filter(({ node }) => node === undefined)
   const mentioned = new Set(general.flatMap(({ path = [] }) => path))
   const having = (codes: readonly string[]): ((node: CoreNode) => boolean) => {
@@ -32,12 +32,12 @@ export function damageOf(errors: readonly Finding[]): Damage {
 }
 
 /** The damage to each graph, by the errors of the documents that its nodes come from. */
-export function damagesBy(errors: readonly Finding[]): (graph: Graph) => Damage {
-  const known = new Map<string, Damage>()
+export function createSuppressionByGraph(errors: readonly Finding[]): (graph: Graph) => Suppression {
+  const known = new Map<string, Suppression>()
   return ({ workflow, nodes }) => {
     const documents = new Set([workflow, ...Array.from(nodes.values(), ({ facts }) => facts.workflow ?? workflow)])
     const key = JSON.stringify([...documents])
-    const damage = known.get(key) ?? damageOf(errors.filter((error) => documents.has(error.workflow)))
+    const damage = known.get(key) ?? createSuppression(errors.filter((error) => documents.has(error.workflow)))
     known.set(key, damage)
     return damage
   }

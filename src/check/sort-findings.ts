@@ -7,7 +7,7 @@ function compareLists(a: readonly number[], b: readonly number[]): number {
 }
 
 /** Findings in the order of their places: the main document's, then each child's. `documents` begins with the main one. */
-export function inDocumentOrder(
+export function sortFindings(
   findings: readonly Finding[],
   documents: ReadonlyMap<string | undefined, MaybeJson>,
 ): Finding[] {

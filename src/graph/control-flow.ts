@@ -1,5 +1,5 @@
 // The control-flow graph of a workflow: its edges by number, its dominators and its loops.
-import { dominance } from './dominators.js'
+import { findDominators } from './dominators.js'
 import { createLoopBodies, type LoopBodies, type LoopGraph } from './loop-bodies.js'
 import { reverse } from './strong-components.js'
 import { allTargets, type Wiring } from './wiring.js'
@@ -27,7 +27,7 @@ export function buildFlow(nodes: readonly Wiring[], start: readonly string[]): F
   const root = nodes.length
   const successors = [...nodes.map((node) => toNumbers(allTargets(node))), toNumbers(start)]
   const predecessors = reverse(successors)
-  const dominators = dominance(successors, predecessors, root)
+  const dominators = findDominators(successors, predecessors, root)
 
   const onward = [...successors]
   const loops = new Map<number, number[]>()

@@ -13,7 +13,7 @@ export interface Dominance {
 }
 
 /** Lengauer and Tarjan's algorithm, with path compression. */
-function immediateDominators(successors: Adjacency, predecessors: Adjacency, root: number): number[] {
+function findImmediateDominators(successors: Adjacency, predecessors: Adjacency, root: number): number[] {
   const filled = (): number[] => successors.map(() => -1)
   const [semi, parent, ancestor, immediate] = [filled(), filled(), filled(), filled()]
   const best = successors.map((_, vertex) => vertex)
@@ -53,8 +53,8 @@ function immediateDominators(successors: Adjacency, predecessors: Adjacency, roo
   return immediate
 }
 
-export function dominance(successors: Adjacency, predecessors: Adjacency, root: number): Dominance {
-  const immediate = immediateDominators(successors, predecessors, root)
+export function findDominators(successors: Adjacency, predecessors: Adjacency, root: number): Dominance {
+  const immediate = findImmediateDominators(successors, predecessors, root)
   const children = successors.map((): number[] => [])
   immediate.forEach((upper, vertex) => children[upper]?.push(vertex))
   const rank = successors.map(() => -1)

@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { check, isRight, load, simulate } from '../../src/api/index.js'
 import { findConflicts } from '../../src/check/rules/conflicts.js'
-import { damageOf } from '../../src/check/error-suppression.js'
-import { surveyOf } from '../../src/check/indexed-graph.js'
+import { createSuppression } from '../../src/check/error-suppression.js'
+import { indexGraph } from '../../src/check/indexed-graph.js'
 import { scenario } from '../../src/conformance/generators/workflows.js'
 import { cyclicGroups } from '../../src/graph/strong-components.js'
 import { documents, graphOf } from './graphs.js'
@@ -25,7 +25,7 @@ const holdsFor = (arbitrary, predicate) => fc.assert(fc.property(arbitrary, (val
 test('the writers in conflict are those of the pairs, and pruning changes no verdict', () =>
   holdsFor(documents(), (document) => {
     const graph = graphOf(document)
-    const survey = surveyOf(graph, damageOf([]), graph.flow)
+    const survey = indexGraph(graph, createSuppression([]), graph.flow)
     const expected = conflictsOfPairs(graph)
     expect(writersIn(findConflicts(survey, new Set()))).toEqual(expected)
     expect(writersIn(findConflicts(survey, new Set(), 0))).toEqual(expected)

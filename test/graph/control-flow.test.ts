@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { components, cyclicGroups, reverse } from '../../src/graph/strong-components.js'
-import { dominance } from '../../src/graph/dominators.js'
+import { findDominators } from '../../src/graph/dominators.js'
 import { buildFlow } from '../../src/graph/control-flow.js'
 import { joinSchedule } from '../../src/graph/join-schedule.js'
 import { createMeeting } from '../../src/graph/meeting.js'
@@ -37,7 +37,7 @@ describe('components', () => {
 })
 
 describe('dominators', () => {
-  const dominanceOf = (successors) => dominance(successors, reverse(successors), 0)
+  const dominanceOf = (successors) => findDominators(successors, reverse(successors), 0)
 
   test('are found where the walk meets a vertex before its dominator is settled', () => {
     // 0 → 1 → 2 → 3 → 4, with the short cuts 0 → 2 and 1 → 3, and a way from 2 round 3.

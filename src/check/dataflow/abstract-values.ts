@@ -5,7 +5,7 @@ import { outlineSchema } from '../../json-schema/outline.js'
 import { fieldOf } from '../../state/field.js'
 import type { Json } from '../../value/json.js'
 import { type Segment, segment, toSegment } from '../../value/path.js'
-import type { Survey } from '../indexed-graph.js'
+import type { IndexedGraph } from '../indexed-graph.js'
 import {
   ANY,
   constant,
@@ -52,7 +52,7 @@ export const findConstantStep = ({ name, args: [key] }: Call): Segment | undefin
 
 /** `given` says which fields a caller supplies. */
 export function createShapeFinder(
-  { graph, nodes, writings, damage }: Survey,
+  { graph, nodes, writings, damage }: IndexedGraph,
   given: (key: string) => boolean,
 ): ShapeFinder {
   const isDamaged = nodes.some(damage.hidesWrites)

@@ -5,44 +5,44 @@ import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import { readsIn } from '../../analysis/terms.js'
 import { isObject, type Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import type { Reading } from '../rules/unset-reads.js'
-import { type Survey, surveyOf } from '../indexed-graph.js'
+import type { NodeRead } from '../rules/unset-reads.js'
+import { type IndexedGraph, indexGraph } from '../indexed-graph.js'
 
 export interface Caller {
   readonly graph: Graph
   readonly node: CoreNode
 }
 
-export function callersIn(graphs: readonly Graph[]): ReadonlyMap<Graph, readonly Caller[]> {
+export function indexCallers(graphs: readonly Graph[]): ReadonlyMap<Graph, readonly Caller[]> {
   const callers = new Map<Graph, Caller[]>()
   for (const graph of graphs)
     for (const node of graph.nodes.values()) {
-      const child = childOf(node)
+      const child = getChildGraph(node)
       if (child) addTo(callers, child, { graph, node })
     }
   return callers
 }
 
 /** The workflow that a node calls. */
-export const childOf = ({ facts, executor: { children } }: CoreNode): Graph | undefined =>
+export const getChildGraph = ({ facts, executor: { children } }: CoreNode): Graph | undefined =>
   facts.forks ? undefined : children?.graph()
 
 /** The members of an object, if they are known before it runs. */
-export function membersOf(term: Term | undefined): readonly (readonly [string, Term])[] | undefined {
+export function listMembers(term: Term | undefined): readonly (readonly [string, Term])[] | undefined {
   if (term?.kind === 'object') return term.members
   if (term?.kind !== 'constant' || !isObject(term.value)) return undefined
   return Object.entries(term.value).map(([key, value]) => [key, { kind: 'constant', value }])
 }
 
 /** Whether a graph's first state may hold a field because it is an input, or some caller gives it. */
-export function givenTo(graph: Graph, callers: readonly Caller[]): (key: string) => boolean {
+export function createInputTest(graph: Graph, callers: readonly Caller[]): (key: string) => boolean {
   const keys = new Set(graph.inputs)
   // A dialect may add keys of its own to any input.
   const least = graph.prepare(Object.fromEntries(graph.inputs.map((key): [string, Json] => [key, null])))
   if (E.isRight(least))
     for (const key of Object.keys(least.right)) if (graph.schema.fields.get(key)?.default === undefined) keys.add(key)
   for (const { node } of callers) {
-    const members = membersOf(node.facts.child?.input)
+    const members = listMembers(node.facts.child?.input)
     if (!members) return (key) => !graph.schema.fields.get(key)?.private
     for (const [key] of members) keys.add(key)
     if (node.facts.child?.over) keys.add('item').add('index')
@@ -51,7 +51,7 @@ export function givenTo(graph: Graph, callers: readonly Caller[]): (key: string)
 }
 
 /** The reads of the callers' `result`s, as those of one more node, at which all the child's branches meet. */
-export function resultsOf(child: Survey, callers: readonly Caller[]): readonly [Survey, Reading[]] | undefined {
+export function addResultReads(child: IndexedGraph, callers: readonly Caller[]): readonly [IndexedGraph, NodeRead[]] | undefined {
   const vertex = child.nodes.length
   const readings = callers.flatMap(({ graph, node }) => {
     const { result } = node.facts.child ?? {}
@@ -70,5 +70,5 @@ export function resultsOf(child: Survey, callers: readonly Caller[]): readonly [
   }))
   const facts = { type: 'end', at: [], reads: [], writes: [], tests: [] }
   nodes.push({ id, name: id, next: [], labels: new Map(), onError: [], executor: first.node.executor, facts })
-  return [surveyOf({ ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }, child.damage), readings]
+  return [indexGraph({ ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }, child.damage), readings]
 }

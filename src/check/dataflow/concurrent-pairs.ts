@@ -1,16 +1,16 @@
 // The pairs of nodes that two branches can be at together, followed from each fan-out.
 import { at } from '../../graph/strong-components.js'
-import type { Survey, Way } from '../indexed-graph.js'
+import type { IndexedGraph, EdgeGroup } from '../indexed-graph.js'
 
 export interface Pair {
   readonly a: number
   readonly b: number
   /** Where the two branches parted. */
-  readonly origin: Way
+  readonly origin: EdgeGroup
 }
 
 /** Which of two branches may take a step, given where they are. */
-export interface Pace {
+export interface StepRule {
   readonly moves: (node: number, other: number) => boolean
   /** Whether one may also take a step without the other. */
   readonly alone: boolean
@@ -26,9 +26,9 @@ export interface Pruning {
 export const KEEP_ALL: Pruning = { keeps: () => true, among: (targets) => targets }
 
 /** Gives each pair once, and `undefined` for each that it tries in vain, so that the caller can bound the work. */
-export function* pairsOf(
-  { flow: { successors }, nodes, fanOuts }: Survey,
-  { moves, alone }: Pace,
+export function* listConcurrentPairs(
+  { flow: { successors }, nodes, fanOuts }: IndexedGraph,
+  { moves, alone }: StepRule,
   { keeps, among }: Pruning,
 ): Generator<Pair | undefined> {
   const seen = new Set<number>()

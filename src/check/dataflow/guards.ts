@@ -4,27 +4,27 @@ import type { TestFact } from '../../analysis/facts.js'
 import { isReserved, type State } from '../../state/field.js'
 import { addTo } from '../../value/lists.js'
 import { follow } from '../../value/path.js'
-import { inAny } from './solver.js'
-import { keyOf, type Survey, type Way } from '../indexed-graph.js'
+import { unionOver } from './solver.js'
+import { getFieldName, type IndexedGraph, type EdgeGroup } from '../indexed-graph.js'
 
 /** What a rule gives in a state, if it compares a plain path with a constant. */
-function resultIn(state: State, { subject, operator, value, strict }: TestFact): boolean | undefined {
+function evaluateTest(state: State, { subject, operator, value, strict }: TestFact): boolean | undefined {
   if (subject.kind !== 'state' || subject.filters.length > 0 || value.kind !== 'constant') return undefined
   return Rule.optional.operator.is(operator)
     ? holds(operator, follow(state, subject.path), value.value, strict)
     : undefined
 }
 
-const testedKey = ({ subject }: TestFact): string => (subject.kind === 'state' ? keyOf(subject) : '')
+const testedKey = ({ subject }: TestFact): string => (subject.kind === 'state' ? getFieldName(subject) : '')
 
 /** The fields that must be set when a way is taken, because a rule would have given another label without them. */
-export function shownByRules({ nodes }: Survey, bitOf: (key: string) => bigint): (way: Way) => bigint {
-  const tested = (tests: readonly TestFact[] = []): bigint => inAny(tests, (test) => bitOf(testedKey(test)))
+export function findGuardedFields({ nodes }: IndexedGraph, bitOf: (key: string) => bigint): (way: EdgeGroup) => bigint {
+  const tested = (tests: readonly TestFact[] = []): bigint => unionOver(tests, (test) => bitOf(testedKey(test)))
   const guards = nodes.map(({ facts: { tests } }) => {
     const needing = new Map<string, TestFact[]>()
-    for (const test of tests) if (resultIn({}, test) === false) addTo(needing, test.label, test)
+    for (const test of tests) if (evaluateTest({}, test) === false) addTo(needing, test.label, test)
     // Where several labels would be taken on an unset field, the first of them wins.
-    const lacking = tests.filter((test) => resultIn({}, test) === true)
+    const lacking = tests.filter((test) => evaluateTest({}, test) === true)
     return { needing, unsetLabel: lacking[0]?.label, otherwise: tested(lacking) }
   })
   return ({ source, label }) => {
@@ -35,9 +35,9 @@ export function shownByRules({ nodes }: Survey, bitOf: (key: string) => bigint):
 }
 
 /** Whether a loop's rule may hold before the first pass. One about a field that the workflow writes is taken not to. */
-export function mayHoldAtOnce({ graph, writings }: Survey, test: TestFact, given: (key: string) => boolean): boolean {
+export function mayHoldAtOnce({ graph, writings }: IndexedGraph, test: TestFact, given: (key: string) => boolean): boolean {
   const key = testedKey(test)
   if (given(key) || !(writings.has(key) || isReserved(key))) return true
   const first = graph.schema.fields.get(key)?.default
-  return resultIn(first === undefined ? {} : { [key]: first }, test) === true
+  return evaluateTest(first === undefined ? {} : { [key]: first }, test) === true
 }

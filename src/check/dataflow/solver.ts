@@ -9,20 +9,20 @@ export const EVERYTHING = -1n
 export const bit = (index: number): bigint => 1n << BigInt(index)
 
 /** An operand that changes nothing is not copied, so the nodes of a long chain share one set. */
-export const both = (a: bigint, b: bigint): bigint => (a === EVERYTHING ? b : b === EVERYTHING ? a : a & b)
-export const either = (a: bigint, b: bigint): bigint => (a === 0n ? b : b === 0n ? a : a | b)
+export const intersect = (a: bigint, b: bigint): bigint => (a === EVERYTHING ? b : b === EVERYTHING ? a : a & b)
+export const union = (a: bigint, b: bigint): bigint => (a === 0n ? b : b === 0n ? a : a | b)
 
-export const inAny = <A>(items: readonly A[], setOf: (item: A) => bigint): bigint =>
-  items.reduce((set, item) => either(set, setOf(item)), 0n)
+export const unionOver = <A>(items: readonly A[], setOf: (item: A) => bigint): bigint =>
+  items.reduce((set, item) => union(set, setOf(item)), 0n)
 
-export const inAll = <A>(items: readonly A[], setOf: (item: A) => bigint): bigint =>
-  items.reduce((set, item) => both(set, setOf(item)), EVERYTHING)
+export const intersectOver = <A>(items: readonly A[], setOf: (item: A) => bigint): bigint =>
+  items.reduce((set, item) => intersect(set, setOf(item)), EVERYTHING)
 
 /**
  * The fixed point of `compute`, starting from `initial` everywhere. `compute` may look only at a vertex's `inputs`.
  * A vertex that is not listed has the empty set.
  */
-export function settle(
+export function solveDataflow(
   vertices: readonly number[],
   inputs: (vertex: number) => readonly number[],
   initial: bigint,
@@ -54,4 +54,4 @@ export function settle(
 
 /** For each vertex, its own set and those of all that its inputs lead to. */
 export const gather = (vertices: readonly number[], inputs: (vertex: number) => readonly number[], own: Sets): Sets =>
-  settle(vertices, inputs, 0n, (vertex, sets) => either(own(vertex), inAny(inputs(vertex), sets)))
+  solveDataflow(vertices, inputs, 0n, (vertex, sets) => union(own(vertex), unionOver(inputs(vertex), sets)))

@@ -3,12 +3,12 @@
 import { at, components, cyclicGroups, reverse } from '../../graph/strong-components.js'
 import { addTo } from '../../value/lists.js'
 import type { Pruning } from '../dataflow/concurrent-pairs.js'
-import { bit, either, gather, inAny, type Sets, settle } from '../dataflow/solver.js'
+import { bit, union, gather, unionOver, type Sets, solveDataflow } from '../dataflow/solver.js'
 import { findSideEntries, withoutBackEdges } from '../dataflow/passes.js'
-import type { Survey } from '../indexed-graph.js'
+import type { IndexedGraph } from '../indexed-graph.js'
 
 /** The nodes that write one field, and those of them that replace it. */
-export interface Contest {
+export interface FieldWriters {
   readonly key: string
   readonly writers: readonly number[]
   readonly replacers: ReadonlySet<number>
@@ -18,7 +18,7 @@ export interface Contest {
 const FEW = 8
 
 /** Whether a node is on a cycle that has several entries. Only there can a node run ahead of one that leads to it. */
-function tangledIn({ flow }: Survey): (vertex: number) => boolean {
+function createIrreducibleTest({ flow }: IndexedGraph): (vertex: number) => boolean {
   const component = components(flow.successors)
   const knots = cyclicGroups(withoutBackEdges(flow)).flat()
   for (const loop of flow.loops.keys()) if (findSideEntries(flow, loop).length > 0) knots.push(loop)
@@ -27,14 +27,14 @@ function tangledIn({ flow }: Survey): (vertex: number) => boolean {
 }
 
 /** `close` says that a writer needs no more findings. */
-export function pruningFor(
-  survey: Survey,
-  contests: readonly Contest[],
+export function createPruning(
+  survey: IndexedGraph,
+  contests: readonly FieldWriters[],
   together: (a: number, b: number) => boolean,
 ): Pruning & { readonly close: (writer: number) => void } {
   const { flow, live } = survey
   const { successors, immediate, rank } = flow
-  const contestsAt = new Map<number, Contest[]>()
+  const contestsAt = new Map<number, FieldWriters[]>()
   for (const contest of contests) for (const writer of contest.writers) addTo(contestsAt, writer, contest)
   const writers = [...contestsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
   const bits = new Map(writers.map((writer, index) => [writer, bit(index)]))
@@ -42,7 +42,7 @@ export function pruningFor(
   const along = (edges: readonly (readonly number[])[], sets = own): Sets =>
     gather(live, (vertex) => at(edges, vertex), sets)
 
-  const isTangled = tangledIn(survey)
+  const isTangled = createIrreducibleTest(survey)
   const upward = successors.map((_, vertex) => (at(immediate, vertex) < 0 ? [] : [at(immediate, vertex)]))
   const forward = withoutBackEdges(flow)
   const [above, beneath] = [along(upward), along(reverse(upward))]
@@ -50,35 +50,35 @@ export function pruningFor(
   const earlier = along(reverse(forward), (vertex) => (isTangled(vertex) ? 0n : own(vertex)))
 
   const members = new Map(
-    contests.map((contest) => [contest, [inAny(contest.writers, own), inAny([...contest.replacers], own)] as const]),
+    contests.map((contest) => [contest, [unionOver(contest.writers, own), unionOver([...contest.replacers], own)] as const]),
   )
-  const opposing = (writer: number, contest: Contest): bigint => {
+  const opposing = (writer: number, contest: FieldWriters): bigint => {
     const all = members.get(contest)?.[contest.replacers.has(writer) ? 0 : 1] ?? 0n
     if (!isTangled(writer) || contest.writers.length > FEW) return all
-    return all & inAny(contest.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
+    return all & unionOver(contest.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
   }
   // A writer is never active together with one that dominates it, or that leads to it within a pass.
   const rivalsOf = (writer: number): bigint =>
-    inAny(contestsAt.get(writer) ?? [], (contest) => opposing(writer, contest)) &
+    unionOver(contestsAt.get(writer) ?? [], (contest) => opposing(writer, contest)) &
     ~(above(writer) | beneath(writer) | earlier(writer) | (isTangled(writer) ? 0n : later(writer)))
   const rivals = new Map(writers.map((writer) => [writer, rivalsOf(writer)]))
 
   const ahead = along(successors, (vertex) => (rivals.get(vertex) ? own(vertex) : 0n))
   // A node runs only when no branch is beneath it, so a branch that passes it has no rival there.
-  const rivalsAhead = settle(
+  const rivalsAhead = solveDataflow(
     live,
     (vertex) => at(successors, vertex),
     0n,
     (vertex, sets) => {
-      const further = inAny(at(successors, vertex), sets)
-      return either(
+      const further = unionOver(at(successors, vertex), sets)
+      return union(
         rivals.get(vertex) ?? 0n,
         further === 0n || isTangled(vertex) ? further : further & ~beneath(vertex),
       )
     },
   )
 
-  let open = inAny(writers, own)
+  let open = unionOver(writers, own)
   const meet = (threatened: bigint, reached: bigint): boolean =>
     threatened !== 0n && reached !== 0n && (threatened & reached & open) !== 0n
 
@@ -87,8 +87,8 @@ export function pruningFor(
     let [threatened, reached] = [0n, 0n]
     return targets.filter((target) => {
       const paired = meet(rivalsAhead(target), reached) || meet(threatened, ahead(target))
-      threatened = either(threatened, rivalsAhead(target))
-      reached = either(reached, ahead(target))
+      threatened = union(threatened, rivalsAhead(target))
+      reached = union(reached, ahead(target))
       return paired
     })
   }

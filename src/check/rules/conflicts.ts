@@ -8,16 +8,16 @@ import { fieldOf } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import { KEEP_ALL, type Pace, type Pair, pairsOf, type Pruning } from '../dataflow/concurrent-pairs.js'
-import { type Contest, pruningFor } from './conflict-pruning.js'
-import { keyOf, MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning } from '../indexed-graph.js'
+import { KEEP_ALL, type StepRule, type Pair, listConcurrentPairs, type Pruning } from '../dataflow/concurrent-pairs.js'
+import { type FieldWriters, createPruning } from './conflict-pruning.js'
+import { getFieldName, MOST_FINDINGS, describeVertex, describeEdgeGroup, type IndexedGraph, createWarning } from '../indexed-graph.js'
 
 /** The tries that a search may make for each node before pruning is worth its cost, and in all after that. */
 const PLAIN_TRIES = 8
 const MOST_TRIES = 4_000_000
 
 /** The fields such as `email_result` that only get the default output of nodes, and that nothing reads (FIND-7). */
-export function findUnreadReceipts({ graph, nodes, writings }: Survey, callers: readonly Caller[]): Set<string> {
+export function findUnreadReceipts({ graph, nodes, writings }: IndexedGraph, callers: readonly Caller[]): Set<string> {
   const receipts = [...(graph.schema.receipts ?? [])].filter((key) =>
     writings.get(key)?.every(({ write }) => write.at.at(-1) === 'type' && write.term.kind === 'local'),
   )
@@ -27,11 +27,11 @@ export function findUnreadReceipts({ graph, nodes, writings }: Survey, callers: 
     ...graph.invariants.flatMap(({ tests }) => tests.flatMap(({ subject, value }) => [subject, value])),
     ...callers.flatMap(({ node }) => node.facts.child?.result ?? []),
   ]
-  const read = new Set(terms.flatMap(readsIn).map(keyOf))
+  const read = new Set(terms.flatMap(readsIn).map(getFieldName))
   return new Set(receipts.filter((key) => !read.has(key)))
 }
 
-function contestsOf({ graph, nodes, writings, isLive, damage }: Survey, exempt: ReadonlySet<string>): Contest[] {
+function findSharedFields({ graph, nodes, writings, isLive, damage }: IndexedGraph, exempt: ReadonlySet<string>): FieldWriters[] {
   return [...writings].flatMap(([key, all]) => {
     if (all.length < 2 || exempt.has(key) || damage.hidesField(key)) return []
     const sure = all.filter(({ node }) => isLive(node) && !damage.hidesWrites(at(nodes, node)))
@@ -42,14 +42,14 @@ function contestsOf({ graph, nodes, writings, isLive, damage }: Survey, exempt: 
   })
 }
 
-interface Meter extends Pace {
+interface MeteredStepRule extends StepRule {
   /** Whether the two nodes of a pair run in one step. */
   readonly together: (a: number, b: number) => boolean
   /** How many nodes have been searched to tell what holds what. */
   readonly effort: () => number
 }
 
-function paceOf({ graph, flow, nodes }: Survey): Meter {
+function createStepRule({ graph, flow, nodes }: IndexedGraph): MeteredStepRule {
   if (!graph.flow) {
     // Branches that do not meet go in step with each other, until one waits.
     const goes = (node: number): boolean => !at(nodes, node).facts.waits
@@ -66,32 +66,32 @@ function paceOf({ graph, flow, nodes }: Survey): Meter {
   }
 }
 
-function conflict(survey: Survey, { a, b, origin }: Pair, key: string): Finding {
+function reportConflict(survey: IndexedGraph, { a, b, origin }: Pair, key: string): Finding {
   const [first, second] = [Math.min(a, b), Math.max(a, b)]
   const writeOf = (node: number): WriteFact | undefined =>
     at(survey.nodes, node).facts.writes.find((write) => write.key === key)
   const resetter = [first, second].find((node) => writeOf(node)?.reset)
   const advice =
     resetter !== undefined && fieldOf(survey.graph.schema, key)?.reducer !== 'replace'
-      ? `${nameOf(survey, resetter)} resets it: do that before the branches part, or after they meet.`
+      ? `${describeVertex(survey, resetter)} resets it: do that before the branches part, or after they meet.`
       : [first, second].every((node) => at(survey.nodes, node).facts.type === 'stop')
         ? 'Both can run. Lead the branches to one stop node, which runs once and can read each error_<id> with the filter default; or declare "reply" with the reducer "append".'
         : 'Write two fields, give this one a reducer, or lead one node to the other.'
   const message =
-    `${nameOf(survey, first)} and ${nameOf(survey, second)} both write ${quote(key)}, ` +
-    `on parallel branches from ${nameOfWay(survey, origin)}. ${advice}`
-  return warning(survey.graph, at(survey.nodes, second), 'WRITE_CONFLICT', message, writeOf(second))
+    `${describeVertex(survey, first)} and ${describeVertex(survey, second)} both write ${quote(key)}, ` +
+    `on parallel branches from ${describeEdgeGroup(survey, origin)}. ${advice}`
+  return createWarning(survey.graph, at(survey.nodes, second), 'WRITE_CONFLICT', message, writeOf(second))
 }
 
 /** Names each writer of a field in one finding at least. `plainTries` is there for the tests of the pruning. */
 export function findConflicts(
-  survey: Survey,
+  survey: IndexedGraph,
   exempt: ReadonlySet<string>,
   plainTries = 2000 + PLAIN_TRIES * survey.nodes.length,
 ): Finding[] {
-  const contests = survey.fanOuts.length === 0 ? [] : contestsOf(survey, exempt)
+  const contests = survey.fanOuts.length === 0 ? [] : findSharedFields(survey, exempt)
   if (contests.length === 0) return []
-  const pace = paceOf(survey)
+  const pace = createStepRule(survey)
   const entries = contests.map((contest) => ({
     ...contest,
     // The writers that no finding on this field names yet.
@@ -110,14 +110,14 @@ export function findConflicts(
     for (const { key, all, replacers, unnamed } of ofA.length < ofB.length ? ofA : ofB) {
       const clash = all.has(a) && all.has(b) && (replacers.has(a) || replacers.has(b))
       if (!clash || !(unnamed.has(a) || unnamed.has(b)) || !pace.together(a, b)) continue
-      if (findings.push(conflict(survey, pair, key)) === MOST_FINDINGS) return
+      if (findings.push(reportConflict(survey, pair, key)) === MOST_FINDINGS) return
       for (const writer of [a, b]) if (unnamed.delete(writer) && isNamed(writer)) close?.(writer)
     }
   }
 
   /** Whether it came to an end within so many tries. */
   function search(pruning: Pruning, tries: number, close?: (writer: number) => void): boolean {
-    for (const pair of pairsOf(survey, pace, pruning)) {
+    for (const pair of listConcurrentPairs(survey, pace, pruning)) {
       if (tries-- <= pace.effort()) return false
       if (pair) examine(pair, close)
       if (findings.length === MOST_FINDINGS) break
@@ -127,12 +127,12 @@ export function findConflicts(
 
   if (search(KEEP_ALL, plainTries)) return findings
   // The pruning rests on the rule by which branches meet.
-  const pruning = survey.graph.flow && pruningFor(survey, contests, pace.together)
+  const pruning = survey.graph.flow && createPruning(survey, contests, pace.together)
   for (const writer of entriesAt.keys()) if (isNamed(writer)) pruning?.close(writer)
   if (search(pruning ?? KEEP_ALL, MOST_TRIES, pruning?.close) || findings.length > 0) return findings
   const { key, writers } = at(contests, 0)
   const message =
     `The parallel branches have too many combinations to rule out a conflict on fields such as ${quote(key)}. ` +
     'A run that meets one fails there. Moving branches into child workflows keeps their fields apart.'
-  return [warning(survey.graph, at(survey.nodes, at(writers, 0)), 'LIMIT_EXCEEDED', message)]
+  return [createWarning(survey.graph, at(survey.nodes, at(writers, 0)), 'LIMIT_EXCEEDED', message)]
 }

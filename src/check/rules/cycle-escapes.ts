@@ -1,18 +1,18 @@
 // JOIN_INVALID: parallel branches of a cycle that do not meet, so that what follows the cycle may run several times.
 import type { Flow } from '../../graph/control-flow.js'
-import { dominance } from '../../graph/dominators.js'
+import { findDominators } from '../../graph/dominators.js'
 import { type Adjacency, at, cyclicGroups, reachable, reverse } from '../../graph/strong-components.js'
 import type { Finding } from '../../value/finding.js'
 import { findReturnPath } from '../dataflow/passes.js'
-import { MOST_FINDINGS, nameOf, nameOfWay, type Survey, warning, type Way } from '../indexed-graph.js'
+import { MOST_FINDINGS, describeVertex, describeEdgeGroup, type IndexedGraph, createWarning, type EdgeGroup } from '../indexed-graph.js'
 
 /** A part of the graph, and what becomes of a branch that leaves it. */
 interface Region {
   readonly members: ReadonlySet<number>
   /** The ways on from a member that count. */
-  readonly waysFrom: (vertex: number) => readonly Way[]
+  readonly waysFrom: (vertex: number) => readonly EdgeGroup[]
   /** What becomes of a branch that comes to `target`: it stays, does not count, or has a fate, which is a number. */
-  readonly fateOf: (target: number, by?: Way) => 'inside' | 'ignored' | number
+  readonly fateOf: (target: number, by?: EdgeGroup) => 'inside' | 'ignored' | number
 }
 
 /** The cycles that are searched may hold this many nodes for each node of the graph, which only deep nesting exceeds. */
@@ -24,14 +24,14 @@ const MOST_IDLE = 8
  * one sink. Such paths exist exactly if no one vertex lies on every path from the fan-out to the sink (Menger's theorem),
  * which one search for dominators tells for all fan-outs.
  */
-function findDivergingFanOuts({ members, waysFrom, fateOf }: Region): Way[] {
+function findDivergingFanOuts({ members, waysFrom, fateOf }: Region): EdgeGroup[] {
   const fanOuts = [...members].flatMap((vertex) => waysFrom(vertex).filter(({ targets }) => targets.length > 1))
   if (fanOuts.length === 0) return []
   const SINK = 0
   const edges: number[][] = [[]]
   const places = new Map([...members].map((vertex) => [vertex, edges.push([]) - 1]))
   const fates = new Map<number, number>()
-  const follow = (targets: readonly number[], by?: Way): number[] =>
+  const follow = (targets: readonly number[], by?: EdgeGroup): number[] =>
     targets.flatMap((target) => {
       const fate = fateOf(target, by)
       if (fate === 'ignored') return []
@@ -41,14 +41,14 @@ function findDivergingFanOuts({ members, waysFrom, fateOf }: Region): Way[] {
     })
   for (const [vertex, place] of places) edges[place] = waysFrom(vertex).flatMap((way) => follow(way.targets, way))
   const starts = fanOuts.map(({ targets }) => edges.push(follow(targets)) - 1)
-  const { immediate } = dominance(reverse(edges), edges, SINK)
+  const { immediate } = findDominators(reverse(edges), edges, SINK)
   return fanOuts.filter((_, index) => immediate[at(starts, index)] === SINK)
 }
 
 /** The nodes outside a region that the branches of a fan-out come to, each with its fate. */
-function findExits({ waysFrom, fateOf }: Region, fanOut: Way): { target: number; fate: number }[] {
-  const isInside = (target: number, by?: Way): boolean => fateOf(target, by) === 'inside'
-  const staying = (way: Way): number[] => way.targets.filter((target) => isInside(target, way))
+function findExits({ waysFrom, fateOf }: Region, fanOut: EdgeGroup): { target: number; fate: number }[] {
+  const isInside = (target: number, by?: EdgeGroup): boolean => fateOf(target, by) === 'inside'
+  const staying = (way: EdgeGroup): number[] => way.targets.filter((target) => isInside(target, way))
   const passed = reachable(
     fanOut.targets.filter((target) => isInside(target)),
     (vertex) => waysFrom(vertex).flatMap(staying),
@@ -63,7 +63,7 @@ function findExits({ waysFrom, fateOf }: Region, fanOut: Way): { target: number;
 }
 
 /** The first node in one direction that does something, passing those that only lead one node on to another. */
-function skipIdle({ flow, nodes }: Survey, from: number, edges: Adjacency): number {
+function skipIdle({ flow, nodes }: IndexedGraph, from: number, edges: Adjacency): number {
   const isIdle = (vertex: number): boolean =>
     nodes[vertex]?.facts.type === 'join' &&
     at(flow.successors, vertex).length === 1 &&
@@ -74,7 +74,7 @@ function skipIdle({ flow, nodes }: Survey, from: number, edges: Adjacency): numb
 }
 
 /** A node that fails the run, or makes one request on the side in each pass, is no way out of a cycle. */
-function isAside(survey: Survey, target: number): boolean {
+function isAside(survey: IndexedGraph, target: number): boolean {
   const { successors, predecessors } = survey.flow
   const vertex = skipIdle(survey, target, successors)
   const { facts, executor } = at(survey.nodes, vertex)
@@ -88,8 +88,8 @@ function isAside(survey: Survey, target: number): boolean {
 const [ROUND, OUT] = [0, 1]
 
 /** A cycle, in which a branch either goes round by `pivot` or goes out. */
-function describeCycle(survey: Survey, pivot: number, members: ReadonlySet<number>, label?: string): Region {
-  const goesRound = (way: Way): boolean => way.source === pivot && (label === undefined || way.label === label)
+function describeCycle(survey: IndexedGraph, pivot: number, members: ReadonlySet<number>, label?: string): Region {
+  const goesRound = (way: EdgeGroup): boolean => way.source === pivot && (label === undefined || way.label === label)
   return {
     members,
     waysFrom: (vertex) => at(survey.ways, vertex),
@@ -106,7 +106,7 @@ function findLastSkipped({ immediate, dominates }: Flow, loop: number, entry: nu
 }
 
 /** The way back from a loop's `continue`. Branches that re-enter the body at different stages never meet (MEET-2). */
-function describeReturn({ flow, ways, nodes }: Survey, loop: number): Region {
+function describeReturn({ flow, ways, nodes }: IndexedGraph, loop: number): Region {
   const [members, body] = [findReturnPath(flow, loop), flow.bodyOf(loop)]
   return {
     members,
@@ -121,7 +121,7 @@ function describeReturn({ flow, ways, nodes }: Survey, loop: number): Region {
 }
 
 /** The fan-outs into a cycle that has no head and no loop. Its nodes hold one another, and run in the order listed (MEET-6). */
-function findParallelEntries({ flow, fanOuts }: Survey): Way[] {
+function findParallelEntries({ flow, fanOuts }: IndexedGraph): EdgeGroup[] {
   const forward = flow.onward.map((targets, source) => targets.filter((target) => !flow.dominates(target, source)))
   const groupOf = new Map(cyclicGroups(forward).flatMap((group) => group.map((vertex) => [vertex, group] as const)))
   return fanOuts.filter(({ source, targets }) => {
@@ -133,18 +133,18 @@ function findParallelEntries({ flow, fanOuts }: Survey): Way[] {
   })
 }
 
-export function findLeavingBranches(survey: Survey): Finding[] {
+export function findCycleEscapes(survey: IndexedGraph): Finding[] {
   const { graph, flow, nodes, isLive } = survey
   if (!graph.flow || survey.fanOuts.length === 0) return []
-  const findings = new Map<Way, Finding>()
+  const findings = new Map<EdgeGroup, Finding>()
   let budget = 100_000 + SEARCHED_PER_NODE * nodes.length
 
   function search(region: Region, explain: (exits: ReturnType<typeof findExits>) => string): void {
     budget -= region.members.size
     for (const fanOut of findDivergingFanOuts(region)) {
       if (findings.has(fanOut) || findings.size === MOST_FINDINGS) continue
-      const message = `Of the parallel branches from ${nameOfWay(survey, fanOut)}, ${explain(findExits(region, fanOut))}`
-      findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
+      const message = `Of the parallel branches from ${describeEdgeGroup(survey, fanOut)}, ${explain(findExits(region, fanOut))}`
+      findings.set(fanOut, createWarning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
     }
   }
 
@@ -152,18 +152,18 @@ export function findLeavingBranches(survey: Survey): Finding[] {
     search(
       describeCycle(survey, pivot, members, label),
       (exits) =>
-        `one can leave for ${nameOf(survey, exits.find(({ fate }) => fate === OUT)?.target ?? pivot)} ` +
-        `while another goes round by ${nameOf(survey, pivot)}, so what follows may run on several passes. ` +
+        `one can leave for ${describeVertex(survey, exits.find(({ fate }) => fate === OUT)?.target ?? pivot)} ` +
+        `while another goes round by ${describeVertex(survey, pivot)}, so what follows may run on several passes. ` +
         'Let the branches meet first, and leave the cycle from there.',
     )
 
   const searchReturn = (loop: number): void =>
     search(describeReturn(survey, loop), (exits) => {
       const byStage = exits.toSorted((a, b) => at(flow.rank, a.fate) - at(flow.rank, b.fate))
-      const [early, late] = [byStage[0], byStage.at(-1)].map((exit) => nameOf(survey, exit?.target ?? loop))
+      const [early, late] = [byStage[0], byStage.at(-1)].map((exit) => describeVertex(survey, exit?.target ?? loop))
       return (
         `one goes back to ${early} and another to ${late}, which comes later in the pass. They do not meet: ` +
-        `the first waits until ${nameOf(survey, loop)} has been left, and then starts it again. Go back to ${early} alone.`
+        `the first waits until ${describeVertex(survey, loop)} has been left, and then starts it again. Go back to ${early} alone.`
       )
     })
 
@@ -178,10 +178,10 @@ export function findLeavingBranches(survey: Survey): Finding[] {
   }
   for (const fanOut of findParallelEntries(survey)) {
     const message =
-      `The parallel branches from ${nameOfWay(survey, fanOut)} enter one cycle at several nodes, and no loop marks its ` +
+      `The parallel branches from ${describeEdgeGroup(survey, fanOut)} enter one cycle at several nodes, and no loop marks its ` +
       'passes, so they may not meet. Lead the cycle back to one node, such as a join, and fan out from there.'
     if (!findings.has(fanOut) && findings.size < MOST_FINDINGS)
-      findings.set(fanOut, warning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
+      findings.set(fanOut, createWarning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
   }
   return [...findings.values()]
 }

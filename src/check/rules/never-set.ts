@@ -6,11 +6,11 @@ import { fieldOf } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import type { ShapeFinder } from '../dataflow/abstract-values.js'
-import { keyOf, MOST_FINDINGS, type Survey, warning } from '../indexed-graph.js'
+import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '../indexed-graph.js'
 import { findMissingPaths, type MissingPath } from './missing-paths.js'
 
 /** A field that no node writes is taken to come from the input, but for these. */
-function explainUnwritten({ graph, writings }: Survey, key: string): string | undefined {
+function explainUnwritten({ graph, writings }: IndexedGraph, key: string): string | undefined {
   if (writings.has(key)) return undefined
   const field = fieldOf(graph.schema, key)
   if (field?.private && field.default === undefined)
@@ -25,7 +25,7 @@ function explainUnwritten({ graph, writings }: Survey, key: string): string | un
 
 /** `named` holds the references that another finding is about. */
 export function findNeverSet(
-  survey: Survey,
+  survey: IndexedGraph,
   shapes: ShapeFinder,
   given: (key: string) => boolean,
   named: readonly Term[],
@@ -38,8 +38,8 @@ export function findNeverSet(
 
   function examine(terms: readonly Term[], node?: CoreNode): void {
     const unwritten = (lookup: Lookup): MissingPath[] => {
-      const isOurs = lookup.kind === 'state' && !isDamaged && !given(keyOf(lookup))
-      const message = isOurs ? explainUnwritten(survey, keyOf(lookup)) : undefined
+      const isOurs = lookup.kind === 'state' && !isDamaged && !given(getFieldName(lookup))
+      const message = isOurs ? explainUnwritten(survey, getFieldName(lookup)) : undefined
       return message === undefined ? [] : [{ lookup, message }]
     }
     for (const term of terms)
@@ -48,7 +48,7 @@ export function findNeverSet(
         ...findMissingPaths(term, node ?? {}, shapes),
       ])
         if (findings.length < MOST_FINDINGS && told.size < told.add(placeOf(lookup)).size)
-          findings.push(warning(graph, node, 'READ_NEVER_SET', message, lookup))
+          findings.push(createWarning(graph, node, 'READ_NEVER_SET', message, lookup))
   }
 
   nodes.forEach((node, vertex) => {

@@ -6,8 +6,8 @@ import { fieldOf, type Reducer } from '../../state/field.js'
 import { equal } from '../../value/equality.js'
 import type { Finding } from '../../value/finding.js'
 import { type Json, quote } from '../../value/json.js'
-import { childOf, membersOf } from '../dataflow/calls.js'
-import { keyOf, MOST_FINDINGS, type Survey, warning } from '../indexed-graph.js'
+import { getChildGraph, listMembers } from '../dataflow/calls.js'
+import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '../indexed-graph.js'
 
 /** The write that changes nothing, under each reducer. */
 const NEUTRAL: Readonly<Record<Exclude<Reducer, 'replace'>, Json>> = { append: [], merge: {}, add: 0 }
@@ -18,22 +18,22 @@ const KEEPING = ['default', 'concat', 'plus', 'minus']
 /** The field whose whole value a term gives back, perhaps with more. */
 const findKept = (term: Term | undefined): string | undefined =>
   term?.kind === 'state' && term.path.length === 1 && term.filters.every(({ name }) => KEEPING.includes(name))
-    ? keyOf(term)
+    ? getFieldName(term)
     : undefined
 
 /** The field of a node's child that a term gives back: in the child's `result`, or in its final state. */
 function findReturned(term: Term, { facts: { child } }: CoreNode): string | undefined {
-  if (!child || term.kind !== 'local' || keyOf(term) !== 'answer' || term.filters.length > 0) return undefined
+  if (!child || term.kind !== 'local' || getFieldName(term) !== 'answer' || term.filters.length > 0) return undefined
   const [, member, deeper] = term.path
   if (!member || deeper) return deeper ? undefined : findKept(child.result)
-  return child.result ? findKept(new Map(membersOf(child.result)).get(member.key)) : member.key
+  return child.result ? findKept(new Map(listMembers(child.result)).get(member.key)) : member.key
 }
 
 /** Whether a child is given a field of its caller, and gives it back with all that it held. */
 function comesBack({ key, term }: WriteFact, node: CoreNode): boolean {
-  const [returned, child] = [findReturned(term, node), childOf(node)]
+  const [returned, child] = [findReturned(term, node), getChildGraph(node)]
   if (returned === undefined || !child) return false
-  if (findKept(new Map(membersOf(node.facts.child?.input)).get(returned)) !== key) return false
+  if (findKept(new Map(listMembers(node.facts.child?.input)).get(returned)) !== key) return false
   const isReplaced = fieldOf(child.schema, returned)?.reducer === 'replace'
   return [...child.nodes.values()].every(({ facts }) =>
     facts.writes.every(
@@ -42,7 +42,7 @@ function comesBack({ key, term }: WriteFact, node: CoreNode): boolean {
   )
 }
 
-export function findSuspectWrites(survey: Survey, given: (key: string) => boolean): Finding[] {
+export function findSuspectWrites(survey: IndexedGraph, given: (key: string) => boolean): Finding[] {
   const { graph, flow, writings, nodes, isLive, damage } = survey
   let cyclic: Set<number> | undefined
 
@@ -79,7 +79,7 @@ export function findSuspectWrites(survey: Survey, given: (key: string) => boolea
     for (const { node, write } of all) {
       const isExamined = isLive(node) && findings.length < MOST_FINDINGS
       const message = isExamined ? explain(node, write, reducer) : undefined
-      if (message !== undefined) findings.push(warning(graph, at(nodes, node), 'WRITE_SUSPECT', message, write))
+      if (message !== undefined) findings.push(createWarning(graph, at(nodes, node), 'WRITE_SUSPECT', message, write))
     }
   }
   return findings

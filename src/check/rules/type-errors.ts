@@ -7,11 +7,11 @@ import type { Finding, DocumentPath } from '../../value/finding.js'
 import { describe, type Json, quote } from '../../value/json.js'
 import { print } from '../../value/print.js'
 import { nearest } from '../../value/suggest.js'
-import { childOf, membersOf } from '../dataflow/calls.js'
+import { getChildGraph, listMembers } from '../dataflow/calls.js'
 import type { ShapeFinder } from '../dataflow/abstract-values.js'
 import { describeShape, type Option, type Shape } from '../dataflow/shapes.js'
 import { findMissingPaths } from './missing-paths.js'
-import { MOST_FINDINGS, type Survey, warning } from '../indexed-graph.js'
+import { MOST_FINDINGS, type IndexedGraph, createWarning } from '../indexed-graph.js'
 
 const isNumeric = (type: FieldType): boolean => type === 'number' || type === 'integer'
 
@@ -29,7 +29,7 @@ export function typeWritten({ type, reducer }: Field, reset = false): FieldType 
   return reducer === 'append' ? 'any' : type === 'any' ? REDUCED_TYPE[reducer] : type
 }
 
-function adviceFor(term: Term, { facts }: CoreNode): string {
+function chooseAdvice(term: Term, { facts }: CoreNode): string {
   const isPlainAnswer = term.kind === 'local' && facts.schema === undefined && facts.answer?.kind === 'unknown'
   if (isPlainAnswer && facts.answer.type === 'string')
     return "Text is never parsed: ask for structured output, or change the field's type."
@@ -37,13 +37,13 @@ function adviceFor(term: Term, { facts }: CoreNode): string {
   return 'Nothing is converted: change the value, or the type.'
 }
 
-export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapes: ShapeFinder): Finding[] {
+export function findTypeMismatches({ graph, nodes, isLive, damage }: IndexedGraph, shapes: ShapeFinder): Finding[] {
   const findings: Finding[] = []
   function expect(node: CoreNode, term: Term, type: FieldType, what: string, at: DocumentPath): void {
     const shape = type === 'any' || findings.length === MOST_FINDINGS ? [] : shapes.ofTerm(term, node)
     if (shape.length === 0 || shape.some((option) => mayFit(type, option))) return
     const message = `${what} must be ${TYPE_NAMES[type]}, but ${quote(node.name ?? node.id)} gives ${describeShape(shape)}.`
-    findings.push(warning(graph, node, 'TYPE_MISMATCH', `${message} ${adviceFor(term, node)}`, { at }))
+    findings.push(createWarning(graph, node, 'TYPE_MISMATCH', `${message} ${chooseAdvice(term, node)}`, { at }))
   }
   nodes.forEach((node, vertex) => {
     if (!isLive(vertex) || damage.hidesWrites(node)) return
@@ -54,8 +54,8 @@ export function findMisfits({ graph, nodes, isLive, damage }: Survey, shapes: Sh
         expect(node, write.term, typeWritten(field, write.reset), `A value written to ${quote(write.key)}`, write.at)
     }
     if (child?.over) expect(node, child.over, 'list', 'What is mapped over', 'at' in child.over ? child.over.at : at)
-    for (const [key, term] of membersOf(child?.input) ?? []) {
-      const type = childOf(node)?.schema.fields.get(key)?.type ?? 'any'
+    for (const [key, term] of listMembers(child?.input) ?? []) {
+      const type = getChildGraph(node)?.schema.fields.get(key)?.type ?? 'any'
       expect(node, term, type, `The child's input ${quote(key)}`, [...at, 'input', key])
     }
   })
@@ -79,16 +79,16 @@ const EXTREMES: readonly Json[] = [
 ]
 
 /** If any value of a type satisfies a comparison with `value`, one of these does. */
-function trialsOf(option: Option, value: Json): readonly Json[] {
+function listTrialValues(option: Option, value: Json): readonly Json[] {
   if ('value' in option) return [option.value]
   const number = typeof value === 'string' && Number.isFinite(Number(value)) ? [Number(value)] : []
   return [value, print(value), [value], ...number, ...EXTREMES].filter((trial) => fits(option.type, trial))
 }
 
-function whyNever({ subject, value, strict }: TestFact, operator: Operator, shape: Shape): string | undefined {
+function explainNeverHolds({ subject, value, strict }: TestFact, operator: Operator, shape: Shape): string | undefined {
   if (value.kind !== 'constant' || subject.kind !== 'state') return undefined
   const mayHold = (options: Shape): boolean =>
-    [null, ...options.flatMap((option) => trialsOf(option, value.value))].some((trial) =>
+    [null, ...options.flatMap((option) => listTrialValues(option, value.value))].some((trial) =>
       holds(operator, trial, value.value, strict),
     )
   // A rule on a flag or a switch that the document sets itself is a setting, not a mistake.
@@ -109,17 +109,17 @@ function whyNever({ subject, value, strict }: TestFact, operator: Operator, shap
 }
 
 /** By the native meaning of the operators. Each finding comes with the subject of its rule. */
-export function findHopelessRules(survey: Survey, shapes: ShapeFinder): Map<Term, Finding> {
+export function findUnsatisfiableRules(survey: IndexedGraph, shapes: ShapeFinder): Map<Term, Finding> {
   const { graph, nodes, isLive, damage } = survey
   const findings = new Map<Term, Finding>()
   function examine(test: TestFact, owner: string, node?: CoreNode): void {
     const { operator, subject } = test
     if (findings.size === MOST_FINDINGS || !Rule.optional.operator.is(operator)) return
-    const reason = whyNever(test, operator, shapes.ofTerm(subject, {}))
+    const reason = explainNeverHolds(test, operator, shapes.ofTerm(subject, {}))
     if (reason === undefined) return
     const [missing] = findMissingPaths(subject, {}, shapes)
     const message = `This rule of ${quote(owner)} can never hold: ${missing?.message ?? reason}`
-    findings.set(subject, warning(graph, node, 'RULE_NEVER_HOLDS', message, test))
+    findings.set(subject, createWarning(graph, node, 'RULE_NEVER_HOLDS', message, test))
   }
   nodes.forEach((node, vertex) => {
     if (isLive(vertex) && !damage.hidesWrites(node))

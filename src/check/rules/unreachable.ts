@@ -1,9 +1,9 @@
 // UNREACHABLE: nodes that no path from a start node reaches.
 import { at } from '../../graph/strong-components.js'
 import type { Finding } from '../../value/finding.js'
-import { MOST_FINDINGS, nameOf, namesOf, type Survey, warning } from '../indexed-graph.js'
+import { MOST_FINDINGS, describeVertex, describeVertices, type IndexedGraph, createWarning } from '../indexed-graph.js'
 
-export function findUnreachable(survey: Survey): Finding[] {
+export function findUnreachable(survey: IndexedGraph): Finding[] {
   const { graph, flow, nodes, isLive, damage } = survey
   if (damage.hidesStart || nodes.some((node, vertex) => isLive(vertex) && damage.hidesEdges(node))) return []
   const stranded = [...nodes.keys()].filter((vertex) => !isLive(vertex) && at(nodes, vertex).name !== null)
@@ -14,7 +14,7 @@ export function findUnreachable(survey: Survey): Finding[] {
     const cause =
       sources.length === 0
         ? 'nothing leads on to it. Lead an edge there, or remove it'
-        : `it follows only ${namesOf(survey, sources)}, which no path from the start reaches`
-    return warning(graph, at(nodes, vertex), 'UNREACHABLE', `${nameOf(survey, vertex)} never runs: ${cause}.`)
+        : `it follows only ${describeVertices(survey, sources)}, which no path from the start reaches`
+    return createWarning(graph, at(nodes, vertex), 'UNREACHABLE', `${describeVertex(survey, vertex)} never runs: ${cause}.`)
   })
 }

@@ -6,11 +6,11 @@ import { fieldOf, isReserved } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import { keyOf, MOST_FINDINGS, nameOf, namesOf, type Survey, warning, type Way } from '../indexed-graph.js'
-import { type Written, writtenIn } from '../dataflow/definite-writes.js'
+import { getFieldName, MOST_FINDINGS, describeVertex, describeVertices, type IndexedGraph, createWarning, type EdgeGroup } from '../indexed-graph.js'
+import { type WrittenFields, findWrittenFields } from '../dataflow/definite-writes.js'
 
 /** A read that takes place at `vertex`. It is written in `node` of `graph`: for a child's `result`, in the caller. */
-export interface Reading {
+export interface NodeRead {
   readonly vertex: number
   readonly read: ReadFact
   readonly node: CoreNode
@@ -18,11 +18,11 @@ export interface Reading {
 }
 
 /** The reads of a graph's own nodes. */
-export const readingsIn = ({ graph, nodes }: Survey): Reading[] =>
+export const listReads = ({ graph, nodes }: IndexedGraph): NodeRead[] =>
   nodes.flatMap((node, vertex) => node.facts.reads.map((read) => ({ vertex, read, node, graph })))
 
 /** Tells in a few steps whether a node that dominates a vertex always writes a field, which settles most reads. */
-function writtenAbove({ flow, ways, writings, isLive }: Survey): (key: string, vertex: number) => boolean {
+function createDominatingWriteTest({ flow, ways, writings, isLive }: IndexedGraph): (key: string, vertex: number) => boolean {
   const outermost = new Map<string, number[]>()
   for (const [key, all] of writings) {
     const writers = all
@@ -45,15 +45,15 @@ function writtenAbove({ flow, ways, writings, isLive }: Survey): (key: string, v
 }
 
 /** The shortest path to a reader that avoids the field's writers, from where it could still have met one. */
-function unsetPath(
-  survey: Survey,
-  { bitOf, surelyAfter, waysInto }: Written,
+function describeUnsetPath(
+  survey: IndexedGraph,
+  { bitOf, surelyAfter, waysInto }: WrittenFields,
   reader: number,
   key: string,
   writer: number,
 ): string {
   const { dominates } = survey.flow
-  const onward = new Map<number, { way: Way; to: number } | undefined>([[reader, undefined]])
+  const onward = new Map<number, { way: EdgeGroup; to: number } | undefined>([[reader, undefined]])
   const partings: number[] = []
   for (const from of onward.keys()) {
     const leadsToWriter = from !== reader && dominates(from, writer)
@@ -68,33 +68,33 @@ function unsetPath(
   for (let step = onward.get(from); step; step = onward.get(step.to)) {
     const { source, label, caught } = step.way
     if (survey.nodes[source]?.name === null) continue
-    steps.push(nameOf(survey, source) + (caught ? ' (fails)' : label === undefined ? '' : ` (takes ${quote(label)})`))
+    steps.push(describeVertex(survey, source) + (caught ? ' (fails)' : label === undefined ? '' : ` (takes ${quote(label)})`))
   }
   if (steps.length > 6) steps.splice(3, steps.length - 5, '…')
-  return [...steps, nameOf(survey, reader)].join(' → ')
+  return [...steps, describeVertex(survey, reader)].join(' → ')
 }
 
 /** A missing value prints as nothing and fails a comparison, but one that is copied or mapped over does harm. */
-function isKept({ read, node: { facts } }: Reading): boolean {
+function isCopiedWhole({ read, node: { facts } }: NodeRead): boolean {
   const terms = [...facts.writes.map(({ term }) => term), facts.child?.over]
   return terms.some((term) => term?.kind === 'state' && term.at === read.at)
 }
 
 /** Whether a node writes a field from its own filtered value, as one does to tidy an input. */
-const rewrites = ({ read, node: { facts } }: Reading): boolean =>
+const rewrites = ({ read, node: { facts } }: NodeRead): boolean =>
   read.filters.length > 0 &&
-  facts.writes.some(({ key, term }) => key === keyOf(read) && term.kind === 'state' && term.at === read.at)
+  facts.writes.some(({ key, term }) => key === getFieldName(read) && term.kind === 'state' && term.at === read.at)
 
 /**
  * Where branches do not meet by themselves, a reader sees writes that are on no path to it: past a join those of all the
  * branches, and where they go in step, those of a branch that is further back. `onPath` says that it may see others.
  */
-function writtenAlongside({
+function createParallelWriteTest({
   graph,
   flow,
   nodes,
   fanOuts,
-}: Survey): (writer: number, reader: number, onPath: boolean) => boolean {
+}: IndexedGraph): (writer: number, reader: number, onPath: boolean) => boolean {
   if (graph.flow || fanOuts.length === 0) return () => false
   const depths = new Map([[flow.root, 0]])
   for (const [vertex, depth] of depths)
@@ -112,27 +112,27 @@ function writtenAlongside({
 
 /** `given` says which fields the graph's caller supplies, and `advice` how to make a field one that starts with a value. */
 export function findUnsetReads(
-  survey: Survey,
-  readings: readonly Reading[],
+  survey: IndexedGraph,
+  readings: readonly NodeRead[],
   given: (key: string) => boolean,
   advice: string,
 ): Finding[] {
   const { graph, flow, nodes, writings, isLive, damage } = survey
-  const isAbove = writtenAbove(survey)
+  const isAbove = createDominatingWriteTest(survey)
   const startsUnset = (key: string): boolean => {
     const field = fieldOf(graph.schema, key)
     return field?.reducer === 'replace' && field.default === undefined && !given(key) && !damage.hidesField(key)
   }
   const doubtful = readings.filter(({ vertex, read }) => {
-    const key = keyOf(read)
+    const key = getFieldName(read)
     if (read.optional || !isLive(vertex) || !writings.has(key) || isReserved(key)) return false
     return startsUnset(key) && !isAbove(key, vertex)
   })
   if (doubtful.length === 0) return []
 
-  const written = writtenIn(survey, [...new Set(doubtful.map(({ read }) => keyOf(read)))], given)
+  const written = findWrittenFields(survey, [...new Set(doubtful.map(({ read }) => getFieldName(read)))], given)
   const component = components(flow.successors)
-  const isAlongside = writtenAlongside(survey)
+  const isAlongside = createParallelWriteTest(survey)
   const loose = [...nodes.keys()].filter((vertex) => damage.hidesEdges(at(nodes, vertex)))
   const leaking = reachable(
     loose,
@@ -146,20 +146,20 @@ export function findUnsetReads(
   function asksFirst(node: CoreNode, key: string): boolean {
     const { tests, reads } = node.facts
     if (!allowed.has(node))
-      allowed.set(node, new Set(tests.length > 1 ? reads.filter((read) => read.optional).map(keyOf) : []))
+      allowed.set(node, new Set(tests.length > 1 ? reads.filter((read) => read.optional).map(getFieldName) : []))
     return allowed.get(node)?.has(key) === true
   }
 
-  function judge(reading: Reading): readonly [code: string, message: string] | undefined {
+  function judge(reading: NodeRead): readonly [code: string, message: string] | undefined {
     const { vertex, read, node } = reading
-    const key = keyOf(read)
+    const key = getFieldName(read)
     const has = (set: bigint): boolean => (set & written.bitOf(key)) !== 0n
     const mayBeSet = has(written.maybe(vertex))
     if (mayBeSet && (has(written.surely(vertex)) || asksFirst(node, key))) return undefined
     const all = writings.get(key) ?? []
     const fromLastPass =
       mayBeSet && !has(written.thisPass(vertex)) && all.some((writing) => component[writing.node] === component[vertex])
-    if (fromLastPass && !isKept(reading)) return undefined
+    if (fromLastPass && !isCopiedWhole(reading)) return undefined
     const writers = all.map((writing) => writing.node)
     // An edge that an error has lost may be the one that leads from a writer to here.
     const mayBeCutOff = (writer: number): boolean =>
@@ -171,7 +171,7 @@ export function findUnsetReads(
       return undefined
 
     const opening = `${quote(node.name ?? node.id)} reads ${quote(key)}`
-    const by = namesOf(survey, writers)
+    const by = describeVertices(survey, writers)
     if (!mayBeSet && graph.flow && rewrites(reading) && !fieldOf(graph.schema, key)?.private)
       return [
         'READ_MAYBE_UNSET',
@@ -190,7 +190,7 @@ export function findUnsetReads(
         `${opening} and takes it as a value, but it is null on the first pass, before ${by} has written it. Write it before the loop${advice}`,
       ]
     const writer = writers.find((one) => isLive(one) && !flow.dominates(vertex, one)) ?? flow.root
-    const path = unsetPath(survey, written, vertex, key, writer)
+    const path = describeUnsetPath(survey, written, vertex, key, writer)
     return [
       'READ_MAYBE_UNSET',
       `${opening}, which is unset on the path ${path}. It is written by ${by}. Write it on that path too${advice}`,
@@ -201,13 +201,13 @@ export function findUnsetReads(
   const told = new Set<string>()
   for (const reading of doubtful) {
     const { vertex, read, node } = reading
-    const identity = JSON.stringify([vertex, node.facts.at, keyOf(read)])
+    const identity = JSON.stringify([vertex, node.facts.at, getFieldName(read)])
     // Warnings have a bound of their own, so that they cannot crowd out an error.
-    const kind = (written.maybe(vertex) & written.bitOf(keyOf(read))) === 0n ? 'never' : 'maybe'
+    const kind = (written.maybe(vertex) & written.bitOf(getFieldName(read))) === 0n ? 'never' : 'maybe'
     const verdict = told.has(identity) || findings.get(kind)?.length === MOST_FINDINGS ? undefined : judge(reading)
     if (!verdict) continue
     told.add(identity)
-    addTo(findings, kind, warning(reading.graph, node, ...verdict, read))
+    addTo(findings, kind, createWarning(reading.graph, node, ...verdict, read))
   }
   return [...findings.values()].flat()
 }

@@ -1,6 +1,6 @@
 // Reads a Studio file and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
-import { callersIn } from '../../check/dataflow/calls.js'
+import { indexCallers } from '../../check/dataflow/calls.js'
 import type { Graph } from '../../machine/model/graph.js'
 import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import type { Language } from '../../template/language.js'
@@ -90,7 +90,7 @@ export function readStudio(document: Json, surroundings: LoadEnvironment, langua
   // Lowering a workflow adds its children to the list.
   for (const job of jobs) read(job)
   const graphs = jobs.flatMap(({ graph }) => graph ?? [])
-  const callers = callersIn(graphs)
+  const callers = indexCallers(graphs)
   for (const job of jobs)
     if (job.canvas && job.graph)
       warnOfTraps(job.canvas, job.graph, callers.get(job.graph) ?? [], reportOn(job, 'warning'))

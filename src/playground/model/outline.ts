@@ -1,6 +1,6 @@
 // The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
 import * as E from 'fp-ts/lib/Either.js'
-import { childOf } from '../../check/dataflow/calls.js'
+import { getChildGraph } from '../../check/dataflow/calls.js'
 import type { Facts } from '../../analysis/facts.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import { catchFault } from '../../value/fault.js'
@@ -74,7 +74,7 @@ const listEntryEdges = (graph: Graph, label: string, prefix: string): Exit[] =>
 
 /** The workflow that a node calls. In a document with errors there may be none to be had. */
 function findChildGraph(node: CoreNode): Graph | undefined {
-  const graph = catchFault('', () => E.right(childOf(node)))
+  const graph = catchFault('', () => E.right(getChildGraph(node)))
   return E.isRight(graph) ? graph.right : undefined
 }
 

@@ -1,5 +1,5 @@
 // Warnings: what Studio accepts, but runs otherwise than its author can have meant.
-import { type Caller, givenTo } from '../../../check/dataflow/calls.js'
+import { type Caller, createInputTest } from '../../../check/dataflow/calls.js'
 import { reverse } from '../../../graph/strong-components.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { quote } from '../../../value/json.js'
@@ -27,5 +27,5 @@ export function warnOfTraps(canvas: Canvas, graph: Graph, callers: readonly Call
   warnOfUncountedCycles(canvas, report)
   warnOfDottedKeys(graph, report)
   warnOfRepeatedTests(canvas.nodes, graph, report)
-  warnOfValues(canvas, graph, givenTo(graph, callers), report)
+  warnOfValues(canvas, graph, createInputTest(graph, callers), report)
 }

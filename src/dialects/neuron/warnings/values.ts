@@ -2,8 +2,8 @@
 import type { TestFact } from '../../../analysis/facts.js'
 import { createShapeFinder } from '../../../check/dataflow/abstract-values.js'
 import type { Shape } from '../../../check/dataflow/shapes.js'
-import { damageOf } from '../../../check/error-suppression.js'
-import { type Survey, surveyOf } from '../../../check/indexed-graph.js'
+import { createSuppression } from '../../../check/error-suppression.js'
+import { type IndexedGraph, indexGraph } from '../../../check/indexed-graph.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { isReserved } from '../../../state/field.js'
 import { describe, type Json, quote } from '../../../value/json.js'
@@ -20,7 +20,7 @@ const OUTPUT_KEY =
   /^(?:(?:agent|llm|human)_response|(?:tool|mcp|invoke)_result|rag_context|child_output|parallel_results)$/
 
 function warnOfUnwritten(
-  { graph, nodes, writings, isLive }: Survey,
+  { graph, nodes, writings, isLive }: IndexedGraph,
   given: (key: string) => boolean,
   report: Report,
 ): void {
@@ -61,7 +61,7 @@ function whyNever({ subject, operator }: TestFact, rule: Json, shape: Shape): st
 
 /** `given` says which keys a caller supplies. */
 export function warnOfValues(canvas: Canvas, graph: Graph, given: (key: string) => boolean, report: Report): void {
-  const survey = surveyOf(graph, damageOf([]))
+  const survey = indexGraph(graph, createSuppression([]))
   warnOfUnwritten(survey, given, report)
   const shapes = createShapeFinder(survey, given)
   for (const node of survey.nodes)
