@@ -11,7 +11,8 @@ import { findConflicts, findUnreadReceipts } from './rules/conflicts.js'
 import { createSuppressionByGraph } from './error-suppression.js'
 import { findCycleEscapes } from './rules/cycle-escapes.js'
 import { findUnreachable } from './rules/unreachable.js'
-import { findUnsetReads, listReads } from './rules/unset-reads.js'
+import { findUnsetReads } from './rules/unset-reads.js'
+import { listReads } from './indexed-graph.js'
 import { findNeverSet } from './rules/never-set.js'
 import { findSuspectWrites } from './rules/suspect-writes.js'
 import { createShapeFinder, type ShapeFinder } from './dataflow/abstract-values.js'
@@ -19,7 +20,7 @@ import { MOST_FINDINGS, type IndexedGraph, indexGraph } from './indexed-graph.js
 import { findUnsatisfiableRules, findTypeMismatches } from './rules/type-errors.js'
 
 export interface AnalysisOptions {
-  /** The document follows this project's own rules. If not, its product says what is valid, and the rest are warnings. */
+  /** The document is native. In another dialect its product decides what is valid, so all findings here are warnings. */
   readonly own: boolean
 }
 
@@ -34,34 +35,34 @@ const noteIfTruncated = (findings: readonly Finding[]): Finding[] =>
   )
 
 /** These rest on the native meaning of paths, operators and reducers. */
-function findNativeMistakes(survey: IndexedGraph, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
-  const hopeless = findUnsatisfiableRules(survey, shapes)
+function findNativeMistakes(indexed: IndexedGraph, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
+  const unsatisfiable = findUnsatisfiableRules(indexed, shapes)
   return [
-    [...hopeless.values()],
-    findNeverSet(survey, shapes, given, [...hopeless.keys()]),
-    findSuspectWrites(survey, given),
+    [...unsatisfiable.values()],
+    findNeverSet(indexed, shapes, given, [...unsatisfiable.keys()]),
+    findSuspectWrites(indexed, given),
   ]
 }
 
-function analyseGraph(survey: IndexedGraph, callers: readonly Caller[], { own }: AnalysisOptions): Finding[] {
-  const { graph } = survey
+function analyseGraph(indexed: IndexedGraph, callers: readonly Caller[], { own }: AnalysisOptions): Finding[] {
+  const { graph } = indexed
   const given = createInputTest(graph, callers)
-  const shapes = createShapeFinder(survey, given)
+  const shapes = createShapeFinder(indexed, given)
   // `input` is the field that a rule reads by default, and it needs no declaration as an input.
   const mayBeGiven = (key: string): boolean =>
     given(key) || (own && key === 'input' && callers.length === 0 && !graph.schema.fields.get(key)?.private)
-  const results = addResultReads(survey, callers)
+  const results = addResultReads(indexed, callers)
   const advice = own
     ? ', list it in "inputs", give it a default, or read it with the filter default.'
     : ", unless the run's input gives it."
   return [
-    findConflicts(survey, findUnreadReceipts(survey, callers)),
-    findUnsetReads(survey, listReads(survey), mayBeGiven, advice),
+    findConflicts(indexed, findUnreadReceipts(indexed, callers)),
+    findUnsetReads(indexed, listReads(indexed), mayBeGiven, advice),
     results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
-    findUnreachable(survey),
-    findCycleEscapes(survey),
-    findTypeMismatches(survey, shapes),
-    ...(own ? findNativeMistakes(survey, shapes, given) : []),
+    findUnreachable(indexed),
+    findCycleEscapes(indexed),
+    findTypeMismatches(indexed, shapes),
+    ...(own ? findNativeMistakes(indexed, shapes, given) : []),
   ].flatMap(noteIfTruncated)
 }
 
@@ -77,14 +78,14 @@ const toDuplicateKey = ({ code, workflow, node, path, span }: Finding): string =
 
 /** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */
 export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: AnalysisOptions): Finding[] {
-  const damageTo = createSuppressionByGraph(known.filter(isError))
+  const suppressionFor = createSuppressionByGraph(known.filter(isError))
   const callers = indexCallers(graphs)
   const found = graphs.flatMap((graph) => {
-    const survey = indexGraph(graph, damageTo(graph), graph.flow)
-    return analyseGraph(survey, callers.get(graph) ?? [], rules)
+    const indexed = indexGraph(graph, suppressionFor(graph), graph.flow)
+    return analyseGraph(indexed, callers.get(graph) ?? [], rules)
   })
   if (rules.own)
     return found.map((finding) => (REFUSED.includes(finding.code) ? { ...finding, severity: 'error' } : finding))
-  const told = new Set(known.map(toDuplicateKey))
-  return found.filter((finding) => !told.has(toDuplicateKey(finding)))
+  const reported = new Set(known.map(toDuplicateKey))
+  return found.filter((finding) => !reported.has(toDuplicateKey(finding)))
 }

@@ -1,4 +1,5 @@
-// What a document's errors leave unknown of its graph. The analyses keep quiet about that, so one fault is told once.
+// An error can hide part of a graph: a misspelt target loses an edge. The analyses skip what may be hidden, so that one
+// mistake gives one finding.
 import type { CoreNode, Graph } from '../machine/model/graph.js'
 import type { Finding } from '../value/finding.js'
 
@@ -31,14 +32,14 @@ export function createSuppression(errors: readonly Finding[]): Suppression {
   }
 }
 
-/** The damage to each graph, by the errors of the documents that its nodes come from. */
+/** For each graph, what is hidden by errors in the documents that its nodes come from. */
 export function createSuppressionByGraph(errors: readonly Finding[]): (graph: Graph) => Suppression {
   const known = new Map<string, Suppression>()
   return ({ workflow, nodes }) => {
     const documents = new Set([workflow, ...Array.from(nodes.values(), ({ facts }) => facts.workflow ?? workflow)])
     const key = JSON.stringify([...documents])
-    const damage = known.get(key) ?? createSuppression(errors.filter((error) => documents.has(error.workflow)))
-    known.set(key, damage)
-    return damage
+    const suppression = known.get(key) ?? createSuppression(errors.filter((error) => documents.has(error.workflow)))
+    known.set(key, suppression)
+    return suppression
   }
 }

@@ -1,6 +1,6 @@
-// A graph as the analyses see it: by number, with each node's alternatives set apart.
-import { at } from '../graph/strong-components.js'
-import type { Lookup, WriteFact } from '../analysis/facts.js'
+// A graph as the analyses read it: nodes are numbers, and each node's edges are grouped by label.
+import { at } from '../graph/adjacency.js'
+import type { Lookup, ReadFact, WriteFact } from '../analysis/facts.js'
 import { type Flow, buildFlow } from '../graph/control-flow.js'
 import type { CoreNode, Graph } from '../machine/model/graph.js'
 import type { Finding, DocumentPath } from '../value/finding.js'
@@ -8,7 +8,7 @@ import { quote } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 import type { Suppression } from './error-suppression.js'
 
-/** One of the ways on from a node. A visit takes one way, and starts a branch at each of its targets. */
+/** The edges of one label, of `next` or of `on_error`. A visit takes one group, and starts a branch at each target. */
 export interface EdgeGroup {
   readonly source: number
   readonly targets: readonly number[]
@@ -25,29 +25,33 @@ interface NodeWrite {
 export interface IndexedGraph {
   readonly graph: Graph
   readonly flow: Flow
-  readonly damage: Suppression
+  readonly suppression: Suppression
   readonly nodes: readonly CoreNode[]
   /** By vertex, the root included. */
-  readonly ways: readonly (readonly EdgeGroup[])[]
+  readonly edgeGroups: readonly (readonly EdgeGroup[])[]
   /** The vertices that the root reaches, itself included. */
   readonly live: readonly number[]
   readonly isLive: (vertex: number) => boolean
-  /** The ways that start several branches. */
+  /** The edge groups that start several branches. */
   readonly fanOuts: readonly EdgeGroup[]
-  readonly writings: ReadonlyMap<string, readonly NodeWrite[]>
+  readonly writesByField: ReadonlyMap<string, readonly NodeWrite[]>
 }
 
 /** No analysis lists more findings than this for one graph. */
 export const MOST_FINDINGS = 50
 
 function listEdgeGroups({ next, labels, onError, facts }: CoreNode, source: number, flow: Flow): EdgeGroup[] {
-  // The edges of a node that fails by mistake are followed, so that the faults behind it are told at the same time.
+  // A node that always fails leads nowhere. If it has a `next` by mistake, that is followed, to check what lies behind it.
   if (facts.fails && next.length === 0) return []
-  const way = (ids: readonly string[], how?: Partial<EdgeGroup>): EdgeGroup => ({ source, targets: toVertices(ids, flow), ...how })
+  const edgeGroup = (ids: readonly string[], how?: Partial<EdgeGroup>): EdgeGroup => ({
+    source,
+    targets: toVertices(ids, flow),
+    ...how,
+  })
   return [
-    ...(labels.size === 0 || next.length > 0 ? [way(next)] : []),
-    ...[...labels].map(([label, ids]) => way(ids, { label })),
-    ...(onError.length > 0 || facts.writes.some(({ caught }) => caught) ? [way(onError, { caught: true })] : []),
+    ...(labels.size === 0 || next.length > 0 ? [edgeGroup(next)] : []),
+    ...[...labels].map(([label, ids]) => edgeGroup(ids, { label })),
+    ...(onError.length > 0 || facts.writes.some(({ caught }) => caught) ? [edgeGroup(onError, { caught: true })] : []),
   ]
 }
 
@@ -59,18 +63,18 @@ export const getFieldName = ({ path }: Lookup): string => path[0]?.key ?? ''
 
 export function indexGraph(
   graph: Graph,
-  damage: Suppression,
+  suppression: Suppression,
   flow = buildFlow([...graph.nodes.values()], graph.start),
 ): IndexedGraph {
   const nodes = [...graph.nodes.values()]
-  const ways = nodes.map((node, source) => listEdgeGroups(node, source, flow))
-  ways.push([{ source: flow.root, targets: toVertices(graph.start, flow) }])
+  const edgeGroups = nodes.map((node, source) => listEdgeGroups(node, source, flow))
+  edgeGroups.push([{ source: flow.root, targets: toVertices(graph.start, flow) }])
   const isLive = (vertex: number): boolean => flow.rank[vertex] !== -1
   const live = [flow.root, ...nodes.keys()].filter(isLive)
-  const writings = new Map<string, NodeWrite[]>()
-  nodes.forEach(({ facts }, node) => facts.writes.forEach((write) => addTo(writings, write.key, { node, write })))
-  const fanOuts = live.flatMap((vertex) => at(ways, vertex).filter(({ targets }) => targets.length > 1))
-  return { graph, flow, damage, nodes, ways, live, isLive, fanOuts, writings }
+  const writesByField = new Map<string, NodeWrite[]>()
+  nodes.forEach(({ facts }, node) => facts.writes.forEach((write) => addTo(writesByField, write.key, { node, write })))
+  const fanOuts = live.flatMap((vertex) => at(edgeGroups, vertex).filter(({ targets }) => targets.length > 1))
+  return { graph, flow, suppression, nodes, edgeGroups, live, isLive, fanOuts, writesByField }
 }
 
 /** A vertex as a message names it. */
@@ -80,16 +84,17 @@ export function describeVertex({ nodes }: IndexedGraph, vertex: number): string 
 }
 
 /** A few vertices by name, and a count of the rest. */
-export function describeVertices(survey: IndexedGraph, vertices: readonly number[]): string {
+export function describeVertices(indexed: IndexedGraph, vertices: readonly number[]): string {
   const distinct = [...new Set(vertices)]
-  const names = distinct.slice(0, 3).map((vertex) => describeVertex(survey, vertex))
+  const names = distinct.slice(0, 3).map((vertex) => describeVertex(indexed, vertex))
   const last = distinct.length > 3 ? `${distinct.length - 3} more` : names.pop()
   return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`
 }
 
-/** Where a way begins, for a message. */
-export const describeEdgeGroup = (survey: IndexedGraph, { source, label, caught }: EdgeGroup): string =>
-  (caught ? 'a failure of ' : label === undefined ? '' : `the label ${quote(label)} of `) + describeVertex(survey, source)
+/** Where an edge group begins, for a message. */
+export const describeEdgeGroup = (indexed: IndexedGraph, { source, label, caught }: EdgeGroup): string =>
+  (caught ? 'a failure of ' : label === undefined ? '' : `the label ${quote(label)} of `) +
+  describeVertex(indexed, source)
 
 /** A warning at a place in a node, by default the node itself. One about an invariant has no node. */
 export function createWarning(
@@ -110,3 +115,15 @@ export function createWarning(
     ...(workflow !== undefined && { workflow }),
   }
 }
+
+/** A read that takes place at `vertex`. It is written in `node` of `graph`: for a child's `result`, in the caller. */
+export interface NodeRead {
+  readonly vertex: number
+  readonly read: ReadFact
+  readonly node: CoreNode
+  readonly graph: Graph
+}
+
+/** The reads of a graph's own nodes. */
+export const listReads = ({ graph, nodes }: IndexedGraph): NodeRead[] =>
+  nodes.flatMap((node, vertex) => node.facts.reads.map((read) => ({ vertex, read, node, graph })))

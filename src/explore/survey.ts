@@ -1,5 +1,5 @@
 // What there is to reach in a workflow and its children, and what lies ahead of each node of the main one.
-import { reachable } from '../graph/strong-components.js'
+import { reachable } from '../graph/adjacency.js'
 import type { Visit } from '../machine/model/event.js'
 import { buildFlow } from '../graph/control-flow.js'
 import type { CoreNode, Graph } from '../machine/model/graph.js'

@@ -1,7 +1,7 @@
 // The control-flow graph of a workflow: its edges by number, its dominators and its loops.
 import { findDominators } from './dominators.js'
 import { createLoopBodies, type LoopBodies, type LoopGraph } from './loop-bodies.js'
-import { reverse } from './strong-components.js'
+import { reverse } from './adjacency.js'
 import { allTargets, type Wiring } from './wiring.js'
 
 /** Nodes are numbered in the document's order. One more vertex, `root`, leads to the start nodes. */

@@ -1,4 +1,4 @@
-import { type Adjacency, at, depthFirst } from './strong-components.js'
+import { type Adjacency, at, depthFirst } from './adjacency.js'
 
 /** A vertex dominates another if every path from the root to that one passes it. */
 export interface Dominance {

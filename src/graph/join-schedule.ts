@@ -1,7 +1,8 @@
 // Which of the reached nodes run in a step (MEET-5, MEET-6). Whether one holds another is decided in meeting.ts.
 import type { Flow } from './control-flow.js'
 import { createMeeting, type Meeting } from './meeting.js'
-import { at, components } from './strong-components.js'
+import { components } from './strong-components.js'
+import { at } from './adjacency.js'
 
 /** Up to this many reached nodes, every pair of them is tried. */
 const FEW = 32

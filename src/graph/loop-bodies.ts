@@ -5,7 +5,8 @@
 import type { Dominance } from './dominators.js'
 import { createMemo } from './memo.js'
 import { indexReachability, type Reachability } from './reachability.js'
-import { type Adjacency, at, components, reachable, reverse } from './strong-components.js'
+import { components } from './strong-components.js'
+import { type Adjacency, at, reachable, reverse } from './adjacency.js'
 
 export interface LoopGraph extends Dominance {
   readonly successors: Adjacency

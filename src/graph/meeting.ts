@@ -7,7 +7,7 @@ import { addTo } from '../value/lists.js'
 import type { Flow } from './control-flow.js'
 import { createMemo } from './memo.js'
 import { indexReachability, type Reachability } from './reachability.js'
-import { at, reachable } from './strong-components.js'
+import { at, reachable } from './adjacency.js'
 
 export interface Meeting {
   /** Whether `node` must wait for a branch that is at `other`. */

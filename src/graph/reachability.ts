@@ -1,6 +1,7 @@
 // Answers "is there a path from here to there?" without searching the whole graph each time.
 import { createMemo } from './memo.js'
-import { at, components, reachable, reverse } from './strong-components.js'
+import { components } from './strong-components.js'
+import { at, reachable, reverse } from './adjacency.js'
 
 export interface Reachability {
   /** The number of vertices. */

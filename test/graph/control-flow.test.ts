@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { components, cyclicGroups, reverse } from '../../src/graph/strong-components.js'
+import { components, cyclicGroups } from '../../src/graph/strong-components.js'
+import { reverse } from '../../src/graph/adjacency.js'
 import { findDominators } from '../../src/graph/dominators.js'
 import { buildFlow } from '../../src/graph/control-flow.js'
 import { joinSchedule } from '../../src/graph/join-schedule.js'

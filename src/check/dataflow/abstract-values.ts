@@ -52,10 +52,10 @@ export const findConstantStep = ({ name, args: [key] }: Call): Segment | undefin
 
 /** `given` says which fields a caller supplies. */
 export function createShapeFinder(
-  { graph, nodes, writings, damage }: IndexedGraph,
+  { graph, nodes, writesByField, suppression }: IndexedGraph,
   given: (key: string) => boolean,
 ): ShapeFinder {
-  const isDamaged = nodes.some(damage.hidesWrites)
+  const hasErrors = nodes.some(suppression.hidesWrites)
   const known = new Map<unknown, Shape>()
   function remember(key: unknown, find: () => Shape): Shape {
     const shape = known.get(key) ?? find()
@@ -67,8 +67,8 @@ export function createShapeFinder(
   function ofField(key: string, copies: number): Shape {
     const { type = 'any', reducer, default: first, schema } = fieldOf(graph.declared ?? graph.schema, key) ?? {}
     if (schema !== undefined) return ofSchema(schema)
-    const all = writings.get(key) ?? []
-    if (given(key) || isDamaged || copies === MOST_COPIES || all.length === 0 || all.length > MOST_WRITERS)
+    const all = writesByField.get(key) ?? []
+    if (given(key) || hasErrors || copies === MOST_COPIES || all.length === 0 || all.length > MOST_WRITERS)
       return [{ type }]
     const written = unite([
       constant(first),

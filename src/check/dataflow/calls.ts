@@ -5,7 +5,7 @@ import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import { readsIn } from '../../analysis/terms.js'
 import { isObject, type Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import type { NodeRead } from '../rules/unset-reads.js'
+import type { NodeRead } from '../indexed-graph.js'
 import { type IndexedGraph, indexGraph } from '../indexed-graph.js'
 
 export interface Caller {
@@ -51,13 +51,16 @@ export function createInputTest(graph: Graph, callers: readonly Caller[]): (key:
 }
 
 /** The reads of the callers' `result`s, as those of one more node, at which all the child's branches meet. */
-export function addResultReads(child: IndexedGraph, callers: readonly Caller[]): readonly [IndexedGraph, NodeRead[]] | undefined {
+export function addResultReads(
+  child: IndexedGraph,
+  callers: readonly Caller[],
+): readonly [IndexedGraph, NodeRead[]] | undefined {
   const vertex = child.nodes.length
-  const readings = callers.flatMap(({ graph, node }) => {
+  const nodeReads = callers.flatMap(({ graph, node }) => {
     const { result } = node.facts.child ?? {}
     return (result ? readsIn(result) : []).map((read) => ({ vertex, read, node, graph }))
   })
-  const [first] = readings
+  const [first] = nodeReads
   if (!first) return undefined
   let id = 'the end'
   while (child.graph.nodes.has(id)) id += '.'
@@ -70,5 +73,8 @@ export function addResultReads(child: IndexedGraph, callers: readonly Caller[]):
   }))
   const facts = { type: 'end', at: [], reads: [], writes: [], tests: [] }
   nodes.push({ id, name: id, next: [], labels: new Map(), onError: [], executor: first.node.executor, facts })
-  return [indexGraph({ ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }, child.damage), readings]
+  return [
+    indexGraph({ ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }, child.suppression),
+    nodeReads,
+  ]
 }

@@ -1,5 +1,5 @@
 // The pairs of nodes that two branches can be at together, followed from each fan-out.
-import { at } from '../../graph/strong-components.js'
+import { at } from '../../graph/adjacency.js'
 import type { IndexedGraph, EdgeGroup } from '../indexed-graph.js'
 
 export interface Pair {

@@ -1,4 +1,4 @@
-// What the label that a rule gave tells of the state.
+// What can be inferred about the state from the label that a rule gave.
 import { holds, Rule } from '../../condition/rule.js'
 import type { TestFact } from '../../analysis/facts.js'
 import { isReserved, type State } from '../../state/field.js'
@@ -17,8 +17,11 @@ function evaluateTest(state: State, { subject, operator, value, strict }: TestFa
 
 const testedKey = ({ subject }: TestFact): string => (subject.kind === 'state' ? getFieldName(subject) : '')
 
-/** The fields that must be set when a way is taken, because a rule would have given another label without them. */
-export function findGuardedFields({ nodes }: IndexedGraph, bitOf: (key: string) => bigint): (way: EdgeGroup) => bigint {
+/** The fields that must be set when an edge group is taken, because a rule would have given another label without them. */
+export function findGuardedFields(
+  { nodes }: IndexedGraph,
+  bitOf: (key: string) => bigint,
+): (edgeGroup: EdgeGroup) => bigint {
   const tested = (tests: readonly TestFact[] = []): bigint => unionOver(tests, (test) => bitOf(testedKey(test)))
   const guards = nodes.map(({ facts: { tests } }) => {
     const needing = new Map<string, TestFact[]>()
@@ -35,9 +38,13 @@ export function findGuardedFields({ nodes }: IndexedGraph, bitOf: (key: string) 
 }
 
 /** Whether a loop's rule may hold before the first pass. One about a field that the workflow writes is taken not to. */
-export function mayHoldAtOnce({ graph, writings }: IndexedGraph, test: TestFact, given: (key: string) => boolean): boolean {
+export function mayHoldAtOnce(
+  { graph, writesByField }: IndexedGraph,
+  test: TestFact,
+  given: (key: string) => boolean,
+): boolean {
   const key = testedKey(test)
-  if (given(key) || !(writings.has(key) || isReserved(key))) return true
+  if (given(key) || !(writesByField.has(key) || isReserved(key))) return true
   const first = graph.schema.fields.get(key)?.default
   return evaluateTest(first === undefined ? {} : { [key]: first }, test) === true
 }

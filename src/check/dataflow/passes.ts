@@ -1,6 +1,7 @@
 // Where one pass of a cycle ends and the next begins.
 import type { Flow } from '../../graph/control-flow.js'
-import { type Adjacency, at, cyclicGroups, reachable } from '../../graph/strong-components.js'
+import { cyclicGroups } from '../../graph/strong-components.js'
+import { type Adjacency, at, reachable } from '../../graph/adjacency.js'
 import { addTo } from '../../value/lists.js'
 
 /** The graph without its back edges, which are those to a node that dominates their source. */

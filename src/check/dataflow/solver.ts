@@ -1,5 +1,6 @@
 // The solver of the flow analyses. A set is a bigint with a bit for each member, so one pass serves all fields at once.
-import { at, components, depthFirst } from '../../graph/strong-components.js'
+import { components } from '../../graph/strong-components.js'
+import { at, depthFirst } from '../../graph/adjacency.js'
 
 /** A set for each vertex. */
 export type Sets = (vertex: number) => bigint
@@ -40,7 +41,7 @@ export function solveDataflow(
   edges.forEach((_, root) => depthFirst(edges, root, isNew, (place) => at(groups, at(component, place)).push(place)))
 
   for (const group of groups.reverse())
-    // Sweeping to and fro carries news both ways along a chain of cycles.
+    // Each sweep goes the opposite way to the last, so a chain of cycles converges in a few.
     for (let changed = true; changed; group.reverse()) {
       changed = false
       for (const place of group) {

@@ -1,6 +1,7 @@
 // Pruning for the search for conflicts. A wide fan-out, or two long branches, have too many pairs to visit, but few
 // of them lead to two writers that could be active together.
-import { at, components, cyclicGroups, reverse } from '../../graph/strong-components.js'
+import { components, cyclicGroups } from '../../graph/strong-components.js'
+import { at, reverse } from '../../graph/adjacency.js'
 import { addTo } from '../../value/lists.js'
 import type { Pruning } from '../dataflow/concurrent-pairs.js'
 import { bit, union, gather, unionOver, type Sets, solveDataflow } from '../dataflow/solver.js'
@@ -20,51 +21,55 @@ const FEW = 8
 /** Whether a node is on a cycle that has several entries. Only there can a node run ahead of one that leads to it. */
 function createIrreducibleTest({ flow }: IndexedGraph): (vertex: number) => boolean {
   const component = components(flow.successors)
-  const knots = cyclicGroups(withoutBackEdges(flow)).flat()
-  for (const loop of flow.loops.keys()) if (findSideEntries(flow, loop).length > 0) knots.push(loop)
-  const tangled = new Set(knots.map((vertex) => component[vertex]))
-  return (vertex) => tangled.has(component[vertex])
+  const onIrreducibleCycles = cyclicGroups(withoutBackEdges(flow)).flat()
+  for (const loop of flow.loops.keys()) if (findSideEntries(flow, loop).length > 0) onIrreducibleCycles.push(loop)
+  const irreducible = new Set(onIrreducibleCycles.map((vertex) => component[vertex]))
+  return (vertex) => irreducible.has(component[vertex])
 }
 
-/** `close` says that a writer needs no more findings. */
+/** Call `close` on a writer that is named in a finding, so that the search skips it. */
 export function createPruning(
-  survey: IndexedGraph,
-  contests: readonly FieldWriters[],
+  indexed: IndexedGraph,
+  sharedFields: readonly FieldWriters[],
   together: (a: number, b: number) => boolean,
 ): Pruning & { readonly close: (writer: number) => void } {
-  const { flow, live } = survey
+  const { flow, live } = indexed
   const { successors, immediate, rank } = flow
-  const contestsAt = new Map<number, FieldWriters[]>()
-  for (const contest of contests) for (const writer of contest.writers) addTo(contestsAt, writer, contest)
-  const writers = [...contestsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
+  const fieldsAt = new Map<number, FieldWriters[]>()
+  for (const field of sharedFields) for (const writer of field.writers) addTo(fieldsAt, writer, field)
+  const writers = [...fieldsAt.keys()].sort((a, b) => at(rank, a) - at(rank, b))
   const bits = new Map(writers.map((writer, index) => [writer, bit(index)]))
   const own: Sets = (vertex) => bits.get(vertex) ?? 0n
   const along = (edges: readonly (readonly number[])[], sets = own): Sets =>
     gather(live, (vertex) => at(edges, vertex), sets)
 
-  const isTangled = createIrreducibleTest(survey)
+  const isIrreducible = createIrreducibleTest(indexed)
   const upward = successors.map((_, vertex) => (at(immediate, vertex) < 0 ? [] : [at(immediate, vertex)]))
   const forward = withoutBackEdges(flow)
   const [above, beneath] = [along(upward), along(reverse(upward))]
   const later = along(forward)
-  const earlier = along(reverse(forward), (vertex) => (isTangled(vertex) ? 0n : own(vertex)))
+  const earlier = along(reverse(forward), (vertex) => (isIrreducible(vertex) ? 0n : own(vertex)))
 
   const members = new Map(
-    contests.map((contest) => [contest, [unionOver(contest.writers, own), unionOver([...contest.replacers], own)] as const]),
+    sharedFields.map((field) => [
+      field,
+      [unionOver(field.writers, own), unionOver([...field.replacers], own)] as const,
+    ]),
   )
-  const opposing = (writer: number, contest: FieldWriters): bigint => {
-    const all = members.get(contest)?.[contest.replacers.has(writer) ? 0 : 1] ?? 0n
-    if (!isTangled(writer) || contest.writers.length > FEW) return all
-    return all & unionOver(contest.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
+  const opposing = (writer: number, field: FieldWriters): bigint => {
+    const all = members.get(field)?.[field.replacers.has(writer) ? 0 : 1] ?? 0n
+    if (!isIrreducible(writer) || field.writers.length > FEW) return all
+    return all & unionOver(field.writers, (other) => (other !== writer && together(writer, other) ? own(other) : 0n))
   }
-  // A writer is never active together with one that dominates it, or that leads to it within a pass.
-  const rivalsOf = (writer: number): bigint =>
-    unionOver(contestsAt.get(writer) ?? [], (contest) => opposing(writer, contest)) &
-    ~(above(writer) | beneath(writer) | earlier(writer) | (isTangled(writer) ? 0n : later(writer)))
-  const rivals = new Map(writers.map((writer) => [writer, rivalsOf(writer)]))
+  // A writer's rivals are those that it would conflict with.
+  // It is never active together with one that dominates it, or that leads to it within a pass.
+  const findRivals = (writer: number): bigint =>
+    unionOver(fieldsAt.get(writer) ?? [], (field) => opposing(writer, field)) &
+    ~(above(writer) | beneath(writer) | earlier(writer) | (isIrreducible(writer) ? 0n : later(writer)))
+  const rivals = new Map(writers.map((writer) => [writer, findRivals(writer)]))
 
   const ahead = along(successors, (vertex) => (rivals.get(vertex) ? own(vertex) : 0n))
-  // A node runs only when no branch is beneath it, so a branch that passes it has no rival there.
+  // A node waits for every branch at a node that it dominates (MEET-2), so past it those cannot be rivals.
   const rivalsAhead = solveDataflow(
     live,
     (vertex) => at(successors, vertex),
@@ -73,7 +78,7 @@ export function createPruning(
       const further = unionOver(at(successors, vertex), sets)
       return union(
         rivals.get(vertex) ?? 0n,
-        further === 0n || isTangled(vertex) ? further : further & ~beneath(vertex),
+        further === 0n || isIrreducible(vertex) ? further : further & ~beneath(vertex),
       )
     },
   )

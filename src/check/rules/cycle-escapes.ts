@@ -1,66 +1,23 @@
 // JOIN_INVALID: parallel branches of a cycle that do not meet, so that what follows the cycle may run several times.
 import type { Flow } from '../../graph/control-flow.js'
-import { findDominators } from '../../graph/dominators.js'
-import { type Adjacency, at, cyclicGroups, reachable, reverse } from '../../graph/strong-components.js'
+import { cyclicGroups } from '../../graph/strong-components.js'
+import { type Adjacency, at } from '../../graph/adjacency.js'
 import type { Finding } from '../../value/finding.js'
+import { findDivergingFanOuts, findExits, type Region } from '../dataflow/diverging-branches.js'
 import { findReturnPath } from '../dataflow/passes.js'
-import { MOST_FINDINGS, describeVertex, describeEdgeGroup, type IndexedGraph, createWarning, type EdgeGroup } from '../indexed-graph.js'
-
-/** A part of the graph, and what becomes of a branch that leaves it. */
-interface Region {
-  readonly members: ReadonlySet<number>
-  /** The ways on from a member that count. */
-  readonly waysFrom: (vertex: number) => readonly EdgeGroup[]
-  /** What becomes of a branch that comes to `target`: it stays, does not count, or has a fate, which is a number. */
-  readonly fateOf: (target: number, by?: EdgeGroup) => 'inside' | 'ignored' | number
-}
+import {
+  MOST_FINDINGS,
+  describeVertex,
+  describeEdgeGroup,
+  type IndexedGraph,
+  createWarning,
+  type EdgeGroup,
+} from '../indexed-graph.js'
 
 /** The cycles that are searched may hold this many nodes for each node of the graph, which only deep nesting exceeds. */
 const SEARCHED_PER_NODE = 20
+/** How many nodes that do nothing are looked past. */
 const MOST_IDLE = 8
-
-/**
- * The fan-outs from which two branches can come to different fates without meeting. Each fate is a vertex that leads to
- * one sink. Such paths exist exactly if no one vertex lies on every path from the fan-out to the sink (Menger's theorem),
- * which one search for dominators tells for all fan-outs.
- */
-function findDivergingFanOuts({ members, waysFrom, fateOf }: Region): EdgeGroup[] {
-  const fanOuts = [...members].flatMap((vertex) => waysFrom(vertex).filter(({ targets }) => targets.length > 1))
-  if (fanOuts.length === 0) return []
-  const SINK = 0
-  const edges: number[][] = [[]]
-  const places = new Map([...members].map((vertex) => [vertex, edges.push([]) - 1]))
-  const fates = new Map<number, number>()
-  const follow = (targets: readonly number[], by?: EdgeGroup): number[] =>
-    targets.flatMap((target) => {
-      const fate = fateOf(target, by)
-      if (fate === 'ignored') return []
-      if (fate === 'inside') return places.get(target) ?? []
-      if (!fates.has(fate)) fates.set(fate, edges.push([SINK]) - 1)
-      return fates.get(fate) ?? []
-    })
-  for (const [vertex, place] of places) edges[place] = waysFrom(vertex).flatMap((way) => follow(way.targets, way))
-  const starts = fanOuts.map(({ targets }) => edges.push(follow(targets)) - 1)
-  const { immediate } = findDominators(reverse(edges), edges, SINK)
-  return fanOuts.filter((_, index) => immediate[at(starts, index)] === SINK)
-}
-
-/** The nodes outside a region that the branches of a fan-out come to, each with its fate. */
-function findExits({ waysFrom, fateOf }: Region, fanOut: EdgeGroup): { target: number; fate: number }[] {
-  const isInside = (target: number, by?: EdgeGroup): boolean => fateOf(target, by) === 'inside'
-  const staying = (way: EdgeGroup): number[] => way.targets.filter((target) => isInside(target, way))
-  const passed = reachable(
-    fanOut.targets.filter((target) => isInside(target)),
-    (vertex) => waysFrom(vertex).flatMap(staying),
-    () => true,
-  )
-  return [fanOut, ...[...passed].flatMap(waysFrom)].flatMap((way) =>
-    way.targets.flatMap((target) => {
-      const fate = fateOf(target, way)
-      return typeof fate === 'number' ? [{ target, fate }] : []
-    }),
-  )
-}
 
 /** The first node in one direction that does something, passing those that only lead one node on to another. */
 function skipIdle({ flow, nodes }: IndexedGraph, from: number, edges: Adjacency): number {
@@ -74,27 +31,28 @@ function skipIdle({ flow, nodes }: IndexedGraph, from: number, edges: Adjacency)
 }
 
 /** A node that fails the run, or makes one request on the side in each pass, is no way out of a cycle. */
-function isAside(survey: IndexedGraph, target: number): boolean {
-  const { successors, predecessors } = survey.flow
-  const vertex = skipIdle(survey, target, successors)
-  const { facts, executor } = at(survey.nodes, vertex)
+function isAside(indexed: IndexedGraph, target: number): boolean {
+  const { successors, predecessors } = indexed.flow
+  const vertex = skipIdle(indexed, target, successors)
+  const { facts, executor } = at(indexed.nodes, vertex)
   if (facts.fails) return true
   if (at(successors, vertex).length > 0 || executor.asks === undefined) return false
   const [first, ...others] = at(predecessors, vertex)
-  const source = skipIdle(survey, first ?? vertex, predecessors)
-  return others.every((other) => skipIdle(survey, other, predecessors) === source)
+  const source = skipIdle(indexed, first ?? vertex, predecessors)
+  return others.every((other) => skipIdle(indexed, other, predecessors) === source)
 }
 
 const [ROUND, OUT] = [0, 1]
 
 /** A cycle, in which a branch either goes round by `pivot` or goes out. */
-function describeCycle(survey: IndexedGraph, pivot: number, members: ReadonlySet<number>, label?: string): Region {
-  const goesRound = (way: EdgeGroup): boolean => way.source === pivot && (label === undefined || way.label === label)
+function describeCycle(indexed: IndexedGraph, pivot: number, members: ReadonlySet<number>, label?: string): Region {
+  const goesRound = (edgeGroup: EdgeGroup): boolean =>
+    edgeGroup.source === pivot && (label === undefined || edgeGroup.label === label)
   return {
     members,
-    waysFrom: (vertex) => at(survey.ways, vertex),
+    groupsFrom: (vertex) => at(indexed.edgeGroups, vertex),
     fateOf: (target, by) =>
-      !members.has(target) ? (isAside(survey, target) ? 'ignored' : OUT) : by && goesRound(by) ? ROUND : 'inside',
+      !members.has(target) ? (isAside(indexed, target) ? 'ignored' : OUT) : by && goesRound(by) ? ROUND : 'inside',
   }
 }
 
@@ -106,11 +64,12 @@ function findLastSkipped({ immediate, dominates }: Flow, loop: number, entry: nu
 }
 
 /** The way back from a loop's `continue`. Branches that re-enter the body at different stages never meet (MEET-2). */
-function describeReturn({ flow, ways, nodes }: IndexedGraph, loop: number): Region {
+function describeReturn({ flow, edgeGroups, nodes }: IndexedGraph, loop: number): Region {
   const [members, body] = [findReturnPath(flow, loop), flow.bodyOf(loop)]
   return {
     members,
-    waysFrom: (vertex) => at(ways, vertex).filter(({ label }) => vertex !== loop || label === at(nodes, loop).repeats),
+    groupsFrom: (vertex) =>
+      at(edgeGroups, vertex).filter(({ label }) => vertex !== loop || label === at(nodes, loop).repeats),
     fateOf: (target) =>
       !body.has(target)
         ? 'ignored'
@@ -133,9 +92,9 @@ function findParallelEntries({ flow, fanOuts }: IndexedGraph): EdgeGroup[] {
   })
 }
 
-export function findCycleEscapes(survey: IndexedGraph): Finding[] {
-  const { graph, flow, nodes, isLive } = survey
-  if (!graph.flow || survey.fanOuts.length === 0) return []
+export function findCycleEscapes(indexed: IndexedGraph): Finding[] {
+  const { graph, flow, nodes, isLive } = indexed
+  if (!graph.flow || indexed.fanOuts.length === 0) return []
   const findings = new Map<EdgeGroup, Finding>()
   let budget = 100_000 + SEARCHED_PER_NODE * nodes.length
 
@@ -143,27 +102,27 @@ export function findCycleEscapes(survey: IndexedGraph): Finding[] {
     budget -= region.members.size
     for (const fanOut of findDivergingFanOuts(region)) {
       if (findings.has(fanOut) || findings.size === MOST_FINDINGS) continue
-      const message = `Of the parallel branches from ${describeEdgeGroup(survey, fanOut)}, ${explain(findExits(region, fanOut))}`
+      const message = `Of the parallel branches from ${describeEdgeGroup(indexed, fanOut)}, ${explain(findExits(region, fanOut))}`
       findings.set(fanOut, createWarning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))
     }
   }
 
   const searchCycle = (pivot: number, members: ReadonlySet<number>, label?: string): void =>
     search(
-      describeCycle(survey, pivot, members, label),
+      describeCycle(indexed, pivot, members, label),
       (exits) =>
-        `one can leave for ${describeVertex(survey, exits.find(({ fate }) => fate === OUT)?.target ?? pivot)} ` +
-        `while another goes round by ${describeVertex(survey, pivot)}, so what follows may run on several passes. ` +
+        `one can leave for ${describeVertex(indexed, exits.find(({ fate }) => fate === OUT)?.target ?? pivot)} ` +
+        `while another goes round by ${describeVertex(indexed, pivot)}, so what follows may run on several passes. ` +
         'Let the branches meet first, and leave the cycle from there.',
     )
 
   const searchReturn = (loop: number): void =>
-    search(describeReturn(survey, loop), (exits) => {
+    search(describeReturn(indexed, loop), (exits) => {
       const byStage = exits.toSorted((a, b) => at(flow.rank, a.fate) - at(flow.rank, b.fate))
-      const [early, late] = [byStage[0], byStage.at(-1)].map((exit) => describeVertex(survey, exit?.target ?? loop))
+      const [early, late] = [byStage[0], byStage.at(-1)].map((exit) => describeVertex(indexed, exit?.target ?? loop))
       return (
         `one goes back to ${early} and another to ${late}, which comes later in the pass. They do not meet: ` +
-        `the first waits until ${describeVertex(survey, loop)} has been left, and then starts it again. Go back to ${early} alone.`
+        `the first waits until ${describeVertex(indexed, loop)} has been left, and then starts it again. Go back to ${early} alone.`
       )
     })
 
@@ -176,9 +135,9 @@ export function findCycleEscapes(survey: IndexedGraph): Finding[] {
     const first = group.reduce((a, b) => (at(flow.rank, a) < at(flow.rank, b) ? a : b))
     if (isLive(first)) searchCycle(first, new Set(group))
   }
-  for (const fanOut of findParallelEntries(survey)) {
+  for (const fanOut of findParallelEntries(indexed)) {
     const message =
-      `The parallel branches from ${describeEdgeGroup(survey, fanOut)} enter one cycle at several nodes, and no loop marks its ` +
+      `The parallel branches from ${describeEdgeGroup(indexed, fanOut)} enter one cycle at several nodes, and no loop marks its ` +
       'passes, so they may not meet. Lead the cycle back to one node, such as a join, and fan out from there.'
     if (!findings.has(fanOut) && findings.size < MOST_FINDINGS)
       findings.set(fanOut, createWarning(graph, at(nodes, fanOut.source), 'JOIN_INVALID', message))

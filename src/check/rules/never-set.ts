@@ -10,8 +10,8 @@ import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '.
 import { findMissingPaths, type MissingPath } from './missing-paths.js'
 
 /** A field that no node writes is taken to come from the input, but for these. */
-function explainUnwritten({ graph, writings }: IndexedGraph, key: string): string | undefined {
-  if (writings.has(key)) return undefined
+function explainUnwritten({ graph, writesByField }: IndexedGraph, key: string): string | undefined {
+  if (writesByField.has(key)) return undefined
   const field = fieldOf(graph.schema, key)
   if (field?.private && field.default === undefined)
     return `${quote(key)} is private and no node writes it, so it is always unset. Write it, or give it a default.`
@@ -25,21 +25,21 @@ function explainUnwritten({ graph, writings }: IndexedGraph, key: string): strin
 
 /** `named` holds the references that another finding is about. */
 export function findNeverSet(
-  survey: IndexedGraph,
+  indexed: IndexedGraph,
   shapes: ShapeFinder,
   given: (key: string) => boolean,
   named: readonly Term[],
 ): Finding[] {
-  const { graph, nodes, isLive, damage } = survey
-  const isDamaged = nodes.some(damage.hidesWrites)
+  const { graph, nodes, isLive, suppression } = indexed
+  const hasErrors = nodes.some(suppression.hidesWrites)
   const findings: Finding[] = []
   const placeOf = ({ at, span }: Lookup): string => JSON.stringify([at, span])
-  const told = new Set(named.flatMap(lookupsIn).map(placeOf))
+  const reported = new Set(named.flatMap(lookupsIn).map(placeOf))
 
   function examine(terms: readonly Term[], node?: CoreNode): void {
     const unwritten = (lookup: Lookup): MissingPath[] => {
-      const isOurs = lookup.kind === 'state' && !isDamaged && !given(getFieldName(lookup))
-      const message = isOurs ? explainUnwritten(survey, getFieldName(lookup)) : undefined
+      const isOurs = lookup.kind === 'state' && !hasErrors && !given(getFieldName(lookup))
+      const message = isOurs ? explainUnwritten(indexed, getFieldName(lookup)) : undefined
       return message === undefined ? [] : [{ lookup, message }]
     }
     for (const term of terms)
@@ -47,7 +47,7 @@ export function findNeverSet(
         ...lookupsIn(term).flatMap(unwritten),
         ...findMissingPaths(term, node ?? {}, shapes),
       ])
-        if (findings.length < MOST_FINDINGS && told.size < told.add(placeOf(lookup)).size)
+        if (findings.length < MOST_FINDINGS && reported.size < reported.add(placeOf(lookup)).size)
           findings.push(createWarning(graph, node, 'READ_NEVER_SET', message, lookup))
   }
 

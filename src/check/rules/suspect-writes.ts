@@ -1,6 +1,7 @@
 // WRITE_SUSPECT: writes that do not do what they seem to, mostly because they go through the field's reducer.
 import type { Term, WriteFact } from '../../analysis/facts.js'
-import { at, cyclicGroups } from '../../graph/strong-components.js'
+import { cyclicGroups } from '../../graph/strong-components.js'
+import { at } from '../../graph/adjacency.js'
 import type { CoreNode } from '../../machine/model/graph.js'
 import { fieldOf, type Reducer } from '../../state/field.js'
 import { equal } from '../../value/equality.js'
@@ -42,13 +43,13 @@ function comesBack({ key, term }: WriteFact, node: CoreNode): boolean {
   )
 }
 
-export function findSuspectWrites(survey: IndexedGraph, given: (key: string) => boolean): Finding[] {
-  const { graph, flow, writings, nodes, isLive, damage } = survey
+export function findSuspectWrites(indexed: IndexedGraph, given: (key: string) => boolean): Finding[] {
+  const { graph, flow, writesByField, nodes, isLive, suppression } = indexed
   let cyclic: Set<number> | undefined
 
   /** Before all other writes, an empty value does have an effect: it sets a field that was unset (RED-6). */
   function initialises(vertex: number, key: string): boolean {
-    const all = writings.get(key) ?? []
+    const all = writesByField.get(key) ?? []
     if (given(key) || fieldOf(graph.schema, key)?.default !== undefined || all.length < 2) return false
     cyclic ??= new Set(cyclicGroups(flow.successors).flat())
     return !cyclic.has(vertex) && all.every(({ node }) => flow.dominates(vertex, node))
@@ -73,9 +74,9 @@ export function findSuspectWrites(survey: IndexedGraph, given: (key: string) => 
   }
 
   const findings: Finding[] = []
-  for (const [key, all] of writings) {
+  for (const [key, all] of writesByField) {
     const reducer = fieldOf(graph.schema, key)?.reducer ?? 'replace'
-    if (damage.hidesField(key)) continue
+    if (suppression.hidesField(key)) continue
     for (const { node, write } of all) {
       const isExamined = isLive(node) && findings.length < MOST_FINDINGS
       const message = isExamined ? explain(node, write, reducer) : undefined

@@ -37,7 +37,10 @@ function chooseAdvice(term: Term, { facts }: CoreNode): string {
   return 'Nothing is converted: change the value, or the type.'
 }
 
-export function findTypeMismatches({ graph, nodes, isLive, damage }: IndexedGraph, shapes: ShapeFinder): Finding[] {
+export function findTypeMismatches(
+  { graph, nodes, isLive, suppression }: IndexedGraph,
+  shapes: ShapeFinder,
+): Finding[] {
   const findings: Finding[] = []
   function expect(node: CoreNode, term: Term, type: FieldType, what: string, at: DocumentPath): void {
     const shape = type === 'any' || findings.length === MOST_FINDINGS ? [] : shapes.ofTerm(term, node)
@@ -46,10 +49,10 @@ export function findTypeMismatches({ graph, nodes, isLive, damage }: IndexedGrap
     findings.push(createWarning(graph, node, 'TYPE_MISMATCH', `${message} ${chooseAdvice(term, node)}`, { at }))
   }
   nodes.forEach((node, vertex) => {
-    if (!isLive(vertex) || damage.hidesWrites(node)) return
+    if (!isLive(vertex) || suppression.hidesWrites(node)) return
     const { writes, child, at } = node.facts
     for (const write of writes) {
-      const field = damage.hidesField(write.key) ? undefined : fieldOf(graph.declared ?? graph.schema, write.key)
+      const field = suppression.hidesField(write.key) ? undefined : fieldOf(graph.declared ?? graph.schema, write.key)
       if (field)
         expect(node, write.term, typeWritten(field, write.reset), `A value written to ${quote(write.key)}`, write.at)
     }
@@ -109,8 +112,8 @@ function explainNeverHolds({ subject, value, strict }: TestFact, operator: Opera
 }
 
 /** By the native meaning of the operators. Each finding comes with the subject of its rule. */
-export function findUnsatisfiableRules(survey: IndexedGraph, shapes: ShapeFinder): Map<Term, Finding> {
-  const { graph, nodes, isLive, damage } = survey
+export function findUnsatisfiableRules(indexed: IndexedGraph, shapes: ShapeFinder): Map<Term, Finding> {
+  const { graph, nodes, isLive, suppression } = indexed
   const findings = new Map<Term, Finding>()
   function examine(test: TestFact, owner: string, node?: CoreNode): void {
     const { operator, subject } = test
@@ -122,7 +125,7 @@ export function findUnsatisfiableRules(survey: IndexedGraph, shapes: ShapeFinder
     findings.set(subject, createWarning(graph, node, 'RULE_NEVER_HOLDS', message, test))
   }
   nodes.forEach((node, vertex) => {
-    if (isLive(vertex) && !damage.hidesWrites(node))
+    if (isLive(vertex) && !suppression.hidesWrites(node))
       for (const test of node.facts.tests) examine(test, node.name ?? node.id, node)
   })
   for (const { id, tests } of graph.invariants) for (const test of tests) examine(test, id)

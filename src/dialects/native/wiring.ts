@@ -1,5 +1,6 @@
 // The edges of a native document.
-import { at as entry, cyclicGroups } from '../../graph/strong-components.js'
+import { cyclicGroups } from '../../graph/strong-components.js'
+import { at as entry } from '../../graph/adjacency.js'
 import type { Flow } from '../../graph/control-flow.js'
 import type { Wiring } from '../../graph/wiring.js'
 import { Targets } from '../../nodes/wrappers/effect.js'

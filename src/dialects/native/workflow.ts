@@ -3,7 +3,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { buildFlow } from '../../graph/control-flow.js'
 import { joinSchedule } from '../../graph/join-schedule.js'
-import { at as entry } from '../../graph/strong-components.js'
+import { at as entry } from '../../graph/adjacency.js'
 import type { Graph } from '../../machine/model/graph.js'
 import type { Limits } from '../../machine/model/limits.js'
 import type { NodeDefinition } from '../../nodes/define.js'

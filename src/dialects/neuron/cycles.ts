@@ -1,5 +1,6 @@
 // Studio's test of cycles. It is weaker than it looks: a cycle need only lie after a loop's `continue`, not pass it.
-import { type Adjacency, at, components, depthFirst, reachable } from '../../graph/strong-components.js'
+import { components } from '../../graph/strong-components.js'
+import { type Adjacency, at, depthFirst, reachable } from '../../graph/adjacency.js'
 import type { StudioNode } from './document.js'
 import { asInteger } from './values.js'
 import type { Numbered } from './wiring.js'

@@ -1,5 +1,5 @@
 // What Studio refuses. It accepts all else, however surely that goes wrong: see `traps/`.
-import { at, reachable } from '../../graph/strong-components.js'
+import { at, reachable } from '../../graph/adjacency.js'
 import { isList, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import { countPoints } from '../../value/text.js'

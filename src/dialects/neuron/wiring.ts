@@ -1,5 +1,5 @@
 // Where control goes on a canvas.
-import type { Adjacency } from '../../graph/strong-components.js'
+import type { Adjacency } from '../../graph/adjacency.js'
 import { type MaybeJson, isList } from '../../value/json.js'
 import type { Canvas, Edge, StudioNode } from './document.js'
 import { anyText } from './print.js'

@@ -1,5 +1,5 @@
 // The expanded workflow as a graph.
-import type { Adjacency } from '../../graph/strong-components.js'
+import type { Adjacency } from '../../graph/adjacency.js'
 import type { Wiring } from '../../graph/wiring.js'
 import { quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'

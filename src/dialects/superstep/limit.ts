@@ -1,5 +1,5 @@
 // The step limit, which each For each raises for the whole graph.
-import { at, reachable } from '../../graph/strong-components.js'
+import { at, reachable } from '../../graph/adjacency.js'
 import type { Layout, Vertex } from './layout.js'
 import { maxItemsOf } from './nodes/routers.js'
 

@@ -1,5 +1,6 @@
 // Superstep's rules on the shape of a graph.
-import { at, components, cyclicGroups, reachable } from '../../graph/strong-components.js'
+import { components, cyclicGroups } from '../../graph/strong-components.js'
+import { at, reachable } from '../../graph/adjacency.js'
 import type { Graph } from '../../machine/model/graph.js'
 import { quote, quoteAll } from '../../value/json.js'
 import { isRouter, type Layout, type Link, repeated, type Vertex } from './layout.js'

@@ -1,6 +1,6 @@
 // Faults of timing that Superstep's own check lets through. They are found by following the schedule down every
 // choice of labels, without values. The search has a budget, so a very tangled graph may get fewer warnings.
-import { at, depthFirst, reachable } from '../../graph/strong-components.js'
+import { at, depthFirst, reachable } from '../../graph/adjacency.js'
 import { quote, quoteAll } from '../../value/json.js'
 import { isRouter, type Layout, type Link, type Vertex } from './layout.js'
 import { BEFORE_START, type Superstep } from './notes.js'

@@ -1,5 +1,5 @@
 // What goes wrong between a fork and its join.
-import { reachable } from '../../../graph/strong-components.js'
+import { reachable } from '../../../graph/adjacency.js'
 import type { WriteFact } from '../../../analysis/facts.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { quote } from '../../../value/json.js'

@@ -1,5 +1,6 @@
 // Handles without an edge, edges without a handle, and cycles that nothing counts.
-import { at, cyclicGroups } from '../../../graph/strong-components.js'
+import { cyclicGroups } from '../../../graph/strong-components.js'
+import { at } from '../../../graph/adjacency.js'
 import { quote, quoteAll } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import type { Report } from '../../native/report.js'

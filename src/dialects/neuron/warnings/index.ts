@@ -1,6 +1,6 @@
 // Warnings: what Studio accepts, but runs otherwise than its author can have meant.
 import { type Caller, createInputTest } from '../../../check/dataflow/calls.js'
-import { reverse } from '../../../graph/strong-components.js'
+import { reverse } from '../../../graph/adjacency.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { quote } from '../../../value/json.js'
 import type { Report } from '../../native/report.js'

@@ -20,16 +20,17 @@ const OUTPUT_KEY =
   /^(?:(?:agent|llm|human)_response|(?:tool|mcp|invoke)_result|rag_context|child_output|parallel_results)$/
 
 function warnOfUnwritten(
-  { graph, nodes, writings, isLive }: IndexedGraph,
+  { graph, nodes, writesByField, isLive }: IndexedGraph,
   given: (key: string) => boolean,
   report: Report,
 ): void {
   const isChild = graph.workflow !== undefined
-  const advice = (key: string): string => suggest(key, writings.keys()).replace(' Known:', ' The nodes write')
+  const advice = (key: string): string => suggest(key, writesByField.keys()).replace(' Known:', ' The nodes write')
   nodes.forEach(({ id, facts }, vertex) => {
     for (const { path, optional, at, span } of isLive(vertex) ? facts.reads : []) {
       const key = path[0]?.key ?? ''
-      if (optional || writings.has(key) || given(key) || isReserved(key) || !(isChild || OUTPUT_KEY.test(key))) continue
+      if (optional || writesByField.has(key) || given(key) || isReserved(key) || !(isChild || OUTPUT_KEY.test(key)))
+        continue
       const message = `${quote(id)} reads ${quote(key)}, which no node writes${isChild ? ' and no state_map gives' : ''}.`
       report('READ_BEFORE_WRITE', message + advice(key), at, { node: id, span })
     }
