@@ -5,6 +5,8 @@ import { answerCase } from './evaluate-case.js'
 /** More than any generated workflow allows itself. */
 const MOST_STEPS = 300
 
+const INPUT_REFUSALS = ['TYPE_MISMATCH', 'FIELD_UNKNOWN', 'INPUT_MISSING', 'LIMIT_EXCEEDED']
+
 const objectsIn = (value: Json | undefined): JsonObject[] =>
   isList(value) ? value.flatMap(objectsIn) : isObject(value) ? [value, ...Object.values(value).flatMap(objectsIn)] : []
 
@@ -25,14 +27,21 @@ function runsAway(question: JsonObject): boolean {
   return limits['max_steps'] === undefined && answerCase({ ...question, workflow: bounded })['error'] === 'MAX_STEPS'
 }
 
-/** Undefined for a question that is refused, where the spec does not say which of several reasons is given. */
+const hasChildren = (workflow: Json | undefined): boolean => objectsIn(workflow).some((node) => 'workflow' in node)
+
+/** Undefined for a malformed question or a refused document: those are for `check` to answer. */
 export function deriveExpectation(question: JsonObject): JsonObject | undefined {
   if (runsAway(question)) return undefined
   const answer = answerCase(question)
   const { status, state, error } = answer
-  if (question['op'] !== 'run') return error === 'CASE_INVALID' || error === 'NODE_INVALID' ? undefined : answer
-  if (state === undefined) return undefined
-  // How far the other children had come when a run failed depends on how eagerly a runtime commits.
-  const open = [status === 'failed' && 'visits', holdsOwnWording(state, question['answers']) && 'state']
-  return pickKeys(answer, (key) => !open.includes(key))
+  if (error === 'CASE_INVALID' || error === 'NODE_INVALID') return undefined
+  if (!('workflow' in question)) return answer
+  if (state === undefined)
+    return INPUT_REFUSALS.some((code) => code === error) ? { status: 'failed', error: error ?? null } : undefined
+  const unspecified = [
+    'node', // FAULT-7
+    status === 'failed' && hasChildren(question['workflow']) && 'visits', // FAULT-1
+    holdsOwnWording(state, question['answers'] ?? question['actions']) && 'state',
+  ]
+  return pickKeys(answer, (key) => !unspecified.includes(key))
 }

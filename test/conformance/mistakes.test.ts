@@ -39,7 +39,7 @@ test('fuzzing allows a runtime what the spec leaves open', async () => {
     const answer = JSON.parse(JSON.stringify(answerCase(question)), (key, value) =>
       key === 'message' && !given.includes(JSON.stringify(value)) ? 'its own words' : value,
     )
-    return answer.status === 'failed' ? { ...answer, visits: {} } : answer
+    return answer.status === 'failed' && /"(call|map)"/.test(given) ? { ...answer, visits: {} } : answer
   }
   expect(await fuzz(otherwise, { seed: 2, runs: 200 })).toEqual({ agreed: 200, declined: 0 })
 })

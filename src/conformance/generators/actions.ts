@@ -13,6 +13,7 @@ export const FIELDS: Readonly<Record<string, JsonObject>> = {
   n: { type: 'integer', reducer: 'add', default: 0 },
   bag: { type: 'object', reducer: 'merge' },
   last: { type: 'any', default: null },
+  seed: { default: { bag: { seeded: true } } },
 }
 
 /** Where a node writes. `reset` and `last` replace a shared field, so parallel branches may conflict on them. */
@@ -41,6 +42,9 @@ const reading = fc.constantFrom(
   '{{log.-1 | length}}',
   '{{last | default("none") | length}}',
   '{{bag | length}}:{{__steps}}',
+  '{{items[n] | json}} {{bag["latest"] | if("full", "bare")}}',
+  '{{items | each("{{index | times(n)}}:{{item}}") | reverse | join(",")}}',
+  '{{n | minus(log | length) | divided_by(3) | round(1)}}',
 )
 
 export const target: fc.Arbitrary<Target> = weighted<Target>(
@@ -61,7 +65,10 @@ const generateReplies = (ok: fc.Arbitrary<Json>): fc.Arbitrary<readonly Answer[]
   weighted<readonly Answer[]>(
     [
       30,
-      fc.array(weighted<Answer>([7, ok.map((value) => ({ ok: value }))], [1, failure]), { minLength: 1, maxLength: 3 }),
+      fc.array(weighted<Answer>([7, ok.map((value) => ({ ok: value, meta: 1 }))], [1, failure]), {
+        minLength: 1,
+        maxLength: 3,
+      }),
     ],
     [1, fc.constant([])],
   )
@@ -69,7 +76,7 @@ const generateReplies = (ok: fc.Arbitrary<Json>): fc.Arbitrary<readonly Answer[]
 /** `retry` and `cache_ttl`. */
 export const wrappers: fc.Arbitrary<JsonObject> = fc
   .tuple(
-    seldom<JsonObject>(3, {}, { retry: true }, { retry: { attempts: 2, delay: 0 } }),
+    seldom<JsonObject>(3, {}, { retry: true }, { retry: { attempts: 2, delay: 0 } }, { retry: { attempts: 1 } }),
     seldom<JsonObject>(5, {}, { cache_ttl: 60 }),
   )
   .map(([retry, cache]) => ({ ...retry, ...cache }))
@@ -82,6 +89,15 @@ const asking = (settings: (said: string) => Action['settings'], ok: fc.Arbitrary
 const word = fc.constantFrom('yes', 'no', '😀', '{{n}}')
 const mostlyFlag = seldom<Json>(4, true, false, 'maybe')
 
+const toolReply = fc.constantFrom<Json>('yes', { tool_calls: [{ name: 'look' }] }, { text: 'no', tool_calls: null }, 7)
+const NO_OBJECT = { not: { type: 'object' } }
+
+/** A node that makes one request, and takes any answer. */
+export const asker: fc.Arbitrary<Action> = weighted<Action>(
+  [4, asking((prompt) => ({ type: 'llm', prompt }), word)],
+  [3, asking((said) => ({ type: 'tool', name: 'look', arguments: { said } }), small)],
+)
+
 /** A node that has no labels and no children. */
 export const action: fc.Arbitrary<Action> = weighted<Action>(
   [10, fc.record({ settings: reading.map((value) => ({ type: 'set_state', value })), target, rank })],
@@ -89,12 +105,18 @@ export const action: fc.Arbitrary<Action> = weighted<Action>(
     2,
     fc.record({ settings: fc.constantFrom<Action['settings']>({ type: 'join' }, { type: 'delay', seconds: 1 }), rank }),
   ],
-  [4, asking((prompt) => ({ type: 'llm', prompt }), word)],
-  [3, asking((said) => ({ type: 'tool', name: 'look', arguments: { said } }), small)],
+  [7, asker],
   [2, asking((prompt) => ({ type: 'human', prompt, schema: { type: 'boolean' } }), mostlyFlag)],
   [
-    3,
+    5,
     fc.oneof(
+      asking((prompt) => ({ type: 'llm', prompt, tools: ['look'], timeout: 5 }), toolReply),
+      asking((said) => ({ type: 'tool', name: 'look', arguments: said, schema: NO_OBJECT }), small),
+      asking(
+        (said) => ({ type: 'http', method: 'put', url: '/{{input | raw}}', body: said, schema: NO_OBJECT }),
+        small,
+      ),
+      asking((subject) => ({ type: 'email', to: '{{items | each("{{item}}@shop.example")}}', subject }), word),
       asking((prompt) => ({ type: 'agent', prompt, schema: { type: 'boolean' } }), mostlyFlag),
       asking((said) => ({ type: 'mcp', server: 'files', name: 'read', arguments: [said] }), small),
       asking((said) => ({ type: 'http', url: 'https://shop.example/find?q={{input}}', body: said }), small),
@@ -108,7 +130,12 @@ export const action: fc.Arbitrary<Action> = weighted<Action>(
 export const test: fc.Arbitrary<JsonObject> = fc.oneof(
   fc.nat(3).map((value) => ({ state_key: 'n', operator: 'gte', value })),
   fc.nat(4).map((value) => ({ state_key: 'log | length', operator: 'gt', value })),
-  fc.constantFrom<JsonObject>({ operator: 'not_empty' }, { state_key: 'bag', operator: 'empty' }),
+  fc.constantFrom<JsonObject>(
+    { operator: 'not_empty' },
+    { state_key: 'bag', operator: 'empty' },
+    { state_key: 'items[n]', operator: 'is_null' },
+    { state_key: 'n', operator: 'lt', value: '{{items | unique | length}}' },
+  ),
 )
 
 /** A node that takes one of two labels. */
@@ -153,7 +180,7 @@ export function writeSettings({ settings }: Action, target: Target, mark: string
     if (target === 'bag') return { key: 'bag', value: { [mark]: value, latest: mark } }
     return target === 'log' ? { key: 'log', value: [mark, value] } : { key: target === 'own' ? mark : 'last' }
   }
-  if (target === 'n') return { set: { n: 1 } }
+  if (target === 'n') return { set: { n: '{{meta | default(2)}}' } }
   if (target === 'bag') return { set: { bag: { [mark]: '{{answer}}', latest: mark } } }
   return { output_key: { log: 'log', misfit: 'bag', own: mark, last: 'last', reset: 'last' }[target] }
 }

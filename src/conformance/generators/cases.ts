@@ -5,9 +5,9 @@ import { fits, REDUCED_TYPE } from '../../state/field.js'
 import type { JsonObject } from '../../value/json.js'
 import { seldom } from './weighted.js'
 import { rule, typedReducer } from './rules.js'
+import { runInputs, sessionInputs } from './runs.js'
 import { filterCall, printTemplate, scraps, template } from './templates.js'
 import { alike, list, nested, number, object, state, text, value } from './values.js'
-import { scenario } from './workflows.js'
 
 const budgets = seldom<JsonObject>(4, {}, { budgets: { state: 1 } }, { budgets: { state: 5 } })
 const operand = fc.oneof(fc.constant(null), number, list, object, value)
@@ -41,16 +41,17 @@ export const INPUTS: Readonly<Record<string, fc.Arbitrary<JsonObject>>> = {
     ...(fits(field.type, current) && fits(REDUCED_TYPE[field.reducer], current) && { current }),
     write,
   })),
-  run: scenario.map((inputs) => inputs as unknown as JsonObject),
+  run: runInputs.map((inputs) => inputs as unknown as JsonObject),
+  session: sessionInputs.map((inputs) => inputs as unknown as JsonObject),
 }
 
-/** Half of them are runs, if runs are among the ops. */
+/** A run is three times as likely as each other op. */
 export const generateQuestions = (ops: readonly string[]): fc.Arbitrary<JsonObject> =>
   fc.oneof(
     ...Object.entries(INPUTS)
       .filter(([op]) => ops.includes(op))
       .map(([op, inputs]) => ({
-        weight: op === 'run' ? 4 : 1,
+        weight: op === 'run' ? 3 : 1,
         arbitrary: inputs.map((given) => ({ op, dialect: 'native', ...given })),
       })),
   )

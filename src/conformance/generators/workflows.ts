@@ -5,6 +5,7 @@ import { load } from '../../api/load.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import { FIELDS, isEffect, listLabels, small, type Target, writeSettings } from './actions.js'
+import { buildInvariants } from './constraints.js'
 import { seldom } from './weighted.js'
 import { type PlannedNode, type Block, type Loop, type Plan, plan, type Shape } from './plans.js'
 
@@ -22,7 +23,7 @@ export interface RunConditions {
 }
 
 /** How many answers a node has. One that asks more often is left waiting. */
-const SCRIPT_LENGTH = 24
+const SCRIPT_LENGTH = 12
 
 /** What the documents of one scenario share. */
 interface ScenarioDraft {
@@ -81,10 +82,18 @@ function addChooser(
   addNode(draft, name, actor, { next: { [a]: edge(first), [b]: edge(second) } }, shared)
 }
 
-function addLoop(draft: DocumentDraft, id: string, { until, most, lenient, rank }: Loop, body: Ids, exit: Ids): void {
+function addLoop(
+  draft: DocumentDraft,
+  id: string,
+  { until, most, lenient, oddity, rank }: Loop,
+  body: Ids,
+  exit: Ids,
+): void {
   const rule =
     typeof until === 'number' ? { state_key: `__loop_iterations.${id}`, operator: 'equals', value: until } : until
-  const next = { continue: edge(body), exit: edge(exit), ...(lenient && { exhausted: edge(exit) }) }
+  const detour = oddity === 'detour' ? draft.fresh().id : undefined
+  if (detour) draft.nodes.push({ rank, node: { id: detour, type: 'join', next: edge(body) } })
+  const next = { continue: detour ?? edge(body), exit: edge(exit), ...(lenient && { exhausted: edge(exit) }) }
   draft.nodes.push({ rank, node: { id, type: 'loop', ...rule, max_steps: most, next } })
 }
 
@@ -97,9 +106,17 @@ function addBlock(draft: DocumentDraft, block: Block, next: Ids, shared: boolean
   const name = draft.fresh()
   const lead = (blocks: readonly Block[], to = next): Ids => addBlocks(draft, blocks, to, shared)
   if (block.kind === 'loop') {
-    const body = lead(block.body, [name.id])
-    addLoop(draft, name.id, block.loop, body, next)
+    const skips = block.loop.oddity === 'skip'
+    const rest = lead(block.body.slice(1), [name.id])
+    const body = lead(block.body.slice(0, 1), rest)
+    addLoop(draft, name.id, block.loop, skips && block.body.length > 1 ? [...body, ...rest] : body, next)
     return block.testsFirst ? [name.id] : body
+  }
+  if (block.kind === 'recovery') {
+    const { id } = draft.fresh()
+    addLoop(draft, id, block.loop, [name.id], next)
+    addNode(draft, name, block.actor, { next: edge(next), on_error: id }, shared)
+    return [name.id]
   }
   if (block.kind === 'choice') addChooser(draft, name, block.actor, lead(block.arms[0]), lead(block.arms[1]), shared)
   else {
@@ -130,17 +147,28 @@ function addVertices(draft: DocumentDraft, { vertices, starts, tangled }: Extrac
 
 function buildDocument(
   { fresh, workflows, answers }: ScenarioDraft,
-  { shape, open }: Plan,
+  { shape, open, constraints }: Plan,
   prefix: string,
 ): JsonObject {
-  const draft: DocumentDraft = { fresh, workflows, answers, prefix, open, fields: { ...FIELDS }, nodes: [] }
+  const draft: DocumentDraft = {
+    fresh,
+    workflows,
+    answers,
+    prefix,
+    open,
+    fields: { ...FIELDS, ...constraints?.fields },
+    nodes: [],
+  }
   const start = shape.kind === 'structured' ? addBlocks(draft, shape.blocks, [], false) : addVertices(draft, shape)
+  const nodes = draft.nodes.toSorted((a, b) => a.rank - b.rank).map(({ node }) => node)
+  const invariants = buildInvariants(constraints?.invariants ?? [], nodes)
   return {
     stepfold: 1,
     ...(!open && { state: draft.fields }),
     start: edge(start),
     ...(shape.kind === 'arbitrary' && { limits: { max_steps: 40 } }),
-    nodes: draft.nodes.toSorted((a, b) => a.rank - b.rank).map(({ node }) => node),
+    ...(invariants.length > 0 && { invariants }),
+    nodes,
   }
 }
 
