@@ -13,6 +13,23 @@ export const answering =
     return entries[hash(id) % entries.length]
   }
 
+/** A request's id without the counts, so the same for each attempt and after reopening. */
+export const stripCounts = ({ id }) => id.replace(/:\d+(?=\/|$)/g, '')
+
+/** Answers by place, and never with `fail`. */
+export const answeringWell = (script) => (request) => {
+  const usual = answering(script)({ ...request, id: stripCounts(request) })
+  return usual?.fail === undefined ? usual : { ok: true }
+}
+
+export const pickFrom = (items, number) => items[number % items.length]
+
+export const isInChild = ({ node }) => node?.includes('/') === true
+
+/** A copy without any member of these names, at any depth. */
+export const without = (value, ...keys) =>
+  JSON.parse(JSON.stringify(value), (key, member) => (keys.includes(key) ? undefined : member))
+
 /**
  * Takes a run as far as its answers go, and gives each run on the way and each batch of answers. `pick` chooses which
  * of the answers to deliver next, and `store` stands for what happens to the run between two calls.

@@ -1,9 +1,9 @@
 // Every generator and table that a law may range over. The index calls each by the name that it has here.
 import fc from 'fast-check'
-import { plan } from '../../src/conformance/generators/plans.js'
+import { nestedPlan, plan } from '../../src/conformance/generators/plans.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { key, list, nested, number, object, objectOf, scalar, value } from '../../src/conformance/generators/values.js'
-import { loads, buildScenario, setting } from '../../src/conformance/generators/workflows.js'
+import { generateScenarios, loads, buildScenario, setting } from '../../src/conformance/generators/workflows.js'
 import { OPERATOR_NAMES } from '../../src/condition/rule.js'
 import { FIELD_TYPES, REDUCERS } from '../../src/state/field.js'
 
@@ -51,8 +51,13 @@ export const prose = fc.string({
   size: 'max',
 })
 
+/** Mostly workflows whose children ask, several at a time and often beneath a `retry`. */
+export const pausing = generateScenarios(fc.oneof(plan, { weight: 4, arbitrary: nestedPlan })).filter(loads)
+
 /** A plan with its input, for the laws that build one workflow twice. */
-export const design = fc.tuple(plan, setting).filter(([root, given]) => loads(buildScenario(root, given)))
+export const design = fc
+  .tuple(fc.oneof(plan, nestedPlan), setting)
+  .filter(([root, given]) => loads(buildScenario(root, given)))
 
 const large = fc.constantFrom(Array(70).fill(1), { a: 'x'.repeat(130) })
 const written = (values) => fc.oneof({ weight: 8, arbitrary: values }, { weight: 1, arbitrary: scalar })

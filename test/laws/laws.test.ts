@@ -8,6 +8,7 @@ import './meeting.js'
 import './do-nothing-node.js'
 import './machine.js'
 import './saved.js'
+import './reopening.js'
 import * as inputs from './inputs.js'
 import { laws } from './law.js'
 

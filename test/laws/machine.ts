@@ -1,11 +1,21 @@
 import { deepStrictEqual as same, ok } from 'node:assert'
-import fc from 'fast-check'
 import { begin, orThrow, replay, resume, simulate, step } from '../../src/api/index.js'
 import { runAnswer } from '../../src/conformance/reports.js'
 import { buildScenario } from '../../src/conformance/generators/workflows.js'
-import { answering, drive, fieldTexts, outcome, programOf, respell, shuffling, unspell, viaText } from './drive.js'
-import { bound, choices, design, scenario } from './inputs.js'
-import { about, law } from './law.js'
+import {
+  answeringWell,
+  drive,
+  fieldTexts,
+  outcome,
+  programOf,
+  respell,
+  shuffling,
+  unspell,
+  viaText,
+  without,
+} from './drive.js'
+import { bound, choices, design, pausing, scenario } from './inputs.js'
+import { about, law, meets } from './law.js'
 import * as obvious from './obvious/values.js'
 
 const text = JSON.stringify
@@ -28,9 +38,11 @@ law(
   (given) => {
     const program = programOf(given)
     const { runs, batches } = drive(program, given)
+    meets('it pauses', batches.length > 0)
     same(text(watched(viaText(given)).runs), text(runs))
     batches.forEach((batch, index) => same(text(orThrow(resume(program, runs[index], batch))), text(runs[index + 1])))
   },
+  { premises: { 'it pauses': 30 } },
 )
 
 law(
@@ -43,6 +55,7 @@ law(
     const before = []
     const { runs, last } = drive(programOf(given), given, { store: (run) => (before.push(text(run)), run) })
     same([text(given), runs.slice(0, -1).map((run) => text(run))], [text(generated), before])
+    meets('it pauses', runs.length > 1)
     ok(!objectsIn(given).some(Object.isFrozen))
     ok(
       objectsIn([runs[0], runs[runs.length >> 1], last])
@@ -50,6 +63,7 @@ law(
         .every(Object.isFrozen),
     )
   },
+  { premises: { 'it pauses': 30 } },
 )
 
 law(
@@ -63,6 +77,7 @@ law(
     let { state } = orThrow(begin(program, given.input))
     function onEvent({ type, items, visits }) {
       if (type !== 'step' || items.length > 0) return
+      meets('two nodes write in one step', visits.filter(({ writes }) => writes.length > 0).length > 1)
       const inOrder = nodes.flatMap(({ id }) => visits.filter(({ node }) => node === id))
       state = obvious.commit(
         { ...fields, __loop_iterations: { reducer: 'merge' } },
@@ -73,19 +88,25 @@ law(
     const check = (run) => (same(fieldTexts(run.state), fieldTexts(state)), run)
     check(drive(program, given, { onEvent, pick: shuffling(numbers), store: check }).last)
   },
+  { premises: { 'two nodes write in one step': 10 } },
 )
 
 law(
   'answer-order-does-not-matter',
   'REQ-9 FAULT-5 FAULT-6 MAP-1',
   'Given the same answer to each id, a run that ends `done` makes the same requests and ends alike, whatever the order and the batches of the answers.',
-  [scenario, choices],
+  [pausing, choices],
   (given, numbers) => {
     const [a, b] = [watched(given), watched(given, { pick: shuffling(numbers) })]
-    fc.pre(a.last.status === 'done' || b.last.status === 'done')
+    if (a.last.status !== 'done' && b.last.status !== 'done') return
+    meets(
+      'it is done, and the order differs',
+      text(a.batches.flatMap(Object.keys)) !== text(b.batches.flatMap(Object.keys)),
+    )
     same(text(b.last), text(a.last))
     same(b.asked.map((request) => text(request)).sort(), a.asked.map((request) => text(request)).sort())
   },
+  { premises: { 'it is done, and the order differs': 20 } },
 )
 
 law(
@@ -100,6 +121,7 @@ law(
       while (run.status === 'running') {
         const next = orThrow(step(program, run.steps % 4 === 0 ? viaText(run) : run)).run
         ok(next.steps <= run.steps + 1)
+        meets('a step is in a child', next.steps > next.frame.steps)
         run = next
       }
       return { _tag: 'Right', right: run }
@@ -107,6 +129,7 @@ law(
     const from = stepping(program, orThrow(begin(program, given.input))).right
     same(drive(program, given, { from, go: stepping }).runs.map(outcome), drive(program, given).runs.map(outcome))
   },
+  { premises: { 'a step is in a child': 5 } },
 )
 
 law(
@@ -118,19 +141,21 @@ law(
     const program = programOf(given)
     const { last, batches } = drive(program, given, { pick: shuffling(numbers) })
     same(text(orThrow(replay(program, given.input, batches))), text(last))
-    if (last.status === 'done')
+    if (meets('it is done after answers', last.status === 'done' && batches.length > 0))
       same(text(orThrow(replay(program, given.input, Object.assign({}, ...batches)))), text(last))
   },
+  { premises: { 'it is done after answers': 10 } },
 )
 
 law(
   'request-ids-are-unique',
   'REQ-3 REQ-8 REQ-10',
   'No id is issued twice. A request stays as it is until it is answered, and a second answer is refused.',
-  [scenario, choices],
+  [pausing, choices],
   (given, numbers) => {
     const { asked, runs, batches } = watched(given, { pick: shuffling(numbers) })
     const program = programOf(given)
+    meets('a node asks twice', new Set(asked.map(({ node }) => node)).size < asked.length)
     same(new Set(asked.map(({ id }) => id)).size, asked.length)
     batches.forEach((batch, index) => {
       const [before, after] = runs.slice(index)
@@ -142,6 +167,7 @@ law(
       same(resume(program, after, batch).left.code, 'REQUEST_UNKNOWN')
     })
   },
+  { premises: { 'a node asks twice': 30 } },
 )
 
 law(
@@ -169,21 +195,25 @@ law(
     const workflow = { ...given.workflow, limits: { ...given.workflow.limits, max_steps } }
     const { last } = drive(programOf({ ...given, workflow }), given)
     ok(last.steps <= max_steps && (last.status === 'waiting') === last.pending.length > 0)
-    if (max_steps >= free.steps) same([last.status, last.state], [free.status, free.state])
+    if (!meets('the limit is too low', max_steps < free.steps))
+      same([last.status, last.state], [free.status, free.state])
     else same([last.fault.code, last.steps], ['MAX_STEPS', max_steps])
   },
+  { premises: { 'the limit is too low': 15 } },
 )
 
 law(
   'concurrency-changes-only-the-pace',
   'MAP-1 MAP-5',
   'Without `concurrency`, a run that ends `done` ends with the same state.',
-  [scenario],
+  [pausing],
   (given) => {
-    const unbounded = JSON.parse(text(given), (key, value) => (key === 'concurrency' ? undefined : value))
-    const [a, b] = [given, unbounded].map(
-      (one) => drive(programOf(one), one, { answer: answering(given.answers) }).last,
+    const [a, b] = [given, without(given, 'concurrency')].map((one) =>
+      drive(programOf(one), one, { answer: answeringWell(given.answers) }),
     )
-    if (a.status === 'done' || b.status === 'done') same(outcome(b), outcome(a))
+    if (a.last.status !== 'done' && b.last.status !== 'done') return
+    meets('it is done, and an item had to wait', text(a.batches) !== text(b.batches))
+    same(outcome(b.last), outcome(a.last))
   },
+  { premises: { 'it is done, and an item had to wait': 12 } },
 )
