@@ -1,0 +1,2 @@
+/** The folders of `src` that are mutated. */
+export const LAYERS = ['value', 'template', 'condition', 'state', 'graph', 'machine', 'nodes']
