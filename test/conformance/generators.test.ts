@@ -5,6 +5,7 @@ import { compileTemplate, isRight, load, orThrow, simulate } from '../../src/api
 import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { plan } from '../../src/conformance/generators/plans.js'
 import { rule } from '../../src/conformance/generators/rules.js'
+import { runInputs, sessionInputs } from '../../src/conformance/generators/runs.js'
 import { scraps, template } from '../../src/conformance/generators/templates.js'
 import { state, value } from '../../src/conformance/generators/values.js'
 import { loads, scenario, generateScenarios } from '../../src/conformance/generators/workflows.js'
@@ -54,6 +55,21 @@ describe('generated workflows', () => {
             visits.length > 1 && run.forks.some((fork) => visits.some(({ node }) => node === run.flow.ids[fork])),
         ),
     ],
+    ['a broken invariant', 0.02, (run) => run.error === 'INVARIANT_BROKEN'],
+    ['a kept invariant', 0.02, (run) => run.status === 'done' && run.workflow.invariants],
+    ['a field with a schema', 0.05, (run) => Object.values(run.workflow.state ?? {}).some(({ schema }) => schema)],
+    ['a result that breaks its schema', 0.002, (run) => run.events.some(({ fault }) => fault?.code === 'OUTPUT_INVALID')],
+    [
+      'a loop that continues at two nodes',
+      0.02,
+      (run) => run.workflow.nodes.some(({ id, next }) => Array.isArray(next?.continue) && run.visits[id] > 1),
+    ],
+    [
+      'a loop that an error leads to',
+      0.005,
+      ({ workflow: { nodes }, visits }) =>
+        nodes.some(({ id, on_error }) => visits[on_error] && nodes.some(({ next }) => next?.continue === id)),
+    ],
     ['a child', 0.15, (run) => run.steps.some(({ items }) => items.length > 0)],
     ['a grandchild', 0.02, (run) => run.steps.some(({ items }) => items.length > 1)],
     [
@@ -85,6 +101,13 @@ describe('generated workflows', () => {
     const { counterexample } = fc.check(fc.property(scenario, (given) => !hasMap(given)))
     expect(counterexample[0].workflow.nodes.length).toBeLessThan(8)
   })
+})
+
+test('generated sessions reopen a failed run, and generated runs have inputs that are refused', () => {
+  const answers = sample(sessionInputs, 100).map((inputs) => answerCase({ op: 'session', ...inputs }))
+  expect(share(answers, ({ refusals }) => refusals?.length < 2)).toBeGreaterThan(0.15)
+  const inputs = sample(runInputs).map(({ input }) => input)
+  expect(share(inputs, (input) => 'stray' in input || 'bag' in input)).toBeGreaterThan(0.005)
 })
 
 test('generated values hold astral text and inherited names', () => {
