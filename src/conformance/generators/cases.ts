@@ -6,8 +6,8 @@ import type { JsonObject } from '../../value/json.js'
 import { seldom } from './weighted.js'
 import { rule, typedReducer } from './rules.js'
 import { runInputs, sessionInputs } from './runs.js'
-import { filterCall, printTemplate, scraps, template } from './templates.js'
-import { alike, list, nested, number, object, state, text, value } from './values.js'
+import { application, printTemplate, scraps, template } from './templates.js'
+import { alike, list, nested, number, object, state, value } from './values.js'
 
 const budgets = seldom<JsonObject>(4, {}, { budgets: { state: 1 } }, { budgets: { state: 5 } })
 const operand = fc.oneof(fc.constant(null), number, list, object, value)
@@ -21,12 +21,10 @@ const closeCall = fc
   }))
 
 /** Independent paths seldom find a value that the filter serves. */
-const filtered = fc
-  .tuple(filterCall, fc.oneof(text, list, value), fc.constantFrom<string[]>([], [], ['0'], ['-1']))
-  .map(([call, a, steps]) => ({
-    template: printTemplate([{ path: ['a', ...steps], filters: [call], prefixed: false, blank: '' }]),
-    state: { a },
-  }))
+const filtered = fc.tuple(application, state).map(([[a, call], fields]) => ({
+  template: printTemplate([{ path: ['a'], filters: [call], prefixed: false, blank: '' }]),
+  state: { ...fields, a },
+}))
 
 /** The inputs of each op that is fuzzed. */
 export const INPUTS: Readonly<Record<string, fc.Arbitrary<JsonObject>>> = {
