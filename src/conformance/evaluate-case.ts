@@ -8,7 +8,7 @@ import type { Script } from '../explore/script.js'
 import { simulate } from '../explore/simulate.js'
 import { copyState } from '../machine/operations.js'
 import type { State } from '../state/field.js'
-import { catchFault, type Fault } from '../value/fault.js'
+import type { Fault } from '../value/fault.js'
 import { describe, isList, isObject, type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { type CaseOf, decodeInputs, isOp, type Op } from './case.js'
 import { checkAnswer, runAnswer, unloadable } from './reports.js'
@@ -22,7 +22,7 @@ const toAnswer = (result: E.Either<Fault, Json> | undefined): JsonObject =>
 /** PHP writes an empty object as `[]`, so that stands for an empty state. */
 const orEmpty = (state: Json = {}): Json => (isList(state) && state.length === 0 ? {} : state)
 
-/** Admits a case's state, or its other values as the fields of one. Undefined from `work` declines the case. */
+/** Gives `work` a checked copy of the values. If it returns undefined, the case is declined. */
 function onState(outside: Json | undefined, work: (state: State) => E.Either<Fault, Json> | undefined): JsonObject {
   const state = copyState(orEmpty(outside), 'The state')
   return toAnswer(E.isLeft(state) ? state : work(state.right))
@@ -68,8 +68,5 @@ export function answerCase(given: unknown): JsonObject {
   if (!isOp(op) || E.isLeft(rules)) return UNSUPPORTED
   const inputs = decodeInputs(op, { ...given, dialect })
   if (E.isLeft(inputs)) return malformed(inputs.left)
-  const answer = catchFault('CASE_INVALID', () =>
-    E.right(ANSWERS[op](inputs.right as never, dialect as DialectName, rules.right)),
-  )
-  return E.isLeft(answer) ? { error: answer.left.code } : answer.right
+  return ANSWERS[op](inputs.right as never, dialect as DialectName, rules.right)
 }

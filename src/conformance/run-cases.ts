@@ -1,4 +1,4 @@
-// Putting cases to a runtime that may be in any state of repair.
+// Putting cases to a runtime that may be wrong, may crash or may hang.
 import { messageOf } from '../value/fault.js'
 import { describe, isObject, type JsonObject } from '../value/json.js'
 import { type Case, withoutExpect } from './case.js'

@@ -1,10 +1,10 @@
 // Another runtime, as a program that speaks the adapter protocol. Its answers are read in order, so whatever goes
 // wrong belongs to the oldest case that it has not answered.
 import * as E from 'fp-ts/lib/Either.js'
+import * as J from 'fp-ts/lib/Json.js'
 import { answerCase } from '../../conformance/evaluate-case.js'
 import type { Runtime } from '../../conformance/run-cases.js'
 import { copyJson } from '../../value/copy-json.js'
-import { catchFault } from '../../value/fault.js'
 import { isObject, type JsonObject, quote } from '../../value/json.js'
 import { MAX_NESTING } from '../../value/measure.js'
 import { misuse } from '../command.js'
@@ -30,11 +30,11 @@ async function before<A>(deadline: number, work: Promise<A>): Promise<A | typeof
 }
 
 function parseAnswer(line: string): JsonObject | undefined {
-  const value = catchFault('', () => copyJson(JSON.parse(line), '', '', 2 * MAX_NESTING))
+  const value = E.flatMap(J.parse(line), (parsed) => copyJson(parsed, '', '', 2 * MAX_NESTING))
   return E.isRight(value) && isObject(value.right) && 'id' in value.right ? value.right : undefined
 }
 
-/** An answer shows that the program is still in step, even if there was trouble too. */
+/** With an answer the adapter need not be restarted, even if there was trouble too. */
 interface Exchange {
   readonly answer?: JsonObject
   readonly trouble?: string

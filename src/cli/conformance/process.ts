@@ -1,7 +1,5 @@
 // A shell command that is spoken to in lines.
 import { spawn } from 'node:child_process'
-import * as E from 'fp-ts/lib/Either.js'
-import { catchFault } from '../../value/fault.js'
 import { linesOf } from '../input/lines.js'
 
 const LONGEST_LINE = 2 ** 27
@@ -41,7 +39,12 @@ export function launch(command: string): Process {
     standardError: () => standardError.trim(),
     endInput: () => void child.stdin.end(),
     kill() {
-      catchFault('', () => E.right(detached && child.pid ? process.kill(-child.pid, 'SIGKILL') : child.kill()))
+      try {
+        if (detached && child.pid) process.kill(-child.pid, 'SIGKILL')
+        else child.kill()
+      } catch {
+        // It has ended already.
+      }
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()
     },
   }

@@ -178,7 +178,7 @@ const WIDE_CALLS = [{ type: 'call' }, FOUR_ITEMS, { ...FOUR_ITEMS, concurrency: 
 const oftenRetried = seldom<JsonObject>(2, {}, { retry: { attempts: 2 } }, { retry: true }, { cache_ttl: 60 })
 const askingChild = generateBranches(asker)
 
-/** Always children, which always ask, often beneath a `retry`: the ground of pauses, faults and reopening. */
+/** A workflow whose children make requests, often beneath a `retry`. For testing pauses, faults and reopening. */
 export const nestedPlan: fc.Arbitrary<Plan> = generateBranches(
   generateCaller(
     WIDE_CALLS,

@@ -27,6 +27,7 @@ const SCRIPT_LENGTH = 12
 
 /** What the documents of one scenario share. */
 interface ScenarioDraft {
+  /** A new node id, and a `mark` that names the node's own field and stays the same when ids are respelt. */
   readonly fresh: () => { readonly id: string; readonly mark: string }
   readonly workflows: Record<string, JsonObject>
   readonly answers: Record<string, Answer[]>
@@ -45,7 +46,7 @@ type Ids = readonly string[]
 
 const edge = (ids: Ids): Json => (ids.length === 1 ? (ids[0] ?? null) : [...new Set(ids)])
 
-/** `shared` says that another branch may run beside the node, so it keeps off what they would conflict on. */
+/** `shared`: another branch may run beside the node, so it must not replace a field that others write. */
 function addNode(
   draft: DocumentDraft,
   { id, mark }: Name,
@@ -192,7 +193,7 @@ export const setting: fc.Arbitrary<RunConditions> = fc.record({
   limits: seldom<JsonObject>(12, {}, { max_steps: 3 }, { max_steps: 7 }, { max_items: 2 }, { max_depth: 1 }),
 })
 
-/** Scenarios of the given plans. A few do not load: branches that conflict are part of the ground. */
+/** Scenarios of the given plans. A few do not load, since their branches conflict. */
 export const generateScenarios = (plans: fc.Arbitrary<Plan>): fc.Arbitrary<Scenario> =>
   fc.tuple(plans, setting).map(([root, given]) => buildScenario(root, given))
 
