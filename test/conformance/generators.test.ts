@@ -58,7 +58,11 @@ describe('generated workflows', () => {
     ['a broken invariant', 0.02, (run) => run.error === 'INVARIANT_BROKEN'],
     ['a kept invariant', 0.02, (run) => run.status === 'done' && run.workflow.invariants],
     ['a field with a schema', 0.05, (run) => Object.values(run.workflow.state ?? {}).some(({ schema }) => schema)],
-    ['a result that breaks its schema', 0.002, (run) => run.events.some(({ fault }) => fault?.code === 'OUTPUT_INVALID')],
+    [
+      'a result that breaks its schema',
+      0.002,
+      (run) => run.events.some(({ fault }) => fault?.code === 'OUTPUT_INVALID'),
+    ],
     [
       'a loop that continues at two nodes',
       0.02,

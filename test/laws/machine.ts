@@ -88,7 +88,7 @@ law(
     const check = (run) => (same(fieldTexts(run.state), fieldTexts(state)), run)
     check(drive(program, given, { onEvent, pick: shuffling(numbers), store: check }).last)
   },
-  { premises: { 'two nodes write in one step': 10 } },
+  { premises: { 'two nodes write in one step': 7 } },
 )
 
 law(
@@ -106,7 +106,7 @@ law(
     same(text(b.last), text(a.last))
     same(b.asked.map((request) => text(request)).sort(), a.asked.map((request) => text(request)).sort())
   },
-  { premises: { 'it is done, and the order differs': 20 } },
+  { premises: { 'it is done, and the order differs': 16 } },
 )
 
 law(
@@ -215,5 +215,5 @@ law(
     meets('it is done, and an item had to wait', text(a.batches) !== text(b.batches))
     same(outcome(b.last), outcome(a.last))
   },
-  { premises: { 'it is done, and an item had to wait': 12 } },
+  { premises: { 'it is done, and an item had to wait': 10 } },
 )

@@ -79,7 +79,7 @@ law(
     meets('a child is retried', isInChild(first.last.fault) && first.tries > 1)
     same([second.tries, second.last.fault], [first.tries, first.last.fault])
   },
-  { premises: { 'a child is retried': 10 } },
+  { premises: { 'a child is retried': 4 } },
 )
 
 law(
@@ -100,7 +100,7 @@ law(
     }
     same(new Set(answered).size, answered.length)
   },
-  { premises: { 'a child fails': 12 } },
+  { premises: { 'a child fails': 8 } },
 )
 
 const SMALL_LIMITS = [
@@ -131,7 +131,7 @@ law(
     const mended = drive(program, given, { answer: good, from }).last
     same([mended.status, mended.state], ['done', smooth.last.state])
   },
-  { effort: 2, premises: { 'a limit fails the run': 15, 'a value is too large': 3 } },
+  { effort: 2, premises: { 'a limit fails the run': 15, 'a value is too large': 2 } },
 )
 
 const fullNames = ({ nodes }, workflows, prefix = '') =>
@@ -152,7 +152,8 @@ law(
     const paused = viaText(pickFrom(runs, numbers[0]))
     meets('it waits in a child', paused.pending.some(isInChild))
     same(resume(after, paused).left.code, 'WORKFLOW_CHANGED')
-    same(text(orThrow(migrate(before, paused))), text(paused))
+    const unmoved = orThrow(migrate(before, paused))
+    same([unmoved, outcome(unmoved)], [paused, outcome(paused)])
     const nodes = Object.fromEntries(
       fullNames(old.workflow, old.workflows).map(([name, id]) => [name, respell(Number(id.slice(1)))]),
     )

@@ -32,8 +32,8 @@ export interface Action {
 export const rank = fc.nat(3)
 export const small: fc.Arbitrary<Json> = nested(scalar, 1)
 
-// These templates never print a field that nodes write. A state could double on every step, and the order of a child's fields
-// and the wording of a fault, which the spec leaves open, would get into the requests.
+// These templates never print a field that nodes write. A state could double on every step, and the order of a
+// child's fields and the wording of a fault, which the spec leaves open, would get into the requests.
 const reading = fc.constantFrom(
   'x',
   '{{n}}',
