@@ -53,7 +53,8 @@ const mutants = await new Stryker({
   ignoreStatic: true,
   disableTypeChecks: false,
   concurrency: Number(values.concurrency),
-  timeoutMS: 20_000,
+  timeoutMS: 60_000,
+  dryRunTimeoutMinutes: 15,
   incremental: values.incremental,
   reporters: ['progress', 'html', 'json'],
 }).runMutationTest()

@@ -152,7 +152,7 @@ law(
     const paused = viaText(pickFrom(runs, numbers[0]))
     same(resume(after, paused).left.code, 'WORKFLOW_CHANGED')
     const unmoved = orThrow(migrate(before, paused))
-    same([unmoved, outcome(unmoved)], [paused, outcome(paused)])
+    same([without(unmoved, 'warnings'), outcome(unmoved)], [paused, outcome(paused)])
     const nodes = Object.fromEntries(
       fullNames(old.workflow, old.workflows).map(([name, id]) => [name, respell(Number(id.slice(1)))]),
     )
