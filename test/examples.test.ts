@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { load, orThrow, simulate } from '../src/api/index.js'
+import { answerCase } from '../src/conformance/index.js'
 
 const folder = new URL('../spec/examples/', import.meta.url)
 const read = (name) => parse(readFileSync(new URL(name, folder), 'utf8'))
@@ -13,6 +14,10 @@ const REPLIES = {
   'orchestrator-workers': expect.stringMatching(
     /^# Heat pumps\n\n## How they work\n.+\n\n## Costs\n.+\n\n## Cold climates\n.+$/,
   ),
+  invoice: 'Invoiced 71.72, of which 11.45 is tax.',
+  'map-reduce': 'A year of growth.',
+  'odata-paging': 'Ada, Edsger, Grace',
+  'plan-and-execute': 'In London. (2 steps)',
   paging: '3 tickets. Open: 1, 3',
   'retrieval-with-grading': 'You have 30 days.',
 }
@@ -28,6 +33,22 @@ test.each(names)('%s has no finding, and runs to its reply on all its answers', 
     REPLIES[name] ?? 'a reply listed above',
     {},
   ])
+})
+
+test.each([
+  ['invoice', 'send', 0, '3 x Notebook at 19.99\n3 x Pen at 0.1\nNet 60.27, tax 11.45.\n'],
+  ['odata-paging', 'page', 1, 'https://graph.example.com/v1.0/users?$top=2&$skiptoken=X%2F2'],
+  [
+    'plan-and-execute',
+    'make_plan',
+    2,
+    'Done so far:\n1. Find the author: Mary Shelley\n2. Find where Mary Shelley was born: Somers',
+  ],
+  ['map-reduce', 'collapse/some', 1, 'into one:\n- Record\n- More to come\n'],
+])('in %s, %s sends what it should in request %i', (name, node, index, text) => {
+  const [workflow, input, answers] = ['yaml', 'input.json', 'answers.json'].map((ending) => read(`${name}.${ending}`))
+  const request = answerCase({ op: 'run', workflow, input, answers }).requests[node][index]
+  expect(request.body ?? request.url ?? request).toContain(text)
 })
 
 test("the example of the format's page has no finding", () => {

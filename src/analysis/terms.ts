@@ -41,8 +41,13 @@ export function subterms(term: Term): readonly Term[] {
 
 /** Every reference in a term, at any depth, but for the `item` and `index` that an `each` binds. */
 export function lookupsIn(term: Term): Lookup[] {
-  const inner = subterms(term).flatMap(lookupsIn)
-  return (term.kind === 'state' || term.kind === 'local') && !term.bound ? [term, ...inner] : inner
+  const found: Lookup[] = []
+  function collect(inner: Term): void {
+    if ((inner.kind === 'state' || inner.kind === 'local') && !inner.bound) found.push(inner)
+    subterms(inner).forEach(collect)
+  }
+  collect(term)
+  return found
 }
 
 const isBuiltInIf = (call: Call | undefined): boolean => call?.name === 'if' && call.filter?.from === 'argument'

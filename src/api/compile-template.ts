@@ -5,11 +5,11 @@ import { generateText } from '../template/codegen.js'
 import { type Compiled, type CompileOptions, compileText, compileTree } from '../template/compile.js'
 import { type UserFilters, withUserFilters } from '../template/filters/user.js'
 import type { Language } from '../template/language.js'
-import { findProblems } from '../template/problems.js'
+import { type Advise, listProblems } from '../template/problems.js'
 import type { Part } from '../template/syntax.js'
 import { parseTree } from '../template/tree.js'
 import { copyJson } from '../value/copy-json.js'
-import { fail, type Fault, messageOf } from '../value/fault.js'
+import { callUserCode, fail, type Fault, messageOf } from '../value/fault.js'
 import type { Span } from '../value/finding.js'
 import { describe, isObject, type Json, quote } from '../value/json.js'
 
@@ -38,19 +38,37 @@ export interface TemplateFault extends Fault {
 const isBudget = ([name, tokens]: [string, unknown]): boolean =>
   tokens === undefined || ((name === 'state' || name === 'rag') && Number.isInteger(tokens) && Number(tokens) >= 1)
 
-function readOptions(language: Language, options: TemplateOptions = {}): E.Either<Fault, CompileOptions> {
-  if (options === null) return fail('TEMPLATE_REF_INVALID', 'The options must be an object; found null.')
-  const { filters, budgets } = options
-  if (budgets && !Object.entries(budgets).every(isBudget))
-    return fail('TYPE_MISMATCH', 'The budgets are "state" and "rag", each a whole number from 1.')
-  return E.right({
-    language: filters ? { ...language, filters: withUserFilters(language.filters, filters) } : language,
-    shorten: shortenTo(budgets ?? undefined),
-  })
+/** What the entry points differ in. */
+export interface Variant {
+  readonly language: Language
+  readonly advise: Advise
 }
 
-function findFault(source: string, parts: readonly Part[], { filters }: Language): TemplateFault | undefined {
-  const [problem] = findProblems(parts, filters)
+interface Settings extends CompileOptions {
+  readonly codegen?: boolean
+}
+
+/** Reading the options runs their getters, which are the user's code. */
+function readOptions(language: Language, options: TemplateOptions = {}): E.Either<Fault, Settings> {
+  const read = callUserCode('TEMPLATE_REF_INVALID', () => {
+    const { filters, budgets, codegen } = options
+    const own = filters ? { ...language, filters: withUserFilters(language.filters, filters) } : language
+    const fits = !budgets || Object.entries(budgets).every(isBudget)
+    return fits && { language: own, shorten: budgets ? shortenTo({ ...budgets }) : undefined, codegen }
+  })
+  if (E.isLeft(read)) return read
+  return read.right
+    ? E.right(read.right)
+    : fail('TYPE_MISMATCH', 'The budgets are "state" and "rag", each a whole number from 1.')
+}
+
+function findFault(
+  source: string,
+  parts: readonly Part[],
+  { language }: Settings,
+  advise: Advise,
+): TemplateFault | undefined {
+  const [problem] = listProblems(parts, language.filters, advise)
   if (!problem) return undefined
   const { start, end } = problem
   const lines = source.slice(0, start).split('\n')
@@ -60,7 +78,7 @@ function findFault(source: string, parts: readonly Part[], { filters }: Language
 }
 
 export function compileIn(
-  language: Language,
+  { language, advise }: Variant,
   source: string,
   given?: TemplateOptions,
 ): E.Either<TemplateFault, Template> {
@@ -69,9 +87,9 @@ export function compileIn(
   const options = readOptions(language, given)
   if (E.isLeft(options)) return options
   const parts = language.parse(source)
-  const fault = findFault(source, parts, options.right.language)
+  const fault = findFault(source, parts, options.right, advise)
   if (fault) return E.left(fault)
-  const generated = given?.codegen ? generateText(parts, options.right) : undefined
+  const generated = options.right.codegen ? generateText(parts, options.right) : undefined
   return E.right({ source, fill: generated ?? compileText(parts, options.right) })
 }
 
@@ -90,7 +108,7 @@ function fillFrom<A>(template: { readonly fill: Compiled<A> }, state: object): E
 export const render: (template: Template, state: object) => E.Either<Fault, string> = fillFrom
 
 export function resolveIn(
-  language: Language,
+  { language, advise }: Variant,
   template: unknown,
   state: object,
   given?: TemplateOptions,
@@ -102,7 +120,7 @@ export function resolveIn(
   let fault: TemplateFault | undefined
   const tree = parseTree(value.right, [], (source) => {
     const parts = language.parse(source)
-    fault ??= findFault(source, parts, options.right.language)
+    fault ??= findFault(source, parts, options.right, advise)
     return parts
   })
   return fault ? E.left(fault) : fillFrom({ fill: compileTree(tree, options.right) }, state)

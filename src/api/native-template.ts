@@ -2,7 +2,14 @@
 
 import { nativeLanguage } from '../template/language.js'
 import type { Json } from '../value/json.js'
-import { compileIn, resolveIn, type Template, type TemplateFault, type TemplateOptions } from './compile-template.js'
+import {
+  compileIn,
+  resolveIn,
+  type Template,
+  type TemplateFault,
+  type TemplateOptions,
+  type Variant,
+} from './compile-template.js'
 
 import type { Either } from './result.js'
 
@@ -17,10 +24,13 @@ export type { Json } from '../value/json.js'
 export { render, type Template, type TemplateFault, type TemplateOptions } from './compile-template.js'
 export { type Either, isLeft, isRight, orThrow } from './result.js'
 
+/** The filters are listed, since the code that would guess the one meant is a tenth of this entry point's size. */
+const NATIVE: Variant = { language: nativeLanguage, advise: (_, known) => ` Known: ${[...known].join(', ')}.` }
+
 /** Parses and checks a template once, for any number of renderings. */
 export const compileTemplate = (source: string, options?: TemplateOptions): Either<TemplateFault, Template> =>
-  compileIn(nativeLanguage, source, options)
+  compileIn(NATIVE, source, options)
 
 /** Renders each string in a JSON value. One that is exactly one reference keeps its value's type. */
 export const resolve = (template: unknown, state: object, options?: TemplateOptions): Either<TemplateFault, Json> =>
-  resolveIn(nativeLanguage, template, state, options)
+  resolveIn(NATIVE, template, state, options)

@@ -1,14 +1,16 @@
 // Templates on their own, in any dialect.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Language } from '../template/language.js'
-import type { Fault } from '../value/fault.js'
+import { callUserCode, type Fault } from '../value/fault.js'
 import type { Json } from '../value/json.js'
+import { suggest } from '../value/suggest.js'
 import {
   compileIn,
   type TemplateOptions as NativeOptions,
   resolveIn,
   type Template,
   type TemplateFault,
+  type Variant,
 } from './compile-template.js'
 import { type DialectName, dialectNamed } from './dialects.js'
 
@@ -24,14 +26,20 @@ export function findLanguage(name: DialectName = 'native'): E.Either<Fault, Lang
   return E.isLeft(dialect) ? dialect : E.right(dialect.right.language)
 }
 
+function findVariant(options?: TemplateOptions): E.Either<Fault, Variant> {
+  const name = callUserCode('TEMPLATE_REF_INVALID', () => options?.dialect)
+  const language = E.isLeft(name) ? name : findLanguage(name.right)
+  return E.isLeft(language) ? language : E.right({ language: language.right, advise: suggest })
+}
+
 /** Parses and checks a template once, for any number of renderings. */
 export function compileTemplate(source: string, options?: TemplateOptions): E.Either<TemplateFault, Template> {
-  const language = findLanguage(options?.dialect)
-  return E.isLeft(language) ? language : compileIn(language.right, source, options)
+  const variant = findVariant(options)
+  return E.isLeft(variant) ? variant : compileIn(variant.right, source, options)
 }
 
 /** Renders each string in a JSON value. One that is exactly one reference keeps its value's type. */
 export function resolve(template: unknown, state: object, options?: TemplateOptions): E.Either<Fault, Json> {
-  const language = findLanguage(options?.dialect)
-  return E.isLeft(language) ? language : resolveIn(language.right, template, state, options)
+  const variant = findVariant(options)
+  return E.isLeft(variant) ? variant : resolveIn(variant.right, template, state, options)
 }

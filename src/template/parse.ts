@@ -98,10 +98,8 @@ function parseFilter(cursor: Cursor, token: Token, depth: number): FilterCall {
   }
   const name = textOf(cursor, token)
   const call = { name, args, start: cursor.locate(token.start), end: cursor.locate(endOfTaken(cursor)) }
-  if (name !== 'each' || typeof args[0] !== 'string' || !first) return call
-  // Digits that are text only for being a large integer have no quotes to skip.
-  const quoted = first.kind === 'string' ? first : { ...first, start: first.start - 1 }
-  return { ...call, body: parseBody(cursor, quoted, args[0], depth) }
+  const hasBody = name === 'each' && typeof args[0] === 'string' && first
+  return hasBody ? { ...call, body: parseBody(cursor, first, args[0] as string, depth) } : call
 }
 
 function parseStep(cursor: Cursor, isFirst: boolean, depth: number): Step | null {

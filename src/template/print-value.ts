@@ -6,9 +6,7 @@ import { exitWith } from './early-exit.js'
 export function printJson(value: MaybeJson = null): string {
   if (typeof value === 'number')
     return Number.isFinite(value) ? `${value}` : exitWith('TYPE_MISMATCH', `${value} is not a JSON number.`)
-  if (typeof value === 'boolean') return value ? 'true' : 'false'
-  if (typeof value === 'object' || typeof value === 'string') return stringify(value)
-  return exitWith('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
+  return (stringify(value) as string | undefined) ?? exitWith('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
 }
 
 /** Text as it is, null and missing as nothing, all else as JSON text. */

@@ -29,7 +29,7 @@ function visitParts(
     if (part.kind !== 'reference') continue
     for (const step of part.path) if (!isSegment(step)) visitParts([step.by], filters, visit, inEach)
     for (const { name, args, body } of part.filters) {
-      if (args.length > 0) visitParts(args, filters, visit, inEach)
+      visitParts(args, filters, visit, inEach)
       if (body && takesTemplate(filters.get(name))) visitParts(body, filters, visit, true)
     }
   }
@@ -57,13 +57,15 @@ function fits(parameter: Parameter, argument: Argument | undefined): boolean {
   return isExpression(argument) ? !parameterType(parameter).constant : decodeConstant(parameter, argument) !== undefined
 }
 
+/** Ends the message about an unknown filter. */
+export type Advise = (name: string, known: Iterable<string>) => string
+
 /** Why a call cannot be made, if it cannot. */
-export function explainCall({ name, args }: FilterCall, filters: Filters): string | undefined {
+export function explainCall({ name, args }: FilterCall, filters: Filters, advise?: Advise): string | undefined {
   const filter = findFilter(filters, name, args.length)
-  if (!filter) return `Unknown filter ${quote(name)}.${suggest(name, filters.keys())}`
+  if (!filter) return `Unknown filter ${quote(name)}.${advise?.(name, filters.keys()) ?? ''}`
   const { parameters } = filter
   if (!parameters) return undefined
-  if (parameters.length + args.length === 0) return undefined
   const at = parameters.findIndex((parameter, at) => !fits(parameter, args[at]))
   if (at === -1 && args.length <= parameters.length) return undefined
   const forms = listForms(name, filters.get(name) ?? filter).join(' or ')
@@ -74,15 +76,19 @@ export function explainCall({ name, args }: FilterCall, filters: Filters): strin
 }
 
 /** Broken references, unknown filters and wrong arguments, in the order in which they are written. */
-export function findProblems(parts: readonly Part[], filters: Filters): Problem[] {
+export function listProblems(parts: readonly Part[], filters: Filters, advise: Advise): Problem[] {
   const problems: Problem[] = []
   visitParts(parts, filters, (part) => {
     if (part.kind === 'broken') problems.push(part.problem)
     if (part.kind !== 'reference') return
     for (const call of part.filters) {
-      const message = explainCall(call, filters)
+      const message = explainCall(call, filters, advise)
       if (message) problems.push({ message, start: call.start, end: call.end })
     }
   })
-  return problems.length < 2 ? problems : problems.sort((a, b) => a.start - b.start)
+  return problems.sort((a, b) => a.start - b.start)
 }
+
+/** The same, with a guess at each misspelt filter. */
+export const findProblems = (parts: readonly Part[], filters: Filters): Problem[] =>
+  listProblems(parts, filters, suggest)

@@ -15,10 +15,7 @@ export interface Meter {
 
 export function spend(meter: Meter, work: number): void {
   if ((meter.spent += work) > MAX_WORK)
-    exitWith(
-      'LIMIT_EXCEEDED',
-      `A template needs over ${MAX_WORK} units of work. Give its filters less, or use a map node.`,
-    )
+    exitWith('LIMIT_EXCEEDED', `A template needs over ${MAX_WORK} units of work. Give its filters less.`)
 }
 
 /** The work of going through all of a value. Counting stops once it is over the limit. */
@@ -35,4 +32,7 @@ export function weigh(value: MaybeJson, depth = 0): number {
 
 /** The work of counting a value's characters or members. A list knows its length. */
 export const weighSurface = (value: MaybeJson): number =>
-  typeof value === 'string' ? value.length : isObject(value) ? VALUE_WORK * Object.keys(value).length : 0
+  typeof value === 'string' ? value.length : isObject(value) ? 4 * VALUE_WORK * Object.keys(value).length : 0
+
+/** How many times over a search for this text may read what it searches. */
+export const searchFactor = (sought: MaybeJson): number => 1 + (weigh(sought) >> 6)

@@ -4,7 +4,6 @@ const LARGEST_EXACT = String(2 ** 53)
 
 /** Whether a text is an integer in plain digits beyond ±2^53, where doubles begin to skip integers. */
 export function isLargeInteger(text: string): boolean {
-  if (text.length < LARGEST_EXACT.length) return false
   const digits = /^-?([1-9]\d{15,})$/.exec(text)?.[1]
   return digits !== undefined && (digits.length > LARGEST_EXACT.length || digits > LARGEST_EXACT)
 }

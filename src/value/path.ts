@@ -41,7 +41,7 @@ const step = (value: MaybeJson, key: string): MaybeJson =>
 
 /** A key that no object inherits, and that no list has, needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined && !(key in Array.prototype) && !(key.charCodeAt(0) <= 0x39 && INDEX.test(key))
+  index === undefined && !(key in Array.prototype) && !INDEX.test(key)
 
 /** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {

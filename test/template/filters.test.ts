@@ -51,3 +51,18 @@ test('a filter may hand the next a text of 2^27 characters, and no more', () => 
 
 test('`first` and `last` take the ends of a list of any length', () =>
   expect(rendered('{{a | first}}{{a | last}} {{b | first}}{{b | last}}', { a: [1, 2, 3], b: [4] }).right).toBe('13 44'))
+
+describe("a user's filter with the new syntax", () => {
+  test('is given the values of expressions, and null for a missing one', () =>
+    expect(
+      rendered('{{a | all(b, c | length, d)}}', { a: 0, b: [1], c: 'xy' }, { all: (...given) => given }).right,
+    ).toBe('[0,[1],2,null]'))
+
+  test('named `each` is given its text as it is, whatever that holds', () =>
+    expect(rendered('{{a | each("{{not a reference")}}', {}, { each: (_, text) => text }).right).toBe(
+      '{{not a reference',
+    ))
+
+  test('can be used inside `each`', () =>
+    expect(rendered('{{a | each("{{item | twice}}")}}', { a: [1, 2] }, { twice: (n) => 2 * n }).right).toBe('[2,4]'))
+})

@@ -4,7 +4,7 @@ import type { Fault } from '../../value/fault.js'
 import { isList, type Json } from '../../value/json.js'
 
 /** The most characters that the references of one document may have in all (`TPL-11`). */
-export const MAX_TEMPLATE_TEXT = 2_000_000
+export const MAX_TEMPLATE_TEXT = 1_000_000
 
 const PATH_SETTINGS = new Set(['state_key', 'from_key', 'over'])
 

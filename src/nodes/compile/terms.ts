@@ -66,7 +66,7 @@ function filterCall(call: FilterCall, at: DocumentPath, context: Context): Call 
     name,
     args: args.map((argument) => argumentTerm(argument, at, context)),
     body: body && takesTemplate(filter) ? resolvedTerm(body, at, { ...context, inEach: true }) : undefined,
-    filter: filter && explainCall(call, filters) === undefined ? filter : undefined,
+    filter: explainCall(call, filters) === undefined ? filter : undefined,
     evaluate: evaluateAlone([], [call], context),
   }
 }

@@ -3,7 +3,7 @@ import { canonical, isList, isObject, type Json, type JsonList, type MaybeJson }
 import { follow, type Segment } from '../../value/path.js'
 import { comparePoints, slicePoints } from '../../value/text.js'
 import { defineFilter } from '../filter.js'
-import { MAX_WORK, VALUE_WORK, weigh, weighSurface } from '../work.js'
+import { MAX_WORK, searchFactor, VALUE_WORK, weigh, weighSurface } from '../work.js'
 
 type Path = readonly Segment[]
 
@@ -45,9 +45,6 @@ const chunk = (items: JsonList, size: number): Json =>
 const where = (value: MaybeJson, path: Path, operator: Operator, wanted: MaybeJson): Json =>
   isList(value) ? value.filter((item) => holds(operator, follow(item, path), wanted)) : null
 
-const LIST_TO_LIST = { takes: ['list'], gives: 'list' } as const
-const SOME_ITEMS = { ...LIST_TO_LIST, from: 'value' } as const
-
 /** Comparing and hashing an item take far longer than copying it. */
 const weighOrdering = (value: MaybeJson, path?: Path): number => weighAt(value, path, 4 * VALUE_WORK)
 
@@ -63,49 +60,63 @@ export const listFilters = {
   }),
   pluck: defineFilter(['path'], {
     help: "The value at this path in each of a list's items.",
-    ...LIST_TO_LIST,
+    takes: ['list'],
+    gives: 'list',
     work: (value, path) => weighItems(value) * path.length,
     apply: (value, path) => (isList(value) ? value.map((item) => follow(item, path) ?? null) : null),
   }),
   where: defineFilter(['path', 'value?'], {
     help: 'The items whose path equals the value, or is not empty.',
-    ...SOME_ITEMS,
+    takes: ['list'],
+    gives: 'list',
+    from: 'value',
     work: (value, path, wanted) => weighAt(value, path, weigh(wanted)),
     apply: (value, path, wanted) => where(value, path, wanted === undefined ? 'not_empty' : 'equals', wanted),
     overload: defineFilter(['path', 'operator', 'value'], {
       help: 'The items for which that rule holds.',
-      ...SOME_ITEMS,
-      work: (value, path, _, wanted) => weighAt(value, path, weigh(wanted)),
+      takes: ['list'],
+      gives: 'list',
+      from: 'value',
+      work: (value, path, operator, wanted) =>
+        weighAt(value, path, weigh(wanted)) * (operator === 'contains' ? searchFactor(wanted) : 1),
       apply: where,
     }),
   }),
   sort: defineFilter(['path?'], {
     help: 'The list in ascending order of its items, or of this path in them: numbers, then texts, then the rest.',
-    ...SOME_ITEMS,
+    takes: ['list'],
+    gives: 'list',
+    from: 'value',
     work: weighOrdering,
     apply: (value, path = []) => (isList(value) ? sort(value, path) : null),
   }),
   unique: defineFilter(['path?'], {
     help: 'The list with only the first of the items that are equal, or equal at this path.',
-    ...SOME_ITEMS,
+    takes: ['list'],
+    gives: 'list',
+    from: 'value',
     work: weighOrdering,
     apply: (value, path = []) => (isList(value) ? unique(value, path) : null),
   }),
   reverse: defineFilter([], {
     help: 'The list backwards.',
-    ...SOME_ITEMS,
+    takes: ['list'],
+    gives: 'list',
+    from: 'value',
     work: weighItems,
     apply: (value) => (isList(value) ? [...value].reverse() : null),
   }),
   flatten: defineFilter([], {
     help: 'The list with the lists in it spread, one level deep.',
-    ...LIST_TO_LIST,
+    takes: ['list'],
+    gives: 'list',
     work: weigh,
     apply: (value) => (isList(value) ? value.flatMap((item) => item) : null),
   }),
   concat: defineFilter(['list'], {
     help: "The list, followed by the argument's items.",
-    ...LIST_TO_LIST,
+    takes: ['list'],
+    gives: 'list',
     from: 'value or argument',
     grows: true,
     work: (value, more) => weighItems(value) + weigh(more),
@@ -113,14 +124,16 @@ export const listFilters = {
   }),
   chunk: defineFilter(['count'], {
     help: 'The list in lists of this many items; the last may have fewer.',
-    ...LIST_TO_LIST,
+    takes: ['list'],
+    gives: 'list',
     grows: true,
     work: (value) => weigh(value) + weighItems(value),
     apply: (value, size) => (isList(value) ? chunk(value, size) : null),
   }),
   each: defineFilter(['template'], {
     help: 'A list of the template resolved for each item, with item and index in scope.',
-    ...LIST_TO_LIST,
+    takes: ['list'],
+    gives: 'list',
     grows: true,
     apply: (value, resolve) => (isList(value) ? value.map(resolve) : null),
   }),

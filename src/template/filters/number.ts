@@ -1,7 +1,7 @@
 import { asNumber, toDecimal } from '../../condition/order.js'
 import { isList, type MaybeJson } from '../../value/json.js'
 import { defineFilter, type Filter } from '../filter.js'
-import { weighSurface } from '../work.js'
+import { VALUE_WORK, weighSurface } from '../work.js'
 import { weighItems } from './list.js'
 
 /** JSON has no infinity, no NaN and one zero. */
@@ -53,6 +53,7 @@ export const numberFilters = {
     help: 'The number rounded to this many decimals, by default none. Halves go away from zero.',
     takes: ['number'],
     gives: 'number',
+    work: () => 8 * VALUE_WORK,
     apply: (value, decimals = 0) => (typeof value === 'number' ? toJsonNumber(round(value, decimals)) : null),
   }),
   number: defineFilter([], {

@@ -13,7 +13,7 @@ export interface Printing {
 }
 
 /** A filter without arguments that makes a text of any value. */
-export const defineTextFilter = (described: Pick<Filter, 'help'>, apply: (value: MaybeJson) => string): Filter =>
+const defineTextFilter = (described: Pick<Filter, 'help'>, apply: (value: MaybeJson) => string): Filter =>
   defineFilter([], { ...described, gives: 'string', work: weigh, apply })
 
 function measureLength(value: MaybeJson): number {

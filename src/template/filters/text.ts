@@ -5,8 +5,7 @@ import { parseJson } from '../../value/parse-json.js'
 import { exitWith } from '../early-exit.js'
 import { defineFilter } from '../filter.js'
 import { print } from '../print-value.js'
-import { VALUE_WORK } from '../work.js'
-import { defineTextFilter } from './shared.js'
+import { MAX_WORK, searchFactor, VALUE_WORK, weigh } from '../work.js'
 
 /** Percent-encodes a text as one component of a URL. */
 export const encodeComponent = (text: string): string => encodeURIComponent(text.toWellFormed())
@@ -14,10 +13,11 @@ export const encodeComponent = (text: string): string => encodeURIComponent(text
 /** The work of cutting a text at each `separator`, and of adding so many characters at each cut. */
 function weighCuts(text: MaybeJson, separator: string, added: number): number {
   if (typeof text !== 'string') return 0
+  const search = text.length * searchFactor(separator)
   let cuts = 0
-  if (separator === '') cuts = text.length
+  if (separator === '' || search > MAX_WORK) cuts = text.length
   else for (let at = text.indexOf(separator); at !== -1; at = text.indexOf(separator, at + separator.length)) cuts++
-  return text.length + cuts * (VALUE_WORK + added)
+  return search + cuts * (VALUE_WORK + added)
 }
 
 function readJson(text: string): Json {
@@ -34,9 +34,13 @@ function readJson(text: string): Json {
 }
 
 export const textFilters = {
-  url: defineTextFilter({ help: 'The text, percent-encoded as one component of a URL.' }, (value) =>
-    encodeComponent(print(value)),
-  ),
+  url: defineFilter([], {
+    help: 'The text, percent-encoded as one component of a URL.',
+    gives: 'string',
+    // One character can become nine.
+    work: (value) => 9 * weigh(value),
+    apply: (value) => encodeComponent(print(value)),
+  }),
   split: defineFilter(['text'], {
     help: 'The pieces of a text between each occurrence of the argument; with "", its characters.',
     takes: ['string'],
@@ -59,8 +63,8 @@ export const textFilters = {
     takes: ['string'],
     gives: 'any',
     grows: true,
-    // A text that is not JSON costs an exception, however short it is.
-    work: (text) => (typeof text === 'string' ? 256 + 4 * text.length : 0),
+    // A text that is not JSON costs an exception, however short it is. One that is costs most for its lists and objects.
+    work: (text) => [...'[{,'].reduce((work, mark) => work + weighCuts(text, mark, 64), 512),
     apply: (text) => (typeof text === 'string' ? readJson(text) : null),
   }),
 }
