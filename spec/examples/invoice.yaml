@@ -7,6 +7,7 @@ state:
   rates: { type: object, default: { DE: 0.19, FR: 0.2 } }
   net: { type: number }
   tax: { type: number }
+  receipt: { type: object }
 inputs: [customer, lines]
 nodes:
   - id: add_up
@@ -28,6 +29,7 @@ nodes:
     body: |
       {{lines | each("{{item.qty}} x {{item.title}} at {{item.price}}") | join("\n")}}
       Net {{net}}, tax {{tax}}.{{customer.prepaid | if(" Nothing is left to pay.")}}
+    output_key: receipt
     next: done
 
   - id: done

@@ -3,6 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { type Budgets, shortenTo } from '../nodes/compile/budgets.js'
 import { generateText } from '../template/codegen.js'
 import { type Compiled, type CompileOptions, compileText, compileTree } from '../template/compile.js'
+import { tooLarge } from '../template/early-exit.js'
 import { type UserFilters, withUserFilters } from '../template/filters/user.js'
 import type { Language } from '../template/language.js'
 import { type Advise, listProblems } from '../template/problems.js'
@@ -99,8 +100,7 @@ function fillFrom<A>(template: { readonly fill: Compiled<A> }, state: object): E
     if (isObject(state)) return template.fill(state)
     return fail('TYPE_MISMATCH', `The state must be an object of fields; found ${describe(state)}.`)
   } catch (thrown) {
-    if (thrown instanceof RangeError) return fail('LIMIT_EXCEEDED', `A value is too large: ${thrown.message}`)
-    return fail('TYPE_MISMATCH', messageOf(thrown))
+    return thrown instanceof RangeError ? tooLarge(thrown) : fail('TYPE_MISMATCH', messageOf(thrown))
   }
 }
 

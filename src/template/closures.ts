@@ -138,9 +138,8 @@ function compileLookup(path: readonly Segment[], { locals, inEach }: Context): C
   const name = path[0]?.key ?? ''
   if (inEach && isEachName(name)) {
     if (path.length === 1) return name === 'item' ? (_, { item }) => item : (_, { index }) => index
-    if (name === 'index') return () => undefined
     const find = compilePath(path.slice(1))
-    return (_, { item }) => (typeof item === 'object' && item ? find(item as JsonObject) : undefined)
+    return (_, { item }) => (name === 'item' && typeof item === 'object' && item ? find(item as JsonObject) : undefined)
   }
   const find = compilePath(path)
   return locals?.has(name) ? (_, scope) => find(scope.locals) : find

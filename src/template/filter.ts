@@ -47,7 +47,7 @@ const integers = (wants: string, least: number, most: number): ParameterType => 
 const PARAMETERS: Readonly<Record<ParameterKind, ParameterType>> = {
   value: { type: 'any', wants: 'any value', decode: (argument) => argument },
   text: { type: 'string', wants: 'a text', decode: text },
-  path: { type: 'string', wants: 'a path, as a text', decode: (argument) => text(argument)?.split('.').map(segment) },
+  path: { type: 'string', wants: 'a text', decode: (argument) => text(argument)?.split('.').map(segment) },
   number: { type: 'number', wants: 'a number', decode: (n) => (typeof n === 'number' ? n : undefined) },
   integer: integers('a whole number', -Infinity, Infinity),
   count: integers('a whole number from 1', 1, Infinity),

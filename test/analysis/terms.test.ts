@@ -13,6 +13,8 @@ test.each([
   ['a | each("{{item | times(b)}}{{index}}") | join(item)', 'a b item'],
   ['a[b] | default(c)', 'a? b c'],
   ['a | if(a.name, b)', 'a? a? b'],
+  ['a.b | default(a.b)', 'a? a?'],
+  ['a.b | default(a.c)', 'a? a'],
   ['a | if(b, a)', 'a? b a'],
   ['a | length | if(b)', 'a b'],
 ])('%s reads %s', (inside, reads) =>

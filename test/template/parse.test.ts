@@ -67,11 +67,11 @@ test.each([
   expect([source.slice(span.start, span.end), message]).toEqual([marked, expect.stringContaining(said)])
 })
 
-// A parser that is quadratic on one of these takes minutes, far beyond the test's time limit.
+// A parser that is quadratic on one of these takes far longer than the test's time limit.
 test.each(['{', '{{a', '{{a[', '[a', '|f(a', '"', '\\"', '{{a|f("', '\\{{', '.a', '{{ ', '{{a|each("{{a|each(\\"'])(
   'a long run of %j is parsed',
   (piece) => {
-    const source = `{{a${piece.repeat(100_000)}`
+    const source = `{{a${piece.repeat(200_000 / piece.length)}`
     expect(parseTemplate(source).at(-1).end).toBe(source.length)
   },
 )

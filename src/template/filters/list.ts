@@ -104,7 +104,7 @@ export const listFilters = {
     gives: 'list',
     from: 'value',
     work: weighItems,
-    apply: (value) => (isList(value) ? [...value].reverse() : null),
+    apply: (value) => (isList(value) ? value.toReversed() : null),
   }),
   flatten: defineFilter([], {
     help: 'The list with the lists in it spread, one level deep.',
