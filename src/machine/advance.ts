@@ -1,10 +1,10 @@
 // Taking a whole run as far as it goes.
 import * as E from 'fp-ts/lib/Either.js'
-import { freeze } from 'immer'
 import { suspend } from '../state/working-copy.js'
+import { freezeDeeply } from '../value/json.js'
 import type { RunEvent } from './model/event.js'
 import type { Program } from './model/graph.js'
-import { requestsIn, type Run } from './model/run.js'
+import { firstFrame, requestsIn, type Run, updateFrame } from './model/run.js'
 import { type AcceptedAnswers, rootContext, toFault } from './step/context.js'
 import { takeSteps } from './step/step.js'
 
@@ -25,7 +25,8 @@ const made = new WeakSet<object>()
 export const isOwnRun = (run: unknown): run is Run => typeof run === 'object' && run !== null && made.has(run)
 
 export function ownRun(run: Run): Run {
-  made.add(freeze(run, true))
+  freezeDeeply(run)
+  made.add(run)
   return run
 }
 
@@ -37,18 +38,32 @@ export function advanceUnpublished(program: Program, from: RunStart, options: Ad
   const { runId, threadId, steps } = from
   const { answers = new Map(), fuel = Infinity, onEvent } = options
   const context = rootContext({ runId, threadId, limits: program.limits, pauseAt: steps + fuel, emit: onEvent })
-  const first = { state: from.state, ...from.frame }
+  const first = updateFrame(firstFrame(from.state, []), from.frame)
   const result = takeSteps(program.graph, first, answers, context, { steps, stopped: false })
 
   const { value, counter } = E.toUnion(result)
-  const { state, ...frame } = value
-  const run = { format: 1, workflow: program.fingerprint, runId, threadId, steps: counter.steps, frame, state } as const
-  if (E.isLeft(result)) return { ...run, status: 'failed', pending: [], fault: toFault(result.left.failure) }
-  const status = counter.stopped ? 'running' : result.right.status === 'finished' ? 'done' : 'waiting'
-  return { ...run, status, pending: requestsIn(frame) }
+  const { state, tasks, reached, notes, visits } = value
+  const frame = visits
+    ? { steps: value.steps, tasks, reached, notes, visits }
+    : { steps: value.steps, tasks, reached, notes }
+  const finished = E.isRight(result) && result.right.status === 'finished'
+  const status = counter.stopped ? 'running' : finished ? 'done' : 'waiting'
+  const run: Run = {
+    format: 1,
+    workflow: program.fingerprint,
+    runId,
+    threadId,
+    status,
+    pending: requestsIn(frame),
+    steps: counter.steps,
+    frame,
+    state,
+  }
+  return E.isLeft(result) ? { ...run, status: 'failed', pending: [], fault: toFault(result.left.failure) } : run
 }
 
-export const publish = (run: Run): Run => ownRun({ ...run, state: suspend(run.state) })
+export const publish = (run: Run): Run =>
+  ownRun(Object.isExtensible(run.state) ? { ...run, state: suspend(run.state) } : run)
 
 export const advance = (program: Program, from: RunStart, options: AdvanceOptions): Run =>
   publish(advanceUnpublished(program, from, options))

@@ -23,6 +23,14 @@ export function setOwn<A>(object: Record<string, A>, key: string, value: A): voi
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
+/** Freezes a value that the core made, but for the parts that are frozen. immer's `freeze` takes five times as long. */
+export function freezeDeeply<A>(value: A): A {
+  if (typeof value !== 'object' || !Object.isExtensible(value)) return value
+  if (Array.isArray(value)) for (let index = 0; index < value.length; index++) freezeDeeply(value[index])
+  else for (const key in value) freezeDeeply(value[key])
+  return Object.freeze(value)
+}
+
 /** The members whose keys pass the test, in their order. */
 export const pickKeys = (object: JsonObject, keep: (key: string) => boolean): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([key]) => keep(key)))

@@ -1,6 +1,5 @@
 // Reads a native document and every workflow that it calls, each once.
 import * as E from 'fp-ts/lib/Either.js'
-import { freeze } from 'immer'
 import type { Graph } from '../../machine/model/graph.js'
 import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { BUILT_IN_NODES } from '../../nodes/builtin.js'
@@ -8,7 +7,7 @@ import { checkTemplateText } from '../../nodes/compile/template-limit.js'
 import { withUserFilters } from '../../template/filters/user.js'
 import { nativeLanguage } from '../../template/language.js'
 import type { DocumentPath, Finding } from '../../value/finding.js'
-import { describe, isObject, type Json, type JsonObject, quote } from '../../value/json.js'
+import { describe, freezeDeeply, isObject, type Json, type JsonObject, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { LoadEnvironment, Reading } from '../dialect.js'
 import type { LoweringContext } from './lower.js'
@@ -26,7 +25,7 @@ export function readNative(document: Json, environment: LoadEnvironment): Readin
   const types = new Map([...BUILT_IN_NODES, ...Object.entries(environment.nodes ?? {})])
   const language = {
     ...nativeLanguage,
-    filters: withUserFilters(nativeLanguage.filters, environment.filters, (value) => freeze(value, true)),
+    filters: withUserFilters(nativeLanguage.filters, environment.filters, (value) => freezeDeeply(value)),
   }
   const findings: Finding[] = []
   const jobs: Job[] = []

@@ -119,6 +119,13 @@ export const firstFrame = (state: State, reached: readonly string[], notes = NOT
   notes,
 })
 
+/** `{ ...frame, ...changes }`, which as a spread would take a third of a step's time. */
+export function updateFrame(frame: Frame, changes: Partial<Frame>): Frame {
+  const { state = frame.state, steps = frame.steps, tasks = frame.tasks, reached = frame.reached } = changes
+  const { notes = frame.notes, visits = frame.visits } = changes
+  return visits ? { state, steps, tasks, reached, notes, visits } : { state, steps, tasks, reached, notes }
+}
+
 export const childrenOf = (task: Task): ChildrenState | undefined => ('brood' in task ? task.brood : undefined)
 
 /** The live children, then those that failed and still have a frame. */

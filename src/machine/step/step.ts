@@ -1,13 +1,12 @@
 // The fold: spec/steps.md. A step runs its nodes on one snapshot, commits their writes together, and follows their edges.
 import * as E from 'fp-ts/lib/Either.js'
-import { freeze } from 'immer'
 import type { NodeWrite } from '../../state/commit.js'
 import { commitInPlace, restore, suspend, takeSnapshot, toWorkingCopy } from '../../state/working-copy.js'
-import { type JsonObject, pickKeys, quoteAll } from '../../value/json.js'
+import { freezeDeeply, getOwn, type Json, type JsonObject, quoteAll, setOwn } from '../../value/json.js'
 import type { Visit } from '../model/event.js'
 import type { Failure } from '../model/executor.js'
 import { type CoreNode, getNode, type Graph } from '../model/graph.js'
-import { type Finished, type Frame, NOTHING, type Task } from '../model/run.js'
+import { type Finished, type Frame, NOTHING, type Task, updateFrame } from '../model/run.js'
 import {
   type Advanced,
   type Counter,
@@ -39,7 +38,7 @@ export const step: Step = (graph, frame, answers, context, start) => {
     tasks.push(progress.value)
     counter = progress.counter
   }
-  const ran = { ...begun.right.value, tasks }
+  const ran = updateFrame(begun.right.value, { tasks })
   if (fatal) return E.left({ value: ran, counter, failure: fatal, fatal: true })
 
   // STEP-2: nothing is committed until all are done. FAULT-6: of those that failed, the first listed wins.
@@ -50,11 +49,11 @@ export const step: Step = (graph, frame, answers, context, start) => {
 
 /** Takes steps until the frame waits, has finished or has failed. A frame that takes several gets a working copy. */
 export const takeSteps: Step = (graph, frame, answers, context, counter) => {
-  let result = step(graph, { ...frame, state: restore(frame.state) }, answers, context, counter)
+  let result = step(graph, updateFrame(frame, { state: restore(frame.state) }), answers, context, counter)
   while (E.isRight(result) && result.right.status === 'next') {
     const { value, counter } = result.right
     const state = value.reached.length > 0 ? toWorkingCopy(value.state) : value.state
-    result = step(graph, state === value.state ? value : { ...value, state }, answers, context, counter)
+    result = step(graph, state === value.state ? value : updateFrame(value, { state }), answers, context, counter)
   }
   return result
 }
@@ -62,13 +61,12 @@ export const takeSteps: Step = (graph, frame, answers, context, counter) => {
 /** As `takeSteps`, but the frame that it gives has a snapshot for its state. */
 const runFrame: Step = (graph, frame, answers, context, counter) => {
   const result = takeSteps(graph, frame, answers, context, counter)
-  return E.isLeft(result) ? E.left(suspended(result.left)) : E.right(suspended(result.right))
+  const { value, counter: after } = E.toUnion(result)
+  const frozen = updateFrame(value, { state: suspend(value.state) })
+  return E.isLeft(result)
+    ? E.left({ ...result.left, value: frozen })
+    : E.right({ status: result.right.status, value: frozen, counter: after })
 }
-
-const suspended = <A extends Advanced<Frame>>(last: A): A => ({
-  ...last,
-  value: { ...last.value, state: suspend(last.value.state) },
-})
 
 /** Makes a task for each reached node that is not held (MEET-1), and counts the step (LIM-1). */
 function beginStep(graph: Graph, frame: Frame, context: FrameContext, counter: Counter): StepResult {
@@ -84,19 +82,21 @@ function beginStep(graph: Graph, frame: Frame, context: FrameContext, counter: C
 
   const { pauseAt, limits } = context.run
   if (counter.stopped || counter.steps >= pauseAt)
-    return waiting({ value: frame, counter: { ...counter, stopped: true } })
+    return waiting({ value: frame, counter: { steps: counter.steps, stopped: true } })
   if (counter.steps >= limits.max_steps) {
     const names = go.slice(0, 5).map((id) => fullName(context, getNode(graph, id)))
     const message = `The run has taken ${counter.steps} steps, its limit, and was about to run ${quoteAll(names)}.`
     return halt(frame, counter, { code: 'MAX_STEPS', message, node: names[0] })
   }
-  const begun = countVisits(graph, {
-    ...frame,
-    steps: frame.steps + 1,
-    tasks: go.map((node) => ({ node, count: 0, memory: NOTHING, phase: 'ready' })),
-    reached: held,
-    notes: mergeNotes(frame.notes, notes),
-  })
+  const begun = countVisits(
+    graph,
+    updateFrame(frame, {
+      steps: frame.steps + 1,
+      tasks: go.map((node) => ({ node, count: 0, memory: NOTHING, phase: 'ready' })),
+      reached: held,
+      notes: mergeNotes(frame.notes, notes),
+    }),
+  )
   const breach = findBreach(graph, beforeTasks(begun), begun, context)
   return breach ? halt(frame, counter, breach) : next(begun, { steps: counter.steps + 1, stopped: false })
 }
@@ -117,7 +117,7 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
   const kept = graph.invariants.some(always) ? takeSnapshot(frame.state) : frame.state
   const state = commitInPlace(graph.schema, frame.state, writes, context.run.limits.max_value_size)
   if (E.isLeft(state)) return failFrame(frame, context, counter, state.left)
-  const after = { ...frame, state: state.right, tasks: [], reached: distinct(reached), notes }
+  const after = updateFrame(frame, { state: state.right, tasks: [], reached: distinct(reached), notes })
   const breach = findBreach(graph, always, after, context)
   if (breach) return halt({ ...frame, state: kept }, counter, breach)
 
@@ -153,13 +153,15 @@ const distinct = (ids: string[]): string[] => (ids.length > 1 ? [...new Set(ids)
 
 function mergeNotes(notes: JsonObject, added: JsonObject | undefined): JsonObject {
   if (!added) return notes
-  const all = { ...notes, ...added }
-  return Object.values(added).includes(null) ? pickKeys(all, (key) => all[key] !== null) : all
+  const all: Record<string, Json> = {}
+  for (const key of Object.keys(notes)) if (getOwn(added, key) !== null) setOwn(all, key, notes[key] ?? null)
+  for (const key of Object.keys(added)) if (added[key] !== null) setOwn(all, key, added[key] ?? null)
+  return all
 }
 
 const toVisit = (context: FrameContext, node: CoreNode, { label, caught, writes }: Finished): Visit => ({
   node: node.name === null ? null : fullName(context, node),
   ...(label !== undefined && { label }),
   ...(caught && { caught }),
-  writes: freeze(writes, true),
+  writes: freezeDeeply(writes),
 })

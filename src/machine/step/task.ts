@@ -1,7 +1,7 @@
 // One visit to a node: each outcome of `execute` becomes the task's next phase.
 import * as E from 'fp-ts/lib/Either.js'
-import { freeze } from 'immer'
 import { fail } from '../../value/fault.js'
+import { freezeDeeply } from '../../value/json.js'
 import type { Done, Failure, Outcome, Result } from '../model/executor.js'
 import { MAX_FRAME_DEPTH } from '../model/limits.js'
 import type { ChildrenState, Finished, Task, TaskBase } from '../model/run.js'
@@ -93,7 +93,7 @@ function applyOutcome({ node, snapshot, frame }: TaskContext, task: TaskBase, ou
   if (outcome.kind === 'spawn') {
     const { items, concurrency = items.length } = outcome
     const brood = {
-      items: freeze(items, true),
+      items: freezeDeeply(items),
       concurrency: concurrency || 1,
       started: 0,
       live: [],
@@ -104,7 +104,7 @@ function applyOutcome({ node, snapshot, frame }: TaskContext, task: TaskBase, ou
   }
   const { kind, payload, node: name = node.name ?? node.id } = outcome.request
   const id = requestId(frame, snapshot, { node: node.id, count, memory })
-  const request = Object.freeze({ id, node: frame.prefix + name, kind, payload: freeze(payload, true) })
+  const request = Object.freeze({ id, node: frame.prefix + name, kind, payload: freezeDeeply(payload) })
   frame.run.emit?.({ type: 'ask', request })
   return { node: node.id, count, memory, phase: 'asked', request }
 }

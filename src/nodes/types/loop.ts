@@ -29,9 +29,11 @@ export const loop = defineNode({
     const { id } = context
     const { max_steps = 10 } = settings
     // Found when first needed: finding them for every loop of a large document would slow its loading.
-    let restarts: JsonObject | undefined
-    const restartInner = (): JsonObject =>
-      (restarts ??= Object.fromEntries(context.enclosedLoops().map((inner) => [inner, null])))
+    let enclosed: readonly string[] | undefined
+    const restartInner = (notes: JsonObject): JsonObject =>
+      (enclosed ??= context.enclosedLoops()).length === 0
+        ? notes
+        : { ...Object.fromEntries(enclosed.map((inner) => [inner, null])), ...notes }
     const note = LoopCount.of(id)
     const mayOverflow = context.isWired('exhausted')
     return {
@@ -39,7 +41,7 @@ export const loop = defineNode({
         const count = (note.read(notes) ?? 0) + 1
         const writes = [{ key: LOOP_COUNTS, value: { [id]: count } }]
         if (!holds && count <= max_steps)
-          return done({ label: 'continue', writes, notes: { ...restartInner(), ...note.write(count) } })
+          return done({ label: 'continue', writes, notes: restartInner(note.write(count)) })
         if (holds || mayOverflow) return done({ label: holds ? 'exit' : 'exhausted', writes, notes: note.write(null) })
         const advice = 'Raise its max_steps, or wire its "exhausted" label.'
         return fail(

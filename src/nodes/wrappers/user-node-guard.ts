@@ -2,7 +2,6 @@
 // copied, so no mistake of its own can change a snapshot or put into a run what is not JSON.
 import * as E from 'fp-ts/lib/Either.js'
 import { pipe } from 'fp-ts/lib/function.js'
-import { freeze } from 'immer'
 import { FailureCodec, WriteCodec } from '../../machine/model/codecs.js'
 import type { Failure, Outcome, Result, Snapshot } from '../../machine/model/executor.js'
 import { callExecutor } from '../../machine/step/execute.js'
@@ -12,7 +11,7 @@ import * as C from '../../value/codec.js'
 import { copyJson } from '../../value/copy-json.js'
 import { callUserCode, fail, flatMap } from '../../value/fault.js'
 import { showPath } from '../../value/finding.js'
-import { pickKeys, quote } from '../../value/json.js'
+import { freezeDeeply, pickKeys, quote } from '../../value/json.js'
 import { MAX_NESTING } from '../../value/measure.js'
 import type { NodeExecutor } from '../define.js'
 import { intercept } from './intercept.js'
@@ -53,7 +52,7 @@ const callGuarded = <A>(
   snapshot: Snapshot,
   call: (frozen: Snapshot) => E.Either<Failure, A> | undefined,
 ): E.Either<Failure, A> => {
-  const frozen = freeze({ ...snapshot, state: takeSnapshot(snapshot.state) }, true)
+  const frozen = freezeDeeply({ ...snapshot, state: takeSnapshot(snapshot.state) })
   return pipe(
     callUserCode('EFFECT_FAILED', () => call(frozen)),
     flatMap((result) => {
@@ -91,7 +90,7 @@ export function guardUserNode({ run, receive, recover, refuse, asks, question, c
     },
   }
   const guarded = intercept(inner, (snapshot, task) => {
-    const frozenTask = freeze({ ...task, memory: pickKeys(task.memory, (key) => key !== REQUEST_INDEX) }, true)
+    const frozenTask = freezeDeeply({ ...task, memory: pickKeys(task.memory, (key) => key !== REQUEST_INDEX) })
     const result = callGuarded(OutcomeCodec, snapshot, (frozen) => callExecutor(inner, frozen, frozenTask))
     return E.flatMap(result, refuseReservedWrites)
   })
