@@ -1,7 +1,7 @@
 // What a command is, and how it reads its arguments.
-import { parseArgs } from 'node:util'
+import { Command as Parser, CommanderError } from 'commander'
 import { Unreadable } from '../source/unreadable.js'
-import { getOwn, quote } from '../value/json.js'
+import { quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 
 export const EXIT = { done: 0, failed: 1, unreadable: 2, waiting: 3 } as const
@@ -24,7 +24,7 @@ export type Given<F extends Flags> = {
 }
 
 export interface Command<F extends Flags = Flags> {
-  /** The operands as the help shows them, such as `FILE`, `[FILE]` or `FILE…`. Their form says how many there may be. */
+  /** The operands as the help shows them, such as `FILE`, `[FILE]`, `FILE…` or `JOURNAL FILE`. Their form says how many there may be. */
   readonly operands: string
   readonly flags: F
   /** Gives the exit status. */
@@ -40,59 +40,72 @@ export function misuse(message: string): never {
 }
 
 function checkOperands(form: string, operands: readonly string[]): void {
-  if (operands.length === 0 && form !== '' && !form.startsWith('[')) misuse(`${form} is missing.`)
-  const extra = form.includes('…') ? undefined : operands[form === '' ? 0 : 1]
+  const names = form.split(' ').filter(Boolean)
+  const missing = names[operands.length]
+  if (missing !== undefined && !missing.startsWith('[')) misuse(`${missing} is missing.`)
+  const extra = form.includes('…') ? undefined : operands[names.length]
   if (extra !== undefined) misuse(`Unexpected argument ${quote(extra)}. Put quotes around a value that has spaces.`)
 }
 
-/** Such as `- item` or `-5`: it starts with a dash, but no option is written so. */
-const isDashedText = (arg: string): boolean => /^-(?!-?[a-z]|-$)/i.test(arg)
-
 export const isHelpFlag = (arg: string): boolean => arg === '--help' || arg === '-h'
 
-/** Whether the help is asked for, by an argument that is neither an option's value nor after `--`. */
-export function asksForHelp({ flags }: Command, args: readonly string[]): boolean {
-  const takesValue = (arg = ''): boolean => arg.startsWith('--') && getOwn(flags, arg.slice(2))?.value !== undefined
-  const end = args.includes('--') ? args.indexOf('--') : args.length
-  return args.slice(0, end).some((arg, index) => isHelpFlag(arg) && !takesValue(args[index - 1]))
+export function createParser({ flags }: Command): Parser {
+  const parser = new Parser().exitOverride().configureOutput({ outputError: () => undefined })
+  for (const [name, { value, help }] of Object.entries(flags))
+    parser.option(`--${name}${value ? ` <${value}>` : ''}`, help)
+  return parser
 }
 
-export function readArguments(
-  { operands: form, flags }: Command,
-  args: readonly string[],
-): { operands: string[]; given: Given<Flags> } {
-  const options = Object.fromEntries(
-    Object.entries(flags).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
-  )
-  // Not strict, so that a value may start with a dash, and so that the messages are ours.
-  const { tokens } = parseArgs({
-    args: args.map((arg) => (isDashedText(arg) ? '' : arg)),
-    options,
-    strict: false,
-    allowPositionals: true,
-    tokens: true,
-  })
-  const given = new Map<string, string | boolean | string[]>()
-  const operands: string[] = []
-  for (const token of tokens) {
-    if (token.kind === 'positional') operands.push(args[token.index] ?? '')
-    if (token.kind !== 'option') continue
-    const { name, rawName } = token
-    const value = token.inlineValue === false ? args[token.index + 1] : token.value
-    const flag = getOwn(flags, name)
-    if (!flag)
-      misuse(
-        `Unknown option ${rawName}.${suggest(
-          rawName,
-          Object.keys(flags).map((known) => `--${known}`),
-        )}`,
-      )
-    const isFlag = !token.inlineValue && value?.startsWith('--') && Object.hasOwn(flags, value.slice(2))
-    if (flag.value && (value === undefined || isFlag)) misuse(`${rawName} needs a value: ${rawName} ${flag.value}.`)
-    if (!flag.value && value !== undefined) misuse(`${rawName} takes no value.`)
-    if (flag.value && !flag.repeats && given.has(name)) misuse(`${rawName} is given twice.`)
-    given.set(name, flag.repeats ? [...((given.get(name) ?? []) as string[]), value ?? ''] : (value ?? true))
+interface Arguments {
+  readonly operands: readonly string[]
+  readonly unknownOptions: readonly string[]
+  /** In order. An option that lacks its value has none. */
+  readonly options: readonly { readonly name: string; readonly value: string | undefined }[]
+}
+
+function splitArguments(command: Command, args: readonly string[]): Arguments {
+  const parser = createParser(command)
+  const options: Arguments['options'][number][] = []
+  for (const name of Object.keys(command.flags))
+    parser.on(`option:${name}`, (value?: string) => options.push({ name, value }))
+  try {
+    // Commander calls all that follows an unknown dashed word unknown, but `- item` and `-{{a}}` are operands here.
+    const { operands, unknown } = parser.parseOptions([...args])
+    const end = unknown.includes('--') ? unknown.indexOf('--') : unknown.length
+    const isOption = (arg: string, index: number): boolean => index < end && /^--?[a-z]/i.test(arg)
+    const rest = unknown.filter((arg, index) => index !== end && !isOption(arg, index))
+    return { operands: [...operands, ...rest], unknownOptions: unknown.filter(isOption), options }
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error
+    // Its one error here: the last argument is an option that needs a value.
+    const before = splitArguments(command, args.slice(0, -1))
+    return { ...before, options: [...before.options, { name: args.at(-1)?.slice(2) ?? '', value: undefined }] }
   }
-  checkOperands(form, operands)
+}
+
+/** Whether the help is asked for, by an argument that is neither an option's value nor after `--`. */
+export const asksForHelp = (command: Command, args: readonly string[]): boolean =>
+  splitArguments(command, args).unknownOptions.some(isHelpFlag)
+
+export function readArguments(
+  command: Command,
+  args: readonly string[],
+): { operands: readonly string[]; given: Given<Flags> } {
+  const { operands, unknownOptions, options } = splitArguments(command, args)
+  const known = Object.keys(command.flags).map((name) => `--${name}`)
+  const [unknown] = unknownOptions[0]?.split('=') ?? []
+  if (unknown)
+    misuse(
+      known.includes(unknown) ? `${unknown} takes no value.` : `Unknown option ${unknown}.${suggest(unknown, known)}`,
+    )
+  const given = new Map<string, string | boolean | string[]>()
+  for (const { name, value } of options) {
+    const { value: valueName, repeats } = command.flags[name] ?? {}
+    const isNextOption = value !== undefined && known.includes(value) && !args.includes(`--${name}=${value}`)
+    if (valueName && (value === undefined || isNextOption)) misuse(`--${name} needs a value: --${name} ${valueName}.`)
+    if (valueName && !repeats && given.has(name)) misuse(`--${name} is given twice.`)
+    given.set(name, repeats ? [...((given.get(name) ?? []) as string[]), value ?? ''] : (value ?? true))
+  }
+  checkOperands(command.operands, operands)
   return { operands, given: Object.fromEntries(given) as Given<Flags> }
 }

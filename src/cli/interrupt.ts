@@ -5,8 +5,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 const ECHO = 1000
 
 /**
- * Ctrl-C or SIGTERM aborts the signal; another, later on, ends the process as it would anyway. So does an error that
- * nothing caught abort it, such as that of a promise which a handler left behind. `onStray` is told of the first.
+ * Does work with a signal that Ctrl-C or SIGTERM aborts. A second one, a moment later, ends the process at once.
+ * An uncaught error, such as that of a promise which a handler did not await, aborts it too, and goes to `onStray`.
  */
 export async function interruptible<A>(
   onStray: (thrown: unknown) => void,
@@ -14,12 +14,12 @@ export async function interruptible<A>(
 ): Promise<A> {
   const stop = new AbortController()
   let [interrupted, strayed] = [false, false]
-  function letGo(): void {
+  function stopListening(): void {
     for (const name of SIGNALS) process.off(name, interrupt)
   }
   function interrupt(): void {
     interrupted = true
-    setTimeout(letGo, ECHO).unref()
+    setTimeout(stopListening, ECHO).unref()
     stop.abort()
   }
   for (const name of SIGNALS) process.on(name, interrupt)
@@ -29,5 +29,5 @@ export async function interruptible<A>(
     strayed = true
     stop.abort()
   })
-  return work(stop.signal).finally(() => interrupted || letGo())
+  return work(stop.signal).finally(() => interrupted || stopListening())
 }

@@ -3,10 +3,10 @@ import * as E from 'fp-ts/lib/Either.js'
 import { refusal } from '../explore/simulate.js'
 import { define, pickHostCode } from '../host/definition.js'
 import type { Driven } from '../host/observer.js'
-import { fileStore } from '../host/stores/file-store.js'
+import type { Store } from '../host/stores/store.js'
 import type { DriveOptions } from '../host/options.js'
 import { cleaned } from '../host/secrets.js'
-import { type Extras, driveNew, createRun } from '../host/session.js'
+import { type Extras, type Naming, driveNew, createRun } from '../host/session.js'
 import type { Answer } from '../machine/model/executor.js'
 import type { Finding } from '../value/finding.js'
 import { makeResumeHints } from './output/resume-hints.js'
@@ -18,12 +18,14 @@ import { createProgress } from './output/progress.js'
 import { type DRIVE_FLAGS, touchesOutside } from './input/live-flags.js'
 import { createRunReport } from './output/run-report.js'
 import { printError } from './output/terminal.js'
+import { type DB_FLAG, withStores } from './input/stored-run.js'
 import type { Report } from './input/user-code.js'
 import type { Workflow } from './input/workflow.js'
 
 export interface Setup {
-  readonly flags: Given<typeof DRIVE_FLAGS & typeof JSON_FLAG>
+  readonly flags: Given<typeof DRIVE_FLAGS & typeof DB_FLAG & typeof JSON_FLAG>
   readonly config: object
+  /** A file, or with `--db` a run id. */
   readonly journal: string | undefined
   readonly script: ReadonlyMap<string, readonly Answer[]>
 }
@@ -55,7 +57,7 @@ export async function driveWithHost(
       )
       if (dry && skippedTime() && script.size === 0 && !flags.json) printError(REHEARSED)
       const advice = makeResumeHints({ journal, flags, stopped: signal.aborted, wakeAt })
-      return () => reportOutcome(sum(run), flags.json, { wakeAt }, advice)
+      return () => reportOutcome(sum(run), flags.json, { wakeAt, runId: flags.db && run.runId }, advice)
     } finally {
       await end()
       // The run's result stands, however the connections end.
@@ -68,17 +70,21 @@ export async function startWithHost(
   workflow: Workflow,
   input: object,
   setup: Setup,
+  naming: Naming,
 ): Promise<E.Either<Finding[], Report>> {
   const { journal, flags } = setup
   if (journal === '' || journal === '-') misuse('--journal takes the name of a file.')
+  if (journal !== undefined && flags.db !== undefined) misuse('Give --journal or --db, not both.')
   const defined = define(workflow.main.value, workflow.options)
   if (E.isLeft(defined)) return defined
-  const first = createRun(defined.right.program, input)
+  const first = createRun(defined.right.program, input, naming)
   if (E.isLeft(first)) return E.right(() => reportOutcome(refusal(first.left), flags.json))
-  const store = journal === undefined ? undefined : fileStore(journal)
-  return E.right(
-    await driveWithHost(setup, (options, extras) =>
+  const name = flags.db === undefined ? journal : first.right.runId
+  const start = (store?: Store): Promise<Report> =>
+    driveWithHost({ ...setup, journal: name }, (options, extras) =>
       driveNew(defined.right, input, first.right, { ...pickHostCode(workflow.options), ...options, store }, extras),
-    ),
+    )
+  return E.right(
+    await (name === undefined ? start() : withStores({ ...flags, create: true }, (open) => start(open(name)))),
   )
 }

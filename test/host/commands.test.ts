@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { findConfigNotes } from '../../src/cli/input/live-flags.js'
-import { doc, human } from '../workflows.js'
+import { doc, human, set } from '../workflows.js'
 import { mapOf, scratch, tool } from './stores.js'
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
@@ -36,7 +36,7 @@ function folderWith(document, config = CONFIG) {
     )
   }
   const calls = () => (existsSync(path('calls')) ? readFileSync(path('calls'), 'utf8').trim().split('\n') : [])
-  return { stepfold, calls, untilCalls: (count) => vi.waitUntil(() => calls().length === count, { timeout: 60_000 }) }
+  return { stepfold, path, calls, untilCalls: (count) => vi.waitUntil(() => calls().length === count, { timeout: 60_000 }) }
 }
 
 test('a run outlives kill -9 and Ctrl-C, and has one driver at a time', async () => {
@@ -140,4 +140,39 @@ test('what a config holds in vain is noted', () => {
     expect.stringContaining('need --live'),
   ])
   expect(findConfigNotes({ tools: {} }, { live: true })).toEqual([])
+})
+
+test('a run in a database is listed, forked, migrated, cancelled and resumed by a worker', async () => {
+  const flow = (id) => doc([human(id, { output_key: 'ok', next: 'pay' }), tool('pay')], { name: 'refund' })
+  const { stepfold, path, calls, untilCalls } = folderWith(flow('ask'))
+  const printed = async (args) => JSON.parse((await stepfold(`${args} --db runs.db --json`)).stdout)
+  expect((await stepfold('run flow.json --db runs.db --run-id a')).stdout).toContain('stepfold resume a --db runs.db --answer ask=TEXT')
+  expect(await printed('fork a b')).toMatchObject({ runId: 'b', status: 'waiting' })
+  writeFileSync(path('new.json'), JSON.stringify(flow('approve')))
+  expect(await stepfold('migrate b new.json --db runs.db')).toMatchObject({ status: 2, stderr: expect.stringMatching(/^stepfold: WORKFLOW_CHANGED: /) })
+  await printed('migrate b new.json --rename-node ask=approve')
+  await printed('cancel a')
+  expect((await stepfold('inbox --db runs.db')).stdout).toBe('b  approve (human): "ask"\n')
+
+  const worker = stepfold('keep-resuming --db runs.db --config config.mjs')
+  await printed('resume b --answer approve=yes')
+  await untilCalls(1)
+  await vi.waitUntil(async () => (await printed('runs --status done')).items.length === 1, { timeout: 60_000 })
+  worker.child.kill('SIGTERM')
+  expect([(await worker).status, calls()]).toEqual([0, ['b/pay:2:1']])
+  expect((await stepfold('history b --db runs.db')).stdout).toMatch(/forked from a\n.*migrated with.*\n.*approve gets "yes"\n[^]* done\n$/)
+})
+
+test('cancel stops the process that drives a journal, and Ctrl-C stops one that only computes', async () => {
+  const { stepfold, path, untilCalls } = folderWith(doc([tool('a')]))
+  const driving = stepfold('run flow.json --journal j --config config.mjs', { HANG: 'a' })
+  await untilCalls(1)
+  expect((await stepfold('cancel j')).status).toBe(0)
+  expect(await driving).toMatchObject({ status: 1, stderr: expect.stringContaining('CANCELLED') })
+
+  writeFileSync(path('flow.json'), JSON.stringify(doc([set('a', { n: 1 }, 'a')], { limits: { max_steps: 1e9 } })))
+  const computing = stepfold('run flow.json --journal k --json')
+  await vi.waitUntil(() => existsSync(path('k')), { timeout: 60_000 })
+  computing.child.kill('SIGINT')
+  expect((await computing).status).toBe(3)
 })

@@ -10,9 +10,10 @@ export default defineCommand({
   operands: 'TEMPLATE',
   flags: { ...INPUT_FLAGS, ...DIALECT_FLAG, ...CONFIG_FLAG, ...JSON_FLAG },
   async run([source = ''], flags) {
-    const { dialect, filters } = await readConfig(flags.config)
-    const template = compileTemplate(source, { dialect: readDialect(flags.dialect) ?? dialect, filters })
-    const state = copyState(await readInput(flags), 'The input')
+    const config = await readConfig(flags.config)
+    const dialect = readDialect(flags.dialect) ?? config.dialect ?? 'native'
+    const template = compileTemplate(source, { dialect, filters: config.filters })
+    const state = copyState(await readInput(flags, dialect === 'native'), 'The input')
     const text = E.flatMap(template, (compiled) => E.flatMap(state, (fields) => render(compiled, fields)))
     if (flags.json)
       sayJson(E.isLeft(text) ? { error: text.left.code, message: text.left.message } : { value: text.right })

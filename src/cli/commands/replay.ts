@@ -1,20 +1,23 @@
-import { fileStore } from '../../host/stores/file-store.js'
 import { readAtStep } from '../../host/journal/read-at-step.js'
 import { runAnswer } from '../../conformance/reports.js'
 import type { RunEvent } from '../../machine/model/event.js'
 import { quote } from '../../value/json.js'
 import { makeResumeHints } from '../output/resume-hints.js'
-import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
+import { defineCommand, EXIT, misuse } from '../command.js'
 import { reportOutcome, sayState } from '../output/outcome.js'
 import { createRunReport } from '../output/run-report.js'
 import { sayJson } from '../output/terminal.js'
 import { tracer } from '../output/trace.js'
 import { withUserCode } from '../input/user-code.js'
-import { CONFIG_FLAG, readConfig } from '../input/workflow.js'
+import { PREVIOUS_FLAG, readHostCode, STORED_RUN_FLAGS, withStores } from '../input/stored-run.js'
 
 export default defineCommand({
   operands: 'JOURNAL',
-  flags: { to: { value: 'STEP', help: 'stop after this step of the main workflow' }, ...CONFIG_FLAG, ...JSON_FLAG },
+  flags: {
+    to: { value: 'STEP', help: 'stop after this step of the main workflow' },
+    ...STORED_RUN_FLAGS,
+    ...PREVIOUS_FLAG,
+  },
   run: ([journal = ''], flags) =>
     withUserCode(flags, async () => {
       const { to, json } = flags
@@ -22,12 +25,9 @@ export default defineCommand({
       const { watcher, sum } = createRunReport()
       const trace = json ? undefined : tracer()
       const onEvent = (event: RunEvent): void => (watcher.onEvent?.(event), trace?.(event))
-      const config = await readConfig(flags.config)
-      const { run, wakeAt } = await readAtStep(
-        fileStore(journal),
-        config,
-        { ...watcher, onEvent },
-        Number(to ?? Infinity),
+      const config = await readHostCode(flags)
+      const { run, wakeAt } = await withStores(flags, (open) =>
+        readAtStep(open(journal), config, { ...watcher, onEvent }, Number(to ?? Infinity)),
       )
       const simulation = sum(run)
       return () => {

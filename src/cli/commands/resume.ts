@@ -1,6 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { pickHostCode } from '../../host/definition.js'
-import { fileStore } from '../../host/stores/file-store.js'
+import { readJournal } from '../../host/journal/journal.js'
+import type { Store } from '../../host/stores/store.js'
 import { driveStored } from '../../host/session.js'
 import { type Asker, findAskers } from '../../machine/answers.js'
 import type { Answer } from '../../machine/model/executor.js'
@@ -11,6 +12,7 @@ import { quote, quoteAll } from '../../value/json.js'
 import { defineCommand, JSON_FLAG, misuse } from '../command.js'
 import { driveWithHost } from '../run-with-host.js'
 import { ANSWERS_FLAG, readAnswers } from '../input/run-input.js'
+import { DB_FLAG, withStores } from '../input/stored-run.js'
 import { acceptTyped } from '../input/prompt.js'
 import { DRIVE_FLAGS, findConfigNotes } from '../input/live-flags.js'
 import { printError } from '../output/terminal.js'
@@ -19,7 +21,7 @@ import { readConfig } from '../input/workflow.js'
 
 const MOST_NAMED = 10
 
-function unknown(message: string): never {
+function refuseUnknown(message: string): never {
   throw new Unreadable('REQUEST_UNKNOWN', message)
 }
 
@@ -29,16 +31,16 @@ function readPair(pair: string, run: Run, askers: ReadonlyMap<string, Asker>): r
     const name = pair.slice(0, at)
     const ids = askers.has(name) ? [name] : run.pending.flatMap(({ id, node }) => (node === name ? [id] : []))
     const listed = ids.slice(0, MOST_NAMED).join('\n  ')
-    if (ids.length > 1) unknown(`${ids.length} requests of ${quote(name)} wait. Name one by its id:\n  ${listed}`)
+    if (ids.length > 1) refuseUnknown(`${ids.length} requests of ${quote(name)} wait. Name one by its id:\n  ${listed}`)
     const asker = ids[0] === undefined ? undefined : askers.get(ids[0])
     if (asker) return [asker, pair.slice(at + 1)]
   }
   const nodes = [...new Set(run.pending.map(({ node }) => node))].slice(0, MOST_NAMED)
   const standing = nodes.length > 0 ? `The run waits for ${quoteAll(nodes)}.` : `The run's status is ${run.status}.`
-  return unknown(`No request of ${quote(pair.slice(0, pair.indexOf('=')))} waits. ${standing}`)
+  return refuseUnknown(`No request of ${quote(pair.slice(0, pair.indexOf('=')))} waits. ${standing}`)
 }
 
-function typedAnswers(pairs: readonly string[], program: Program, run: Run): Map<string, Answer> {
+function acceptPairs(pairs: readonly string[], program: Program, run: Run): Map<string, Answer> {
   const askers = findAskers(program, run)
   const answers = new Map<string, Answer>()
   for (const pair of pairs) {
@@ -52,12 +54,18 @@ function typedAnswers(pairs: readonly string[], program: Program, run: Run): Map
   return answers
 }
 
+async function isNative(store: Store): Promise<boolean> {
+  const { entry } = (await readJournal(store)).start
+  return ('journal' in entry ? entry : entry.checkpoint.definition).dialect === 'native'
+}
+
 export default defineCommand({
   operands: 'JOURNAL',
   flags: {
     answer: { value: 'ID=TEXT', repeats: true, help: 'answers a request, named by its id or by its node' },
     ...ANSWERS_FLAG,
     reopen: { help: 'if the run has failed, make its failed requests again' },
+    ...DB_FLAG,
     ...DRIVE_FLAGS,
     ...JSON_FLAG,
   },
@@ -67,11 +75,17 @@ export default defineCommand({
       for (const pair of pairs) if (!pair.includes('=')) misuse(`--answer takes ID=TEXT; found ${quote(pair)}.`)
       const config = await readConfig(flags.config)
       if (!flags.json) findConfigNotes(config, flags).forEach(printError)
-      const script = await readAnswers(flags.answers)
-      const given = ({ program }: { program: Program }, run: Run): Map<string, Answer> =>
-        typedAnswers(pairs, program, run)
-      return driveWithHost({ flags, config, journal, script }, (options, extras) =>
-        driveStored(fileStore(journal), { ...pickHostCode(config), ...options, reopen }, given, extras),
-      )
+      return withStores(flags, async (open) => {
+        const store = open(journal)
+        const script = await readAnswers(flags.answers, flags.answers !== undefined && (await isNative(store)))
+        return driveWithHost({ flags, config, journal, script }, (options, extras) =>
+          driveStored(
+            store,
+            { ...pickHostCode(config), ...options, reopen },
+            ({ program }, run) => acceptPairs(pairs, program, run),
+            extras,
+          ),
+        )
+      })
     }),
 })

@@ -42,7 +42,7 @@ const OF_LOAD = ['dialect', 'workflows', 'predicates', 'filters', 'nodes', 'func
 const OF_LIVE = ['ai', 'http', 'mcp', 'email', 'retrieve', 'tools']
 const MEMBERS = [...OF_LOAD, ...OF_LIVE, 'handlers', 'concurrency', 'maxWait', 'secrets', 'temporal']
 
-/** What a config holds in vain. Only notes, since the module may serve the user's own code too. */
+/** Notes on the members of a config that have no effect. They are not errors, since the module may serve the user's own code too. */
 export function findConfigNotes(config: object, flags: OutsideFlags): string[] {
   return Object.keys(config).flatMap((key) => {
     if (OF_LIVE.includes(key) && !touchesOutside(config, flags))

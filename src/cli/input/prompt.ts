@@ -5,26 +5,27 @@ import { acceptAnswer, type Asker } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import type { Fault } from '../../value/fault.js'
+import { parseJson } from '../../value/parse-json.js'
 import { print } from '../../value/print.js'
 import { brief, named, say } from '../output/terminal.js'
 
 /** What a typed text may stand for, likeliest first. */
-function readingsOf(text: string): unknown[] {
+function listReadings(text: string, parse: (text: string) => unknown): unknown[] {
   if (/^(y|yes|n|no)$/i.test(text.trim())) return [text, /y/i.test(text)]
   try {
-    return [text, JSON.parse(text)]
+    return [text, parse(text)]
   } catch {
     return [text]
   }
 }
 
-/** These would take a text, and then fail on it. */
+/** These nodes would accept any text as an answer, and then fail because it is not JSON. */
 const wantsJson = ({ kind, payload }: Request): boolean =>
   kind === 'retrieve' || kind === 'decision' || (kind !== 'human' && payload['schema'] !== undefined)
 
 /** A typed answer is text, unless the node needs more than that: then it is JSON, or yes or no. */
 export function acceptTyped(program: Program, asker: Asker, text: string): E.Either<Fault, Answer> {
-  const readings = readingsOf(text)
+  const readings = listReadings(text, program.dialect === 'native' ? parseJson : JSON.parse)
   const tried = (wantsJson(asker.request) ? readings.reverse() : readings).map((ok) =>
     acceptAnswer(program, asker, { ok }),
   )

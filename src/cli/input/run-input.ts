@@ -17,19 +17,34 @@ export const ANSWERS_FLAG = {
   answers: { value: 'FILE', help: 'scripted answers: {"node": [{"ok": value}, {"fail": "message"}]}' },
 } as const
 
-export async function readInput({ input = '{}', message }: Given<typeof INPUT_FLAGS>): Promise<JsonObject> {
-  if (/^[^@{["].*\.(json|ya?ml)$/i.test(input))
-    throw new Unreadable('USAGE', `--input takes JSON. For a file, write --input @${input}.`)
-  const { name, value } = await (input.startsWith('@') ? readSource(input.slice(1)) : parseSource('--input', input))
-  if (!isObject(value))
-    throw new Unreadable('FILE_INVALID', `${name}: The input must be an object of fields; found ${describe(value)}.`)
-  return message === undefined ? value : { ...value, input: message }
+/** A flag's JSON object, or that of its @FILE. For a native workflow, an integer beyond 2^53 is kept as text. */
+export async function readFields(flag: string, text: string, isNative: boolean): Promise<JsonObject> {
+  if (/^[^@{["].*\.(json|ya?ml)$/i.test(text))
+    throw new Unreadable('USAGE', `${flag} takes JSON. For a file, write ${flag} @${text}.`)
+  const source = await (text.startsWith('@') ? readSource(text.slice(1)) : parseSource(flag, text))
+  const value = isNative ? source.exactValue : source.value
+  if (isObject(value)) return value
+  throw new Unreadable(
+    'FILE_INVALID',
+    `${source.name}: The input must be an object of fields; found ${describe(value)}.`,
+  )
 }
 
-export async function readAnswers(file: string | undefined): Promise<ReadonlyMap<string, readonly Answer[]>> {
+export async function readInput(
+  { input = '{}', message }: Given<typeof INPUT_FLAGS>,
+  isNative = true,
+): Promise<JsonObject> {
+  const fields = await readFields('--input', input, isNative)
+  return message === undefined ? fields : { ...fields, input: message }
+}
+
+export async function readAnswers(
+  file: string | undefined,
+  isNative: boolean,
+): Promise<ReadonlyMap<string, readonly Answer[]>> {
   if (file === undefined) return new Map()
-  const { name, value, locate, lineAt } = await readSource(file)
-  const script = admitScript(value)
+  const { name, value, exactValue, locate, lineAt } = await readSource(file)
+  const script = admitScript(isNative ? exactValue : value)
   if (E.isRight(script)) return script.right
   const { code, message, node } = script.left
   const { key, start } = locate(node === undefined ? [] : [node])

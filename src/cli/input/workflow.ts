@@ -2,13 +2,13 @@
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as E from 'fp-ts/lib/Either.js'
-import { type DialectName, dialectNamed } from '../../api/dialects.js'
+import { type DialectName, dialectNamed, recognise } from '../../api/dialects.js'
 import type { LoadOptions } from '../../api/load.js'
 import type { Sources } from '../../source/locate.js'
 import type { Source } from '../../source/source.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
-import { isObject, quote } from '../../value/json.js'
+import { isObject, type Json, quote } from '../../value/json.js'
 import { type Given, misuse } from '../command.js'
 import { readSource } from './files.js'
 
@@ -30,6 +30,9 @@ export interface Workflow extends Sources {
   /** All of the config module's export, with the flags laid over it. */
   readonly options: LoadOptions
 }
+
+export const isNative = ({ options, main }: Workflow): boolean =>
+  (options.dialect ?? E.getOrElse(() => '')(recognise(main.value as Json))) === 'native'
 
 export function readDialect(name: string | undefined): DialectName | undefined {
   const dialect = name === undefined ? undefined : dialectNamed(name)

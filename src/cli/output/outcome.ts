@@ -44,9 +44,11 @@ export function reportOutcome(
   more: object = {},
   advice = scriptAdvice,
 ): number {
-  const { status, state = {}, unused, fault, run } = simulation
+  const { state = {}, unused, fault, run } = simulation
+  // A run that was stopped while it computed can be resumed, as one that waits can.
+  const status = run?.status === 'running' ? 'waiting' : simulation.status
   if (json) {
-    sayJson({ ...runAnswer(simulation), pending: run?.pending ?? [], fault, ...more })
+    sayJson({ ...runAnswer({ ...simulation, status }), pending: run?.pending ?? [], fault, ...more })
     return EXIT[status]
   }
   for (const [node, entries] of Object.entries(unused))
@@ -55,6 +57,7 @@ export function reportOutcome(
     printError(
       `${run ? '\nFailed' : 'Refused'}: ${named(fault.code)}${fault.node === undefined ? '' : ` at ${named(fault.node)}`}: ${fault.message}`,
     )
+  else if (run?.status === 'running') sayState(`Stopped after ${counted(run.steps, 'step')}.`, state)
   else if (status === 'waiting') sayWaiting(run?.pending ?? [])
   else sayState('Done.', state)
   if (run && status !== 'done') for (const line of advice(run)) (fault ? printError : say)(line)

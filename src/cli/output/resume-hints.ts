@@ -8,29 +8,38 @@ import type { OutsideFlags } from '../input/live-flags.js'
 const MOST_OFFERED = 5
 
 /** One word for a POSIX shell. */
-const word = (text: string): string => (/^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`)
+export const quoteForShell = (text: string): string =>
+  /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
 
-function resumeCommand(journal: string, flags: OutsideFlags): string {
+function resumeCommand(journal: string, flags: HintContext['flags']): string {
+  // An address with a password is not printed.
+  const db =
+    flags.db === undefined
+      ? []
+      : ['--db', /^postgres.*(:\/\/[^/]*:[^/]*@|password=)/i.test(flags.db) ? 'DATABASE' : flags.db]
   const valued = (['config', 'allow-host', 'concurrency', 'max-wait'] as const).flatMap((name) =>
     [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, value]),
   )
-  return ['stepfold', 'resume', journal, ...valued, ...(flags.live ? ['--live'] : [])].map(word).join(' ')
+  return ['stepfold', 'resume', journal, ...db, ...valued, ...(flags.live ? ['--live'] : [])]
+    .map(quoteForShell)
+    .join(' ')
 }
 
 /** What `--answer` can call a request: its node, unless that has several. */
 const nameIn = (pending: readonly Request[], { id, node }: Request): string =>
   pending.some((other) => other.node === node && other.id !== id) ? id : node
 
-export interface Circumstances {
+export interface HintContext {
   readonly journal: string | undefined
-  readonly flags: OutsideFlags
+  readonly flags: OutsideFlags & { readonly db?: string }
   readonly stopped?: boolean
   readonly wakeAt?: number
 }
 
 export const makeResumeHints =
-  ({ journal, flags, stopped, wakeAt }: Circumstances): Advice =>
-  ({ status, pending }) => {
+  ({ journal, flags, stopped, wakeAt }: HintContext): Advice =>
+  ({ status, pending, fault }) => {
+    if (fault?.code === 'CANCELLED') return []
     const open = pending.filter(({ kind }) => isExternal(kind))
     const kinds = [...new Set(open.map(({ kind }) => kind))].filter((kind) => kind !== 'human')
     const unhandled =
@@ -43,6 +52,8 @@ export const makeResumeHints =
     if (status === 'failed') return [`To try what failed again: ${command} --reopen`]
     const deadline = wakeAt === undefined ? [] : [`The next deadline is ${new Date(wakeAt).toISOString()}.`]
     if (stopped || open.length === 0) return [...deadline, `${stopped ? 'Stopped. ' : ''}To go on: ${command}`]
-    const offers = open.slice(0, MOST_OFFERED).map((one) => `  ${command} --answer ${word(nameIn(pending, one))}=TEXT`)
+    const offers = open
+      .slice(0, MOST_OFFERED)
+      .map((one) => `  ${command} --answer ${quoteForShell(nameIn(pending, one))}=TEXT`)
     return [...deadline, ...unhandled, 'To answer:', ...offers]
   }

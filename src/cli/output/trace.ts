@@ -26,7 +26,7 @@ function askLines(request: Request): string[] {
   return [`${MARGIN}${named(request.node)} ${asks}`]
 }
 
-function linesOf(event: RunEvent): string[] {
+export function formatEvent(event: RunEvent): string[] {
   switch (event.type) {
     case 'step': {
       const items = event.items.map((item) => `[${item}]`).join('')
@@ -46,7 +46,7 @@ export function tracer(show: (line: string) => void = say): (event: RunEvent) =>
   let shown = 0
   return (event) => {
     if (shown > MOST_LINES) return
-    for (const line of linesOf(event)) {
+    for (const line of formatEvent(event)) {
       if (++shown > MOST_LINES) return show('… (the later steps are not shown)')
       show(line)
     }
