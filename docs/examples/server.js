@@ -1,45 +1,32 @@
-// A web server for support.yaml that keeps its runs in a store of its own.
-import { randomUUID } from 'node:crypto'
+// A refund service for support.yaml, with an approval inbox, deadlines and recovery. It has no authentication.
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
-import { readRun, resumeRun, startRun } from 'stepfold/host'
 import { parse } from 'yaml'
 import config from './support.config.js'
 
+// On PostgreSQL: const runs = (await import('stepfold/postgres')).postgresRuns(process.env.DATABASE_URL, config)
+const runs = (await import('stepfold/sqlite')).sqliteRuns(process.env.REFUNDS_DB ?? 'refunds.db', config)
 const support = parse(readFileSync(new URL('support.yaml', import.meta.url), 'utf8'))
+runs.keepResuming()
 
-// Stands in for a table whose primary key is (run, position).
-const table = new Map()
-
-const storeOf = (id) => ({
-  read: () => table.get(id) ?? [],
-  append(lines, from) {
-    const kept = table.get(id) ?? []
-    if (kept.length !== from) throw Object.assign(new Error('Another request got there first.'), { code: 'CONFLICT' })
-    table.set(id, kept.concat(lines))
-  },
-})
-
-async function route(request) {
-  const [, id] = /^\/runs\/([\w-]+)$/.exec(request.url) ?? []
-  if (request.method === 'POST' && request.url === '/runs') {
-    const runId = randomUUID()
-    return startRun(support, await json(request), { ...config, runId, store: storeOf(runId) })
-  }
-  if (request.method === 'POST' && id) return resumeRun(storeOf(id), { ...config, answers: await json(request) })
-  return readRun(storeOf(id))
+const JSON_TYPE = { 'content-type': 'application/json' }
+const show = ({ run }) => ({ runId: run.runId, status: run.status, reply: run.state.reply })
+const routes = {
+  'POST /refunds': ({ message, order }) => runs.start(support, { input: message, order_id: order }).then(show),
+  'GET /refunds': ({ id }) => runs.read(id).then(show),
+  'GET /inbox': ({ after }) => runs.inbox({ after }),
+  'POST /approvals': ({ runId, id, approved }) => runs.answer(runId, { [id]: { ok: approved } }).then(show),
 }
 
-const STATUS = { JOURNAL_MISSING: 404, REQUEST_UNKNOWN: 409, CONFLICT: 409 }
-
 export const server = createServer(async (request, response) => {
-  const send = (status, body) =>
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+  const send = (status, body) => response.writeHead(status, JSON_TYPE).end(JSON.stringify(body))
   try {
-    const { run, wakeAt } = await route(request)
-    send(200, { id: run.runId, status: run.status, pending: run.pending, reply: run.state.reply, wakeAt })
+    const { pathname, searchParams } = new URL(request.url, 'http://localhost')
+    const route = routes[`${request.method} ${pathname}`]
+    if (!route) return send(404, { code: 'NOT_FOUND' })
+    send(200, await route(request.method === 'GET' ? Object.fromEntries(searchParams) : await json(request)))
   } catch ({ code, message }) {
-    send(STATUS[code] ?? 400, { code, message })
+    send(code === 'DATABASE_UNAVAILABLE' ? 503 : 400, { code, message })
   }
-})
+}).on('close', runs.close)

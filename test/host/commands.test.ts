@@ -36,7 +36,12 @@ function folderWith(document, config = CONFIG) {
     )
   }
   const calls = () => (existsSync(path('calls')) ? readFileSync(path('calls'), 'utf8').trim().split('\n') : [])
-  return { stepfold, path, calls, untilCalls: (count) => vi.waitUntil(() => calls().length === count, { timeout: 60_000 }) }
+  return {
+    stepfold,
+    path,
+    calls,
+    untilCalls: (count) => vi.waitUntil(() => calls().length === count, { timeout: 60_000 }),
+  }
 }
 
 test('a run outlives kill -9 and Ctrl-C, and has one driver at a time', async () => {
@@ -146,10 +151,15 @@ test('a run in a database is listed, forked, migrated, cancelled and resumed by 
   const flow = (id) => doc([human(id, { output_key: 'ok', next: 'pay' }), tool('pay')], { name: 'refund' })
   const { stepfold, path, calls, untilCalls } = folderWith(flow('ask'))
   const printed = async (args) => JSON.parse((await stepfold(`${args} --db runs.db --json`)).stdout)
-  expect((await stepfold('run flow.json --db runs.db --run-id a')).stdout).toContain('stepfold resume a --db runs.db --answer ask=TEXT')
+  expect((await stepfold('run flow.json --db runs.db --run-id a')).stdout).toContain(
+    'stepfold resume a --db runs.db --answer ask=TEXT',
+  )
   expect(await printed('fork a b')).toMatchObject({ runId: 'b', status: 'waiting' })
   writeFileSync(path('new.json'), JSON.stringify(flow('approve')))
-  expect(await stepfold('migrate b new.json --db runs.db')).toMatchObject({ status: 2, stderr: expect.stringMatching(/^stepfold: WORKFLOW_CHANGED: /) })
+  expect(await stepfold('migrate b new.json --db runs.db')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^stepfold: WORKFLOW_CHANGED: /),
+  })
   await printed('migrate b new.json --rename-node ask=approve')
   await printed('cancel a')
   expect((await stepfold('inbox --db runs.db')).stdout).toBe('b  approve (human): "ask"\n')
@@ -160,7 +170,9 @@ test('a run in a database is listed, forked, migrated, cancelled and resumed by 
   await vi.waitUntil(async () => (await printed('runs --status done')).items.length === 1, { timeout: 60_000 })
   worker.child.kill('SIGTERM')
   expect([(await worker).status, calls()]).toEqual([0, ['b/pay:2:1']])
-  expect((await stepfold('history b --db runs.db')).stdout).toMatch(/forked from a\n.*migrated with.*\n.*approve gets "yes"\n[^]* done\n$/)
+  expect((await stepfold('history b --db runs.db')).stdout).toMatch(
+    /forked from a\n.*migrated with.*\n.*approve gets "yes"\n[^]* done\n$/,
+  )
 })
 
 test('cancel stops the process that drives a journal, and Ctrl-C stops one that only computes', async () => {

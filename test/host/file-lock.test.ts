@@ -11,7 +11,9 @@ test('the lock of a process that cannot be seen holds until it is no longer rene
   writeFileSync(elsewhere, '')
   await expect(fileStore(path('run')).lock()).rejects.toMatchObject({ code: 'JOURNAL_LOCKED' })
   utimesSync(elsewhere, 0, 0)
-  await (await fileStore(path('run')).lock())()
+  await (
+    await fileStore(path('run')).lock()
+  )()
   expect(readdirSync(path())).toEqual([])
 })
 

@@ -29,7 +29,14 @@ async function keysOf(document, fails = () => true) {
   })
   await startRun(document, { items: [1] }, { ...options(() => Promise.reject(new Error('down'))), store, runId: 'r' })
   await resumeRun(store, { ...options(() => (stop.abort(), never())), reopen: true, signal: stop.signal })
-  expect((await resumeRun(store, options(() => null))).run.status).toBe('done')
+  expect(
+    (
+      await resumeRun(
+        store,
+        options(() => null),
+      )
+    ).run.status,
+  ).toBe('done')
   return keys
 }
 
@@ -38,7 +45,9 @@ test.each([
   ['a cached node', tool('a', { retry, cache_ttl: 60 }), 'r/a:1:1'],
   ['a node in a map', mapOf({ retry }), 'r/each:1:1/0/work:1:1'],
   ['a retried call', { id: 'sub', type: 'call', retry, workflow: { nodes: [tool('a')] } }, 'r/sub:1:1/0/a:1:1'],
-])('all attempts of %s have one key', async (_, node, key) => expect(await keysOf(doc([node]))).toEqual(Array(4).fill(key)))
+])('all attempts of %s have one key', async (_, node, key) =>
+  expect(await keysOf(doc([node]))).toEqual(Array(4).fill(key)),
+)
 
 test('the requests of one visit have different keys, which each attempt uses again', async () => {
   const [first, second] = ['r/a:1:1', 'r/a:1:2']
@@ -48,8 +57,16 @@ test('the requests of one visit have different keys, which each attempt uses aga
 
 test('each visit, item and run has its own key', async () => {
   const keys = []
-  const again = { id: 'again', type: 'loop', max_steps: 1, state_key: 'items', operator: 'is_empty', next: { continue: 'each', exit: [], exhausted: [] } }
+  const again = {
+    id: 'again',
+    type: 'loop',
+    max_steps: 1,
+    state_key: 'items',
+    operator: 'empty',
+    next: { continue: 'each', exit: [], exhausted: [] },
+  }
   const handlers = { tool: (_, { idempotencyKey }) => void keys.push(idempotencyKey) }
-  for (const runId of ['r:1', 'r:2', undefined]) await startRun(doc([mapOf({}, { next: 'again' }), again]), { items: [1, 1] }, { handlers, runId })
+  for (const runId of ['r:1', 'r:2', undefined])
+    await startRun(doc([mapOf({}, { next: 'again' }), again]), { items: [1, 1] }, { handlers, runId })
   expect([keys.length, new Set(keys).size]).toEqual([12, 12])
 })

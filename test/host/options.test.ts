@@ -48,7 +48,11 @@ test('a signal stops a computation, and its journal can still be read', async ()
 
 test('observers see chunks and calls as they happen, nothing replayed, and cannot break the run', async () => {
   const [store, seen] = [memoryStore(), []]
-  const { run } = await startRun(doc([set('first', { n: 1 }, 'ask'), human('ask', { next: 'a' }), tool('a')]), {}, { store })
+  const { run } = await startRun(
+    doc([set('first', { n: 1 }, 'ask'), human('ask', { next: 'a' }), tool('a')]),
+    {},
+    { store },
+  )
   const fail = () => JSON.parse('')
   let emitLater
   const driven = await resumeRun(store, {

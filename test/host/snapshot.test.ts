@@ -4,19 +4,28 @@ import { fileStore, memoryStore, readRun, resumeRun, startRun } from '../../src/
 import { doc, human } from '../workflows.js'
 import { scratch, tool, upTo } from './stores.js'
 
-const chat = doc([human('ask', { timeout: 3600, next: 'reply' }), tool('reply', { cache_ttl: 3600, next: 'ask' })], { limits: { max_steps: 1e6 } })
+const chat = doc([human('ask', { timeout: 3600, next: 'reply' }), tool('reply', { cache_ttl: 3600, next: 'ask' })], {
+  limits: { max_steps: 1e6 },
+})
 
 async function talk(open, turns, handler = () => 'hello') {
   let driven = await startRun(chat, {}, { store: open() })
   for (const turn of upTo(turns))
-    driven = await resumeRun(open(), { handlers: { tool: handler }, answers: { [driven.run.pending[0].id]: { ok: `turn ${turn}` } } })
+    driven = await resumeRun(open(), {
+      handlers: { tool: handler },
+      answers: { [driven.run.pending[0].id]: { ok: `turn ${turn}` } },
+    })
   return driven
 }
 
 test('a turn reads few lines however long the chat is, and keeps deadlines and the cache', async () => {
   const [inner, counts, handler] = [memoryStore(), [], vi.fn(() => 'hello')]
   const count = (lines) => counts.push(lines?.length ?? 0)
-  const store = { ...inner, read: () => (count(inner.read()), inner.read()), readSnapshot: () => (count(inner.readSnapshot()?.lines), inner.readSnapshot()) }
+  const store = {
+    ...inner,
+    read: () => (count(inner.read()), inner.read()),
+    readSnapshot: () => (count(inner.readSnapshot()?.lines), inner.readSnapshot()),
+  }
   const driven = await talk(() => store, 200, handler)
   expect(Math.max(...counts)).toBeLessThanOrEqual(17)
   expect(handler).toHaveBeenCalledTimes(1)
@@ -27,7 +36,11 @@ test('a run that never pauses is snapshotted as it goes', async () => {
   const store = memoryStore()
   const behind = []
   const handler = () => void behind.push((store.readSnapshot()?.lines ?? store.read()).length)
-  await startRun(doc([tool('a', { next: 'a' })], { limits: { max_steps: 1000 } }), {}, { store, handlers: { tool: handler } })
+  await startRun(
+    doc([tool('a', { next: 'a' })], { limits: { max_steps: 1000 } }),
+    {},
+    { store, handlers: { tool: handler } },
+  )
   expect([behind.length, Math.max(...behind)]).toEqual([1000, 256])
 })
 

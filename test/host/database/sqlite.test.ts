@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { sqliteRuns } from '../../../src/host/database/sqlite.js'
 import { doc, human } from '../../workflows.js'
 import { scratch } from '../stores.js'
+import { testRefundService } from './refund-service.js'
 import { testRuns } from './runs-suite.js'
 
 testRuns(() => {
@@ -37,3 +38,5 @@ test('the index changes with the journal or not at all, and later tables are ref
   await expect(older.list()).rejects.toThrow('needs a later stepfold')
   await Promise.all([runs.close(), older.close()])
 })
+
+testRefundService()

@@ -17,7 +17,14 @@ test('the history is numbered and timed, and a fork tries another answer under k
   await resumeRun(store, giving(started, 'yes'))
   const history = await readHistory(store)
   expect(history.map(({ number, at, type }) => `${number} ${at} ${type}`)).toEqual([
-    '1 1000 start', '2 1000 ask', '3 2000 answer', '4 2000 step', '5 2000 ask', '6 2000 answer', '7 2000 step', '8 2000 end',
+    '1 1000 start',
+    '2 1000 ask',
+    '3 2000 answer',
+    '4 2000 step',
+    '5 2000 ask',
+    '6 2000 answer',
+    '7 2000 step',
+    '8 2000 end',
   ])
 
   vi.setSystemTime(1e9)
@@ -25,7 +32,10 @@ test('the history is numbered and timed, and a fork tries another answer under k
   expect([forked.wakeAt, forked.run.threadId, await readRun(copy)]).toEqual([1e9 + 60_000, 'b', forked])
   expect((await resumeRun(copy, giving(forked, 'no'))).run.state).toEqual({ ask: 'no', pay: 'b/pay:2:1' })
   expect((await readRun(store)).run.state).toEqual({ ask: 'yes', pay: 'a%2F1/pay:2:1' })
-  expect((await readHistory(copy)).slice(0, 3)).toEqual([...history.slice(0, 2), { number: 3, at: 1e9, type: 'fork', from: 'a/1' }])
+  expect((await readHistory(copy)).slice(0, 3)).toEqual([
+    ...history.slice(0, 2),
+    { number: 3, at: 1e9, type: 'fork', from: 'a/1' },
+  ])
 })
 
 test('a fork at any event keeps exactly the answers up to it, and can be driven to its end', async () => {
@@ -37,7 +47,8 @@ test('a fork at any event keeps exactly the answers up to it, and can be driven 
   await resumeRun(store, { reopen: true, handlers: { tool: () => 'old' } })
   await cancelRun(store)
   const history = await readHistory(store)
-  const listAnswers = (events) => events.filter(({ type }) => type === 'answer').map(({ request, answer }) => [request.id, answer])
+  const listAnswers = (events) =>
+    events.filter(({ type }) => type === 'answer').map(({ request, answer }) => [request.id, answer])
   for (const { number } of history.slice(0, -2)) {
     const copy = memoryStore()
     await forkRun(store, copy, { event: number })

@@ -8,7 +8,11 @@ afterEach(() => void vi.useRealTimers())
 
 const handlers = { tool: ({ payload }) => payload.arguments }
 const yes = ({ run }) => ({ [run.pending[0].id]: { ok: 'yes' } })
-const flow = (ask, field) => [set('a', { [field]: 5 }, ask), human(ask, { timeout: 60, output_key: 'ok', next: 'pay' }), tool('pay', { arguments: { sum: `{{${field}}}` } })]
+const flow = (ask, field) => [
+  set('a', { [field]: 5 }, ask),
+  human(ask, { timeout: 60, output_key: 'ok', next: 'pay' }),
+  tool('pay', { arguments: { sum: `{{${field}}}` } }),
+]
 
 test('a migration is journalled, keeps the deadline, and lets the question be answered once', async () => {
   vi.setSystemTime(0)
@@ -18,7 +22,11 @@ test('a migration is journalled, keeps the deadline, and lets the question be an
   const rename = { nodes: { ask: 'approve' }, fields: { n: 'sum' } }
   const { warnings, ...migrated } = await migrateRun(store, doc(flow('approve', 'sum')), { rename })
   expect([warnings, migrated.wakeAt, await readRun(store)]).toEqual([[], 60_000, migrated])
-  expect((await resumeRun(store, { handlers, answers: yes(started) })).run.state).toEqual({ sum: 5, ok: 'yes', pay: { sum: 5 } })
+  expect((await resumeRun(store, { handlers, answers: yes(started) })).run.state).toEqual({
+    sum: 5,
+    ok: 'yes',
+    pay: { sum: 5 },
+  })
   await expect(resumeRun(store, { answers: yes(started) })).rejects.toMatchObject({ code: 'REQUEST_UNKNOWN' })
   expect(await readHistory(store)).toContainEqual({ number: 4, at: 50_000, type: 'migrate', changes: rename })
 })
@@ -38,15 +46,24 @@ test('a migration that is refused writes nothing', async () => {
   const store = memoryStore()
   await startRun(doc(flow('ask', 'n')), {}, { store })
   await expect(migrateRun(store, doc(flow('other', 'n')))).rejects.toMatchObject({ code: 'WORKFLOW_CHANGED' })
-  await expect(migrateRun(store, doc(flow('ask', 'n')), { nodes: { ask: 'b' }, renames: {} })).rejects.toThrow('"renames"')
+  await expect(migrateRun(store, doc(flow('ask', 'n')), { nodes: { ask: 'b' }, renames: {} })).rejects.toThrow(
+    '"renames"',
+  )
   await expect(migrateRun(store, doc(flow('ask', 'n')), { rename: { node: {} } })).rejects.toThrow('"node"')
   expect(store.lines).toHaveLength(1)
 })
 
 test('the old code is needed no more after a migration, nor for it if there is a snapshot', async () => {
   const previous = { filters: { old: () => 'x' } }
-  for (const [store, options] of [[memoryStore(), { previous }], [host.memoryStore(), {}]]) {
-    const started = await startRun(doc([human('ask', { prompt: '{{input | old}}' })]), { input: '' }, { ...previous, store })
+  for (const [store, options] of [
+    [memoryStore(), { previous }],
+    [host.memoryStore(), {}],
+  ]) {
+    const started = await startRun(
+      doc([human('ask', { prompt: '{{input | old}}' })]),
+      { input: '' },
+      { ...previous, store },
+    )
     await migrateRun(store, doc([human('ask', { next: 'pay' }), tool('pay')]), options)
     expect((await resumeRun(store, { handlers, answers: yes(started) })).run.status).toBe('done')
     expect((await readHistory(store, { previous })).at(-1)).toMatchObject({ type: 'end', status: 'done' })

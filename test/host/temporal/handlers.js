@@ -19,7 +19,7 @@ export default {
   handlers: {
     ...example.handlers,
     tool(request, context) {
-      log({ id: request.id, node: request.node, pid: process.pid })
+      log({ id: request.id, node: request.node, key: context.idempotencyKey, pid: process.pid })
       return (tools[request.payload.name] ?? example.handlers.tool)(request, context)
     },
   },

@@ -8,8 +8,8 @@ import { promisify } from 'node:util'
 import { Client, Connection } from '@temporalio/client'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { startRun } from '../../../src/host/index.js'
-import { startOnTemporal } from '../../../src/host/temporal/index.js'
-import { doc, human } from '../../workflows.js'
+import { startOnTemporal, temporalRun } from '../../../src/host/temporal/index.js'
+import { added, doc, human, set } from '../../workflows.js'
 import { callingMine, mapOf, tool, upTo } from '../stores.js'
 import config from './handlers.js'
 
@@ -81,7 +81,7 @@ test("with one of two workers killed mid-run, the result is the local driver's",
 test('only the core retries, and a failed run comes back as a run', async () => {
   const result = await resultOf(doc([tool('broken', { retry: { attempts: 2, delay: 0 } })]))
   expect(result).toMatchObject({ status: 'failed', fault: { code: 'EFFECT_FAILED', message: 'always' } })
-  expect(callsOf(result).length).toBe(2)
+  expect(callsOf(result).map(({ key }) => key)).toEqual(Array(2).fill(`${result.runId}/broken:1:1`))
 })
 
 test('the names of functions, and a concurrency without bound, reach the workflow', async () => {
@@ -135,6 +135,31 @@ test('what is over the payload limit fails, and says so', async () => {
   const doubled = tool('b', { arguments: { text: '{{a}}{{a}}' } })
   expect((await resultOf(doc([large('a', 1_100_000, 'b'), doubled]))).fault).toMatchObject({ node: 'b', message })
   await expect(resultOf(doc([large('a', 1_100_000, 'b'), large('b', 1_100_000)]))).rejects.toMatchObject(tooLarge)
+})
+
+test.each([
+  [600, 100_000, 1000],
+  [80, 1_000_000, 80],
+])('%i answers of %i bytes at concurrency %i stay within the history limit', async (count, length, concurrency) => {
+  const each = mapOf({ name: 'large', arguments: { length }, output_key: undefined, set: { work: '{{answer | length}}' } })
+  expect((await resultOf(doc([each]), { items: upTo(count) }, { concurrency })).state.map_results).toEqual(Array(count).fill(length))
+})
+
+test('a long computation is spread over workflow tasks', async () => {
+  const again = { id: 'again', type: 'loop', max_steps: 490_000, state_key: 'n', operator: 'gte', value: 490_000, next: { continue: 'count', exit: [] } }
+  const document = doc([set('count', { n: 1 }, 'again'), again], { state: { n: added }, limits: { max_steps: 1e6 } })
+  expect((await resultOf(document)).state.n).toBe(490_000)
+}, 600_000)
+
+test('answers that cross a continue-as-new are each taken once, and a run that has ended says so', async () => {
+  const asking = doc([mapOf({}, { workflow: { nodes: [human('work')] } })])
+  const run = await startOnTemporal(client, asking, { items: upTo(40) }, { maxHistory: 20 })
+  await questionOf(run)
+  const { pending } = await run.read()
+  await Promise.all(pending.map(({ id }, n) => run.answer({ [id]: { ok: `${n}` } })))
+  expect((await run.result()).state.map_results).toEqual(upTo(40).map(String))
+  await expect(run.answer({ [pending[0].id]: { ok: 'again' } })).rejects.toMatchObject({ code: 'REQUEST_UNKNOWN' })
+  await expect(temporalRun(client, 'none').answer({})).rejects.toMatchObject({ code: 'JOURNAL_MISSING' })
 })
 
 test("the user's own code is bundled from --workflows, and Ctrl-C ends a worker cleanly", async () => {
