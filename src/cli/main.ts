@@ -2,11 +2,11 @@
 import { Command as Parser } from 'commander'
 import { packageVersion } from '../host/package-files.js'
 import { Unreadable } from '../source/unreadable.js'
-import { type Fault, faultOf } from '../value/fault.js'
+import { type Fault, messageOf } from '../value/fault.js'
 import { getOwn, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 import { asksForHelp, type Command, createParser, EXIT, isHelpFlag, misuse, readArguments } from './command.js'
-import { printError, say, sayJson } from './output/terminal.js'
+import { OutputTooLarge, printError, say, sayJson } from './output/terminal.js'
 
 /** Each is loaded only when it is run. */
 const COMMANDS: Readonly<
@@ -86,7 +86,8 @@ function findRefusal(thrown: unknown): Fault | undefined {
 
 function report(thrown: unknown, json: boolean): number {
   const refusal = findRefusal(thrown)
-  const { code, message } = refusal ?? faultOf(thrown, 'INTERNAL')
+  const isTooLarge = thrown instanceof OutputTooLarge
+  const { code, message } = refusal ?? { code: isTooLarge ? 'LIMIT_EXCEEDED' : 'INTERNAL', message: messageOf(thrown) }
   if (json) sayJson({ error: code, message })
   printError(`stepfold: ${code}: ${message}`)
   return refusal ? EXIT.unreadable : EXIT.failed

@@ -6,7 +6,8 @@ import type { Driven } from '../host/observer.js'
 import type { Store } from '../host/stores/store.js'
 import type { DriveOptions } from '../host/options.js'
 import { cleaned } from '../host/secrets.js'
-import { type Extras, type Naming, driveNew, createRun } from '../host/session.js'
+import { createRun, type Naming } from '../host/first-run.js'
+import { driveNew, type Extras } from '../host/session.js'
 import type { Answer } from '../machine/model/executor.js'
 import type { Finding } from '../value/finding.js'
 import { makeResumeHints } from './output/resume-hints.js'
@@ -77,12 +78,12 @@ export async function startWithHost(
   if (journal !== undefined && flags.db !== undefined) misuse('Give --journal or --db, not both.')
   const defined = define(workflow.main.value, workflow.options)
   if (E.isLeft(defined)) return defined
-  const first = createRun(defined.right.program, input, naming)
+  const first = createRun(defined.right.program, { input }, naming)
   if (E.isLeft(first)) return E.right(() => reportOutcome(refusal(first.left), flags.json))
   const name = flags.db === undefined ? journal : first.right.runId
   const start = (store?: Store): Promise<Report> =>
     driveWithHost({ ...setup, journal: name }, (options, extras) =>
-      driveNew(defined.right, input, first.right, { ...pickHostCode(workflow.options), ...options, store }, extras),
+      driveNew(defined.right, { input }, first.right, { ...pickHostCode(workflow.options), ...options, store }, extras),
     )
   return E.right(
     await (name === undefined ? start() : withStores({ ...flags, create: true }, (open) => start(open(name)))),

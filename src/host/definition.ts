@@ -4,7 +4,7 @@ import type { DialectName } from '../api/dialects.js'
 import { load, type LoadOptions } from '../api/load.js'
 import type { Program } from '../machine/model/graph.js'
 import type { Finding } from '../value/finding.js'
-import { isList, setOwn } from '../value/json.js'
+import { isList } from '../value/json.js'
 
 export interface Definition {
   readonly dialect?: string
@@ -45,17 +45,25 @@ export const pickDefinition = ({ dialect, workflow, workflows, functions }: Defi
 /** A copy of JSON that is stored only after a wait, in which its owner may change it. */
 export const cloneJson = <A>(value: A): A => JSON.parse(JSON.stringify(value)) as A
 
-/** Loads a document, and notes which of the children on offer it reads. */
+export const isProgram = (workflow: unknown): workflow is Program =>
+  typeof (workflow as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
+
+/** What a program was loaded with. The core keeps the options there without knowing their types. */
+export const getLoadOptions = ({ source }: Program): LoadOptions => source
+
+/** Loads a document, unless it is a program already. */
 export function define(workflow: unknown, options: LoadOptions): E.Either<Finding[], Defined> {
-  const workflows: Record<string, unknown> = {}
-  const watched = {}
-  for (const [id, child] of Object.entries(options.workflows ?? {}))
-    Object.defineProperty(watched, id, { enumerable: true, get: () => (setOwn(workflows, id, child), child) })
-  const program = load(workflow, { ...options, workflows: watched })
-  if (E.isLeft(program)) return program
-  const functions = isList(options.functions) ? options.functions.filter((name) => typeof name === 'string') : undefined
-  const definition = cloneJson({ dialect: program.right.dialect, workflow, workflows, functions })
-  return E.right({ program: program.right, definition, hasHostCode: usesHostCode(options) })
+  const loaded = isProgram(workflow) ? E.right(workflow) : load(workflow, options)
+  if (E.isLeft(loaded)) return loaded
+  const program = loaded.right
+  const { dialect, source } = program
+  const given = getLoadOptions(program)
+  const functions = isList(given.functions) ? given.functions.filter((name) => typeof name === 'string') : undefined
+  return E.right({
+    program,
+    definition: pickDefinition({ ...source, dialect, functions }),
+    hasHostCode: usesHostCode(given),
+  })
 }
 
 export const loadDefinition = (

@@ -1,5 +1,5 @@
 import { isObject } from '../value/json.js'
-import type { HostCode } from './definition.js'
+import { getLoadOptions, type HostCode, isProgram, pickHostCode } from './definition.js'
 import type { DriveOptions } from './options.js'
 
 type FlowCode = HostCode & Pick<DriveOptions, 'handlers' | 'tools'>
@@ -17,8 +17,10 @@ export function mergeOptions<A extends FlowCode, B extends FlowCode>(base: A, ov
   return { ...base, ...Object.fromEntries([...given, ...merged]) } as A & B
 }
 
-/** Takes a flow apart into its document and options. Any other workflow is its own document. */
+/** Adds to the options the code that comes with a flow or a loaded program. */
 export function unpackFlow<A extends FlowCode>(workflow: unknown, options: A): { document: unknown; options: A } {
+  if (isProgram(workflow))
+    return { document: workflow, options: { ...options, ...pickHostCode(getLoadOptions(workflow)) } }
   if (!isFlow(workflow)) return { document: workflow, options }
   const { document, ...code } = workflow
   return { document, options: mergeOptions(code, options) }

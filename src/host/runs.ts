@@ -8,8 +8,9 @@ import { type Answers, guardCall } from '../machine/operations.js'
 import { restore } from '../machine/saved/restore.js'
 import type { State } from '../state/field.js'
 import { getOwn, quote } from '../value/json.js'
-import { define, type HostCode } from './definition.js'
+import { define, getLoadOptions, type HostCode } from './definition.js'
 import { describeResult } from './driver/driver.js'
+import { createRun, type Naming } from './first-run.js'
 import { unpackFlow } from './flow.js'
 import { readJournal } from './journal/journal.js'
 import { type ReplayedRun, replayJournal } from './journal/replay-journal.js'
@@ -23,7 +24,7 @@ import {
   SHARED_OPTIONS,
 } from './options.js'
 import { refuse } from './refuse.js'
-import { createRun, driveNew, driveStored, driveUnstored, type Naming } from './session.js'
+import { driveNew, driveStored, driveUnstored } from './session.js'
 import type { Store } from './stores/store.js'
 
 export interface StartRunOptions extends DriveOptions, LoadOptions, Naming {
@@ -73,7 +74,7 @@ export async function startRun(workflow: unknown, input: object = {}, given: Sta
   if (options.store !== undefined) checkStore(options.store)
   checkOptions(options)
   const defined = orThrow(define(document, options))
-  return driveNew(defined, input, orThrow(createRun(defined.program, input, options)), options)
+  return driveNew(defined, { input }, orThrow(createRun(defined.program, { input }, options)), options)
 }
 
 /** Drives a stored run on. Its journal holds the documents. */
@@ -104,6 +105,6 @@ export async function drive<S extends State>(
 ): Promise<Driven<S>> {
   checkOptionNames('drive', options, SHARED_OPTIONS)
   const restored = orThrow(guardCall(program, () => restore(program, run)))
-  checkOptions(options, true)
+  checkOptions(options, getLoadOptions(program).nodes !== undefined)
   return (await driveUnstored(program, restored, options)) as Driven<S>
 }

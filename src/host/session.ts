@@ -1,12 +1,10 @@
 // One call that drives a run: a new one, a stored one, or one that has no journal.
-import type * as E from 'fp-ts/lib/Either.js'
 import { orThrow } from '../api/result.js'
 import type { RunEvent } from '../machine/model/event.js'
 import type { Answer, Request } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
 import type { Run } from '../machine/model/run.js'
-import { begin, reopen } from '../machine/operations.js'
-import type { Fault } from '../value/fault.js'
+import { reopen } from '../machine/operations.js'
 import { cloneJson, type Defined, type HostCode } from './definition.js'
 import { createRunCache, type RunCache } from './driver/cache.js'
 import { createHandlerLookup } from './driver/call-handler.js'
@@ -15,6 +13,7 @@ import { isTimer } from './driver/deadline.js'
 import { describeResult, type LoopOptions, runLoop } from './driver/driver.js'
 import { createLiveRun, isOver, type LiveRun, type Watcher } from './driver/live-run.js'
 import type { QueueOptions } from './driver/request-queue.js'
+import type { FirstState } from './first-run.js'
 import { openEmptyJournal, readJournal, readWholeJournal } from './journal/journal.js'
 import { type Head, JOURNAL_FORMAT } from './journal/lines.js'
 import { createRecorder } from './journal/recorder.js'
@@ -110,24 +109,10 @@ export function driveUnstored(program: Program, run: Run, options: DriveOptions,
   return session.close(session.drive(live, createRunCache(program.fingerprint), { dry: extras.dry }))
 }
 
-export interface Naming {
-  /** Begins every request's id. Default: a new UUID. */
-  readonly runId?: string
-  /** The conversation that the run belongs to. Default: the run's id. */
-  readonly threadId?: string
-}
-
-/** A run before its first step, under an id of its own. */
-export const createRun = (
-  program: Program,
-  input: object,
-  { runId = crypto.randomUUID(), threadId }: Naming = {},
-): E.Either<Fault, Run> => begin(program, input, { runId, threadId })
-
 /** Drives a run from `createRun`. */
 export function driveNew(
   defined: Defined,
-  input: object,
+  { input, carried }: FirstState,
   first: Run,
   options: DriveOptions & HostCode & { readonly store?: Store },
   extras: Extras = {},
@@ -136,7 +121,7 @@ export function driveNew(
   const session = createSession(options, extras)
   const { dry = false } = extras
   const { runId, threadId } = first
-  const named = { runId, threadId, ...defined.definition, input: cloneJson(input), ...(dry && { dry }) }
+  const named = { runId, threadId, ...defined.definition, input: cloneJson(input), carried, ...(dry && { dry }) }
   return driveLocked(session, options.store, options, async (store, signal) => {
     const journal = await openEmptyJournal(store)
     const at = Date.now()

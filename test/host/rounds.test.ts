@@ -4,8 +4,9 @@ import { expect, test } from 'vitest'
 import { isRight, orThrow, simulate } from '../../src/api/index.js'
 import { createRunReport } from '../../src/cli/output/run-report.js'
 import { define } from '../../src/host/definition.js'
+import { createRun } from '../../src/host/first-run.js'
 import { readAtStep } from '../../src/host/journal/read-at-step.js'
-import { driveNew, createRun, driveStored } from '../../src/host/session.js'
+import { driveNew, driveStored } from '../../src/host/session.js'
 import { doc, human, set } from '../workflows.js'
 import { mapOf, memoryStore, tool } from './stores.js'
 
@@ -13,7 +14,7 @@ async function scripted(store, defined, input, answers) {
   const { watcher, deal, sum } = createRunReport(new Map(Object.entries(answers)))
   const extras = { watcher, deal, dry: true }
   const { run } = await (defined
-    ? driveNew(defined, input, orThrow(createRun(defined.program, input, { runId: 'run' })), { store }, extras)
+    ? driveNew(defined, { input }, orThrow(createRun(defined.program, { input }, { runId: 'run' })), { store }, extras)
     : driveStored(store, {}, () => new Map(), extras))
   return sum(run)
 }

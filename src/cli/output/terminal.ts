@@ -1,6 +1,5 @@
 // All output goes through here, so that no user's text can act as a control sequence.
 import { constants } from 'node:buffer'
-import { abort } from '../../value/fault.js'
 import type { Json } from '../../value/json.js'
 import { freezeAndMeasure } from '../../value/measure.js'
 
@@ -17,12 +16,14 @@ export const say = (text = ''): void => void process.stdout.write(`${escapeContr
 
 export const printError = (text: string): void => void process.stderr.write(`${escapeControls(text)}\n`)
 
+/** The command's work was done, so it is a failure and not a refusal. */
+export class OutputTooLarge extends Error {}
+
 /** It freezes the value. Fields that share one large value can print as more than the engine's longest text. */
 export function sayJson(value: unknown): void {
   const { size } = freezeAndMeasure(value as Json)
   if (size > constants.MAX_STRING_LENGTH)
-    abort(
-      'LIMIT_EXCEEDED',
+    throw new OutputTooLarge(
       `The result would print as ${size} characters; the limit is ${constants.MAX_STRING_LENGTH}. Leave out --json to see it in brief.`,
     )
   say(JSON.stringify(value))

@@ -1,4 +1,4 @@
-// The input of a run that goes on from the last run of its thread.
+// The first state of a run that goes on from the last run of its thread.
 import { orThrow } from '../../api/result.js'
 import type { Program } from '../../machine/model/graph.js'
 import { copyState } from '../../machine/operations.js'
@@ -7,9 +7,15 @@ import { errorKey } from '../../nodes/wrappers/effect.js'
 import { reduce } from '../../state/reduce.js'
 import { fieldOf, isReserved, type State } from '../../state/field.js'
 import { getOwn, pickKeys } from '../../value/json.js'
+import type { FirstState } from '../first-run.js'
 
 /** With `true`, all that the workflow has a field for is carried, except what the last run noted about its own nodes. */
-export function carryState({ graph }: Program, last: State, input: object, carry: true | readonly string[]): State {
+export function carryState(
+  { graph }: Program,
+  last: State,
+  input: object,
+  carry: true | readonly string[],
+): FirstState {
   const notes = new Set([...graph.nodes.keys()].flatMap((id) => [errorKey(id), decisionKey(id)]))
   const carried = pickKeys(last, (key) =>
     carry === true
@@ -20,5 +26,9 @@ export function carryState({ graph }: Program, last: State, input: object, carry
     const [field, current] = [fieldOf(graph.schema, key), getOwn(carried, key)]
     return [key, field && current !== undefined ? orThrow(reduce(field, current, value)) : value] as const
   })
-  return { ...carried, ...Object.fromEntries(written) }
+  const isPrivate = (key: string): boolean => fieldOf(graph.schema, key)?.private === true
+  return {
+    input: { ...pickKeys(carried, (key) => !isPrivate(key)), ...Object.fromEntries(written) },
+    ...(Object.keys(carried).some(isPrivate) && { carried: pickKeys(carried, isPrivate) }),
+  }
 }

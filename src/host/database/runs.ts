@@ -6,6 +6,7 @@ import { describe, quote } from '../../value/json.js'
 import { define, pickHostCode } from '../definition.js'
 import { onAbort } from '../driver/abort.js'
 import { sleep } from '../driver/timer.js'
+import { createRun, type FirstState } from '../first-run.js'
 import { mergeOptions, unpackFlow } from '../flow.js'
 import type { Driven } from '../observer.js'
 import { cancelRun } from '../operations/cancel-run.js'
@@ -14,7 +15,8 @@ import { readHistory } from '../operations/history.js'
 import { migrateRun } from '../operations/migrate-run.js'
 import { checkOptionNames, checkOptions, DOCUMENT_OPTIONS, type DriveOptions, SHARED_OPTIONS } from '../options.js'
 import { getErrorCode, refuse } from '../refuse.js'
-import { readRun, resumeRun, type ResumeRunOptions, startRun } from '../runs.js'
+import { readRun, resumeRun, type ResumeRunOptions } from '../runs.js'
+import { driveNew } from '../session.js'
 import type { Store } from '../stores/store.js'
 import { releaseAfter } from '../with-lock.js'
 import { carryState } from './carry-state.js'
@@ -88,13 +90,19 @@ export function openRuns(driver: SqlDriver, settings: RunsOptions = {}): Runs {
     checkOptionNames('start', given, [...SHARED_OPTIONS, ...DOCUMENT_OPTIONS, 'runId', 'threadId', 'carry'])
     const { document, options: own } = unpackFlow(workflow, given)
     const { carry = false, runId = crypto.randomUUID(), ...options } = mergeOptions({ ...defaults, ...documents }, own)
-    const begin = (first: object): Promise<Driven> =>
-      startRun(document, first, { ...options, runId, store: store(runId), signal })
-    if (carry === false) return begin(input)
+    checkOptions(options)
+    const defined = orThrow(define(document, options))
+    const { program } = defined
+    const begin = (first: FirstState): Promise<Driven> =>
+      driveNew(defined, first, orThrow(createRun(program, first, { ...options, runId })), {
+        ...options,
+        store: store(runId),
+        signal,
+      })
+    if (carry === false) return begin({ input })
     const { threadId } = options
     if (typeof threadId !== 'string' || !(carry === true || C.list(C.text).is(carry)))
       refuse('TYPE_MISMATCH', 'carry must be true or a list of fields, and needs a threadId.')
-    const { program } = orThrow(define(document, options))
     const unknown = carry === true ? undefined : carry.find((key) => !fieldOf(program.graph.schema, key))
     if (unknown !== undefined) refuse('FIELD_UNKNOWN', `carry names ${quote(unknown)}, which is no field of the state.`)
     const refuseBusy = (): never =>

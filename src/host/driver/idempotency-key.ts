@@ -3,9 +3,7 @@
 import type { Request } from '../../machine/model/executor.js'
 import type { FrameControl } from '../../machine/model/run.js'
 import { isExternal } from '../../nodes/is-external.js'
-
-/** Where a node that asks several times in one attempt keeps how many it has made before. */
-const REQUEST_INDEX = 'request.index'
+import { REQUEST_INDEX } from '../../nodes/wrappers/request-index.js'
 
 /** For each pending request, the index at each level of children. Left out if all are 0, as they mostly are. */
 export function findRequestIndexes(

@@ -5,6 +5,7 @@ import type { RunEvent } from '../../machine/model/event.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import type { Run } from '../../machine/model/run.js'
+import { cancel } from '../../machine/operations.js'
 import { prepareReopening } from '../../machine/saved/reopen.js'
 import { hasDeadline } from './deadline.js'
 import { findRequestIndexes, makeIdempotencyKey } from './idempotency-key.js'
@@ -57,7 +58,7 @@ export interface LiveRun {
 
 export const isOver = ({ status }: Run): boolean => status === 'done' || status === 'failed'
 
-export const isCancelled = ({ fault }: Run): boolean => fault?.code === 'CANCELLED'
+export const isCancelled = ({ fault }: Run): boolean => fault?.code === 'CANCELLED' && fault.node === undefined
 
 const NO_ANSWERS: Batch['answers'] = new Map()
 
@@ -108,12 +109,6 @@ export function createLiveRun(program: Program, first: Run, options: LiveRunOpti
       at = now
       advanceFrom(prepareReopening(program, run))
     },
-    cancel: (reason) =>
-      setRun({
-        ...run,
-        status: 'failed',
-        pending: [],
-        fault: { code: 'CANCELLED', message: reason ?? 'The run was cancelled.' },
-      }),
+    cancel: (reason) => setRun(cancel(run, reason ? `The run was cancelled: ${reason}` : undefined)),
   }
 }

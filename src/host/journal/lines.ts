@@ -25,7 +25,7 @@ export const Checkpoint = C.shape(
 
 const Head = C.shape(
   { journal: C.exactly(JOURNAL_FORMAT), at, runId: C.text, threadId: C.text, ...definition, input: C.object },
-  { functions, ...optional },
+  { functions, carried: C.object, ...optional },
 )
 const Answered = C.shape({ id: C.text, answer: C.object, batch: C.integer(1), at }, optional)
 const Reopened = C.shape({ reopen: C.exactly(true), at }, optional)

@@ -3,7 +3,6 @@ import * as E from 'fp-ts/lib/Either.js'
 import { orThrow } from '../../api/result.js'
 import { acceptAnswer } from '../../machine/answers.js'
 import type { Answer } from '../../machine/model/executor.js'
-import { begin } from '../../machine/operations.js'
 import { restore } from '../../machine/saved/restore.js'
 import { isError } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
@@ -11,6 +10,7 @@ import { type Defined, type HostCode, pickDefinition, usesHostCode } from '../de
 import { finishComputing } from '../driver/compute.js'
 import { isTimer } from '../driver/deadline.js'
 import { isOver, type LiveRunOptions } from '../driver/live-run.js'
+import { createRun } from '../first-run.js'
 import { refuse } from '../refuse.js'
 import { getStoreName } from '../stores/store.js'
 import { matchesCheck } from './digest.js'
@@ -57,8 +57,7 @@ function openStart(name: string, { entry, line }: Numbered<Start>, code: HostCod
     )
   const defined: Defined = { program: program.right, definition, hasHostCode: usesHostCode(code) }
   const { at } = entry
-  if ('journal' in entry)
-    return trackRun(defined, orThrow(begin(program.right, entry.input, entry)), { ...options, at })
+  if ('journal' in entry) return trackRun(defined, orThrow(createRun(program.right, entry, entry)), { ...options, at })
   const run = restore(program.right, entry.checkpoint.run)
   if (E.isLeft(run)) refuse('JOURNAL_MISMATCH', `${name}:${line}: ${run.left.message} ${SAME_CODE}`)
   const clocks = readClocks(entry.checkpoint)

@@ -32,7 +32,7 @@ export interface MigrateRunOptions extends LoadOptions {
 
 export interface Migrated extends Driven {
   /** The fields that the run would read unset, since the nodes that write them now lie behind it. */
-  readonly warnings: readonly { readonly code: string; readonly message: string; readonly field: string }[]
+  readonly warnings: NonNullable<Run['warnings']>
 }
 
 type Present = Pick<LiveRunOptions, 'clocks'> & { readonly run: Run; readonly dry: boolean }
@@ -67,7 +67,7 @@ export async function migrateRun(outer: Store, workflow: unknown, given: Migrate
     const { run, clocks, dry } = await readPresent(journal, previous, signal)
     if (isCancelled(run)) refuse('RUN_ENDED', 'A cancelled run cannot be migrated.')
     const changes = { ...rename, ...(fill && { fill }) }
-    const { warnings = [], ...moved }: Run & Partial<Migrated> = orThrow(migrate(program, run, changes))
+    const moved = orThrow(migrate(program, run, changes))
     const at = Date.now()
     const migrated = { definition, live: createLiveRun(program, moved, { at, clocks }) }
     const entry = {
@@ -77,6 +77,6 @@ export async function migrateRun(outer: Store, workflow: unknown, given: Migrate
       ...(dry && { dry }),
     }
     if (!options.dryRun) await journal.append([entry], store.indexed ? summariseRun(migrated) : undefined)
-    return { ...describeResult(migrated.live), warnings }
+    return { ...describeResult(migrated.live), warnings: moved.warnings ?? [] }
   })
 }

@@ -8,13 +8,28 @@ const [url, logFile, ...numbers] = process.argv.slice(2)
 const [share, shares, total] = numbers.map(Number)
 const log = (entry) => appendFileSync(logFile, `${JSON.stringify(entry)}\n`)
 
-const tool = (id, next, more) => ({ id, type: 'tool', name: id, arguments: { n: '{{n}}' }, output_key: id, next, ...more })
+const tool = (id, next, more) => ({
+  id,
+  type: 'tool',
+  name: id,
+  arguments: { n: '{{n}}' },
+  output_key: id,
+  next,
+  ...more,
+})
 const refund = {
   stepfold: 1,
   nodes: [
     tool('look', 'flaky'),
     tool('flaky', 'approve', { retry: { delay: 0.05 } }),
-    { id: 'approve', type: 'human', prompt: '{{n}}', schema: { type: 'boolean' }, output_key: 'approved', next: 'verdict' },
+    {
+      id: 'approve',
+      type: 'human',
+      prompt: '{{n}}',
+      schema: { type: 'boolean' },
+      output_key: 'approved',
+      next: 'verdict',
+    },
     { id: 'verdict', type: 'condition', state_key: 'approved', operator: 'is_true', next: { true: 'pay', false: [] } },
     tool('pay'),
   ],
@@ -23,7 +38,10 @@ const refund = {
 async function handle({ id, node, payload }, { idempotencyKey: key }) {
   const runId = id.split('/')[0]
   // While the server is down the journal cannot be read, nor can anybody else write to it.
-  const lines = await runs.store(runId).read().catch(() => [])
+  const lines = await runs
+    .store(runId)
+    .read()
+    .catch(() => [])
   log({ call: id, runId, node, key, pid: process.pid, wasJournalled: lines.some((line) => JSON.parse(line).id === id) })
   await sleep(Math.random() * 20)
   if (node === 'flaky' && id.endsWith(':1')) throw new Error('The first attempt fails.')
@@ -40,7 +58,11 @@ function expectRace(error) {
 
 async function startShare(lane, lanes) {
   for (let n = share + lane * shares; n < total; n += lanes * shares)
-    while (![undefined, 'JOURNAL_EXISTS'].includes(await runs.start(refund, { n }, { runId: `r${n}` }).then(() => {}, expectRace)))
+    while (
+      ![undefined, 'JOURNAL_EXISTS'].includes(
+        await runs.start(refund, { n }, { runId: `r${n}` }).then(() => {}, expectRace),
+      )
+    )
       await sleep(100)
 }
 
@@ -53,4 +75,8 @@ async function answerInbox() {
   }
 }
 
-await Promise.all([runs.keepResuming({ interval: 0.1, onError: expectRace }), answerInbox(), ...[0, 1, 2, 3].map((lane) => startShare(lane, 4))])
+await Promise.all([
+  runs.keepResuming({ interval: 0.1, onError: expectRace }),
+  answerInbox(),
+  ...[0, 1, 2, 3].map((lane) => startShare(lane, 4)),
+])

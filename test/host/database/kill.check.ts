@@ -12,7 +12,10 @@ const RUNS = 1000
 
 test('three processes end 1,000 runs rightly, while they are killed and the server crashes', async () => {
   const [url, logFile] = [await createDatabase(), scratch()('log')]
-  const start = (share) => spawn(process.execPath, ['test/host/database/kill-worker.js', url, logFile, ...[share, 3, RUNS].map(String)], { stdio: 'inherit' })
+  const start = (share) =>
+    spawn(process.execPath, ['test/host/database/kill-worker.js', url, logFile, ...[share, 3, RUNS].map(String)], {
+      stdio: 'inherit',
+    })
   const workers = upTo(3).map(start)
   const runs = postgresRuns(url)
   const kill = async (worker) => {
@@ -21,8 +24,13 @@ test('three processes end 1,000 runs rightly, while they are killed and the serv
     await once(worker, 'exit')
   }
   onTestFinished(() => (workers.forEach((worker) => worker.kill('SIGKILL')), runs.close()))
-  const countDone = () => runs.list({ status: 'done', limit: RUNS }).then(({ items }) => items.length, () => 0)
-  const untilDone = (count) => vi.waitUntil(async () => (await countDone()) >= count, { timeout: 240_000, interval: 100 })
+  const countDone = () =>
+    runs.list({ status: 'done', limit: RUNS }).then(
+      ({ items }) => items.length,
+      () => 0,
+    )
+  const untilDone = (count) =>
+    vi.waitUntil(async () => (await countDone()) >= count, { timeout: 240_000, interval: 100 })
 
   for (const round of upTo(12)) {
     await untilDone(20 + round * 60)
@@ -33,7 +41,10 @@ test('three processes end 1,000 runs rightly, while they are killed and the serv
   await untilDone(RUNS)
   await Promise.all(workers.map(kill))
 
-  const log = readFileSync(logFile, 'utf8').trim().split('\n').map((line) => JSON.parse(line))
+  const log = readFileSync(logFile, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
   const calls = log.filter(({ call }) => call)
   expect(log.filter(({ unexpected, wasJournalled }) => unexpected || wasJournalled)).toEqual([])
   const acknowledged = log.flatMap((entry) => entry.acknowledged ?? [])

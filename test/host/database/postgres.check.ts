@@ -35,16 +35,25 @@ test("processes that start together make the tables once, and a pool of one's ow
   const pool = new pg.Pool({ connectionString: await createDatabase() })
   const all = upTo(6).map(() => postgresRuns(pool))
   await Promise.all(all.map((runs) => runs.list().then(runs.close)))
-  expect((await pool.query('SELECT version FROM stepfold_version').finally(() => pool.end())).rows).toEqual([{ version: 1 }])
+  expect((await pool.query('SELECT version FROM stepfold_version').finally(() => pool.end())).rows).toEqual([
+    { version: 1 },
+  ])
 })
 
 test('a server that goes away gives a coded error, loses no answer, and the run goes on when it is back', async () => {
   const keys = []
-  const pay = async (_, { idempotencyKey }) => (keys.push(idempotencyKey) === 1 && (await controlServer('stop')), 'paid')
+  const pay = async (_, { idempotencyKey }) => (
+    keys.push(idempotencyKey) === 1 && (await controlServer('stop')),
+    'paid'
+  )
   const runs = postgresRuns(url, { handlers: { tool: pay }, lease: 600, lockWait: 0 })
   onTestFinished(runs.close)
   const yes = ({ run }) => ({ [run.pending[0].id]: { ok: 'yes' } })
-  const started = await runs.start(doc([human('a', { next: 'b' }), human('b', { next: 'pay' }), tool('pay')]), {}, { runId: 'r' })
+  const started = await runs.start(
+    doc([human('a', { next: 'b' }), human('b', { next: 'pay' }), tool('pay')]),
+    {},
+    { runId: 'r' },
+  )
   const answered = await runs.answer('r', yes(started))
   await expect(runs.answer('r', yes(answered))).rejects.toMatchObject({ code: 'DATABASE_UNAVAILABLE' })
   await expect(runs.inbox()).rejects.toMatchObject({ code: 'DATABASE_UNAVAILABLE' })
@@ -67,8 +76,20 @@ test('a holder that cannot renew its lease aborts its handlers', async () => {
 
 test('the command line takes an address, and does not print its password', async () => {
   const address = url.replace('@', ':open-sesame@')
-  const stepfold = (...args) => promisify(execFile)(process.execPath, ['dist/cli/main.js', ...args, '--db', address]).catch((failed) => failed)
-  const { stdout } = await stepfold('run', 'docs/examples/support.yaml', '--message', 'Hi', '--input', '{"order_id": "A7"}', '--run-id', 'cli', '--config', 'docs/examples/support.config.js')
+  const stepfold = (...args) =>
+    promisify(execFile)(process.execPath, ['dist/cli/main.js', ...args, '--db', address]).catch((failed) => failed)
+  const { stdout } = await stepfold(
+    'run',
+    'docs/examples/support.yaml',
+    '--message',
+    'Hi',
+    '--input',
+    '{"order_id": "A7"}',
+    '--run-id',
+    'cli',
+    '--config',
+    'docs/examples/support.config.js',
+  )
   expect(stdout).toContain('stepfold resume cli --db DATABASE')
   expect((await stepfold('inbox')).stdout).toContain('cli  approve (human): "Refund 40 euros')
 })

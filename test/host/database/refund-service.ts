@@ -24,11 +24,18 @@ export function testRefundService(adapt = async (source) => source) {
     writeFileSync(path('server.js'), await adapt(readFileSync(path('server.js'), 'utf8')))
 
     async function launch(env = {}) {
-      const child = spawn(process.execPath, ['--input-type=module', '-e', LAUNCH], { cwd: path(), env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'inherit'] })
+      const child = spawn(process.execPath, ['--input-type=module', '-e', LAUNCH], {
+        cwd: path(),
+        env: { ...process.env, ...env },
+        stdio: ['ignore', 'pipe', 'inherit'],
+      })
       const exited = once(child, 'exit')
       onTestFinished(() => (child.kill('SIGKILL'), exited))
       const port = Number(String((await once(child.stdout, 'data'))[0]))
-      const call = (route, body?) => fetch(`http://127.0.0.1:${port}${route}`, body && { method: 'POST', body: JSON.stringify(body) }).then((response) => response.json())
+      const call = (route, body?) =>
+        fetch(`http://127.0.0.1:${port}${route}`, body && { method: 'POST', body: JSON.stringify(body) }).then(
+          (response) => response.json(),
+        )
       return { call, exited }
     }
 

@@ -1,6 +1,6 @@
 // What `Runs` must do on every database. `createDatabase` gives a function that connects to one new, empty database.
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
-import { appended, doc, human, set } from '../../workflows.js'
+import { added, appended, doc, human, set } from '../../workflows.js'
 import { mapOf, never, tool, upTo } from '../stores.js'
 
 const approval = doc(
@@ -174,6 +174,16 @@ export function testRuns(createDatabase) {
     const both = await Promise.allSettled([0, 1].map(() => runs.start(approval, {}, { threadId: 't', carry: true })))
     expect(both.map(({ reason }) => reason?.code)).toEqual([undefined, 'THREAD_BUSY'])
     await expect(say({})).rejects.toMatchObject({ code: 'THREAD_BUSY' })
+  })
+
+  test('a private field is carried, though no input may set it', async () => {
+    const runs = await openOne()
+    const counting = doc([set('count', { turns: 1 })], { state: { turns: { ...added, private: true } } })
+    const start = (input, runId?) => runs.start(counting, input, { runId, threadId: 't', carry: true })
+    await start({})
+    await expect(start({ turns: 9 })).rejects.toMatchObject({ code: 'FIELD_UNKNOWN' })
+    await start({}, 'second')
+    expect((await runs.read('second')).run.state).toEqual({ turns: 2 })
   })
 
   test('bad arguments are refused by name', async () => {

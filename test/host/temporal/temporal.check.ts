@@ -141,12 +141,27 @@ test.each([
   [600, 100_000, 1000],
   [80, 1_000_000, 80],
 ])('%i answers of %i bytes at concurrency %i stay within the history limit', async (count, length, concurrency) => {
-  const each = mapOf({ name: 'large', arguments: { length }, output_key: undefined, set: { work: '{{answer | length}}' } })
-  expect((await resultOf(doc([each]), { items: upTo(count) }, { concurrency })).state.map_results).toEqual(Array(count).fill(length))
+  const each = mapOf({
+    name: 'large',
+    arguments: { length },
+    output_key: undefined,
+    set: { work: '{{answer | length}}' },
+  })
+  expect((await resultOf(doc([each]), { items: upTo(count) }, { concurrency })).state.map_results).toEqual(
+    Array(count).fill(length),
+  )
 })
 
 test('a long computation is spread over workflow tasks', async () => {
-  const again = { id: 'again', type: 'loop', max_steps: 490_000, state_key: 'n', operator: 'gte', value: 490_000, next: { continue: 'count', exit: [] } }
+  const again = {
+    id: 'again',
+    type: 'loop',
+    max_steps: 490_000,
+    state_key: 'n',
+    operator: 'gte',
+    value: 490_000,
+    next: { continue: 'count', exit: [] },
+  }
   const document = doc([set('count', { n: 1 }, 'again'), again], { state: { n: added }, limits: { max_steps: 1e6 } })
   expect((await resultOf(document)).state.n).toBe(490_000)
 }, 600_000)
