@@ -44,9 +44,9 @@ function inOrder(last: Added | undefined): NodeSettings[] {
   return nodes.reverse()
 }
 
-function builderOf(head: Settings, state: Settings, last: Added | undefined): object {
+function createBuilder(head: Settings, state: Settings, last: Added | undefined): object {
   const node = (id: string, settings?: Settings): object =>
-    builderOf(head, state, { node: { id, ...settings }, earlier: last })
+    createBuilder(head, state, { node: { id, ...settings }, earlier: last })
   const adding = (type: string) => (id: string, settings?: Settings) => node(id, { type, ...settings })
   return {
     ...Object.fromEntries([...BUILT_IN_NODES.keys()].map((type) => [type, adding(type)])),
@@ -69,5 +69,5 @@ export function workflow<
   options?: Checked<Given, WorkflowOptions<NoInfer<keyof F>, Start, Before>, NoInfer<FirstState<F>>>,
 ): Builder<F, FirstState<F, InputsOf<Given>>, never, Start | Before>
 export function workflow(state: Settings, options?: object): object {
-  return builderOf({ stepfold: 1, ...options }, state, undefined)
+  return createBuilder({ stepfold: 1, ...options }, state, undefined)
 }

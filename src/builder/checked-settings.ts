@@ -3,17 +3,18 @@ import type { StandardSchemaV1 } from '@standard-schema/spec'
 import type { Json } from '../value/json.js'
 import type { BadInPath, BadInTemplate } from './references.js'
 
-type BadInValue<T, Fields, Locals> = Json extends T
+/** A value's type may be recursive, so the search ends at a depth of eight. */
+type BadInValue<T, Fields, Locals, Depth extends unknown[] = []> = Json extends T
   ? never
   : T extends string
     ? BadInTemplate<T, Fields, Locals>
-    : T extends readonly (infer Item)[]
-      ? BadInValue<Item, Fields, Locals>
-      : T extends object
-        ? string extends keyof T
-          ? never
-          : { [K in keyof T]-?: BadInValue<T[K], Fields, Locals> }[keyof T]
-        : never
+    : Depth['length'] extends 8
+      ? never
+      : T extends readonly (infer Item)[]
+        ? BadInValue<Item, Fields, Locals, [...Depth, T]>
+        : T extends object
+          ? { [K in keyof T]-?: BadInValue<T[K], Fields, Locals, [...Depth, T]> }[keyof T]
+          : never
 
 type PathSetting = 'state_key' | 'from_key' | 'over'
 type ListOfRules = 'rules' | 'cases' | 'invariants'

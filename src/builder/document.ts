@@ -88,7 +88,7 @@ const renameFunction = (name: string, prefix: string): string =>
   name.startsWith(FUNCTION_PREFIX) ? FUNCTION_PREFIX + prefix + name.slice(FUNCTION_PREFIX.length) : name
 
 /** A child's code is named after its caller, so that the names of two children cannot collide. */
-function underCaller(document: Json, prefix: string): Json {
+function prefixCodeNames(document: Json, prefix: string): Json {
   if (!isObject(document) || !isList(document['nodes'])) return document
   const nodes = document['nodes'].map((given) => {
     if (!isObject(given)) return given
@@ -96,7 +96,9 @@ function underCaller(document: Json, prefix: string): Json {
     const { type, predicate, workflow, name } = node
     if (type === 'route' && typeof predicate === 'string') return { ...node, predicate: prefix + predicate }
     if (type === 'tool' && typeof name === 'string') return { ...node, name: renameFunction(name, prefix) }
-    return (type === 'call' || type === 'map') && workflow ? { ...node, workflow: underCaller(workflow, prefix) } : node
+    return (type === 'call' || type === 'map') && workflow
+      ? { ...node, workflow: prefixCodeNames(workflow, prefix) }
+      : node
   })
   if (!isObject(document['state'])) return { ...document, nodes }
   const fields = Object.entries(document['state']).map(
@@ -116,7 +118,7 @@ function writeNode(node: NodeSettings, fields: ReadonlyMap<string, FieldTraits>)
     return { json: { ...node, predicate: id }, predicates: { [id]: predicate as Predicate } }
   if (isBuilt(workflow))
     return {
-      json: { ...node, workflow: underCaller(workflow.document, `${id}/`) },
+      json: { ...node, workflow: prefixCodeNames(workflow.document, `${id}/`) },
       predicates: renameKeys(workflow.predicates, (name) => `${id}/${name}`),
       tools: renameKeys(workflow.tools ?? {}, (name) => renameFunction(name, `${id}/`)),
     }

@@ -40,20 +40,47 @@ const ZOD_FORMATS = /^(?:regex|email|uuid|guid|date|time|datetime|starts_with|en
 const isCarriedCheck = ({ check, format = '', pattern }: ZodDefinition): boolean =>
   check === undefined || ZOD_CHECKS.test(check) || (ZOD_FORMATS.test(format) && /^u?$/.test(pattern?.flags ?? '-'))
 
-/** zod leaves a refinement out in silence, where the other libraries throw. */
-function throwUnlessCarried({ zodSchema }: { readonly zodSchema: { readonly _zod: { def: ZodDefinition } } }): void {
-  const { def } = zodSchema._zod
-  const checks = [def, ...(def.checks ?? []).map((check) => check._zod.def)]
-  if (!ZOD_TYPES.test(def.type ?? '') || def.coerce || !checks.every(isCarriedCheck)) throw new Error('Not carried.')
+function throwNotCarried(): never {
+  throw new Error('JSON Schema cannot carry this.')
 }
 
-const keepBase = ({ base }: { readonly base: unknown }): unknown => base
+interface ZodPart {
+  readonly zodSchema: { readonly _zod: { readonly def: ZodDefinition } }
+  readonly jsonSchema: { pattern?: string }
+}
+
+const listChecks = ({ zodSchema: { _zod } }: ZodPart): ZodDefinition[] => [
+  _zod.def,
+  ...(_zod.def.checks ?? []).map((check) => check._zod.def),
+]
+
+/** zod leaves a refinement out in silence, so each part is held against those that it is known to convert whole. */
+function throwUnlessCarried(part: ZodPart): void {
+  const { type = '', coerce } = part.zodSchema._zod.def
+  if (!ZOD_TYPES.test(type) || coerce || !listChecks(part).every(isCarriedCheck)) throwNotCarried()
+}
+
+/** zod writes `/a/i` as `a`, which would refuse what the schema takes. */
+function dropFlaggedPattern(part: ZodPart): void {
+  if (listChecks(part).some(({ pattern }) => /[ims]/.test(pattern?.flags ?? ''))) delete part.jsonSchema.pattern
+}
+
+function throwIfNoJson({ valibotSchema: { type } }: { readonly valibotSchema: { readonly type: string } }): void {
+  if (/^(?:date|bigint|map|set|blob|file|function|promise|symbol|instance)$/.test(type))
+    throw new Error(`JSON Schema has no ${type}.`)
+}
+
+/** ArkType asks what to write for each part that JSON Schema lacks. A check can be left to the refinement; a `Date` cannot. */
+function keepBaseOfCheck({ code, base }: { readonly code: string; readonly base: unknown }): unknown {
+  if (/^(?:predicate|pattern|morph)/.test(code)) return base
+  throw new Error(`JSON Schema has no ${code}.`)
+}
 
 /** Each library's options for a conversion that throws rather than leave a check out, and for one that leaves it out. */
 const CONVERSIONS: Readonly<Record<string, Readonly<Record<'strict' | 'lenient', Record<string, unknown>>>>> = {
-  zod: { strict: { override: throwUnlessCarried }, lenient: {} },
-  valibot: { strict: { errorMode: 'throw' }, lenient: { errorMode: 'ignore' } },
-  arktype: { strict: {}, lenient: { fallback: { predicate: keepBase } } },
+  zod: { strict: { override: throwUnlessCarried }, lenient: { override: dropFlaggedPattern } },
+  valibot: { strict: { errorMode: 'throw' }, lenient: { errorMode: 'ignore', overrideSchema: throwIfNoJson } },
+  arktype: { strict: { fallback: throwNotCarried }, lenient: { fallback: keepBaseOfCheck } },
 }
 
 /** A run stores a value as it is given, so a member that the library would fill in must be given. */
@@ -70,9 +97,10 @@ function convert(schema: TypedSchema, how: 'strict' | 'lenient'): E.Either<strin
   const { jsonSchema, vendor } = schema['~standard']
   const options = { target: 'draft-2020-12', libraryOptions: getOwn(CONVERSIONS, vendor)?.[how] }
   return E.tryCatch(() => {
-    // This throws for a transform, whose result a run would not store.
-    jsonSchema.output(options)
-    const converted = JSON.parse(JSON.stringify(jsonSchema.input(options)), requireDefaulted) as JsonObject
+    // For a transform, whose result a run would not store, `output` throws or has another type.
+    const [input, output] = [jsonSchema.input(options), jsonSchema.output(options)]
+    if (String(input['type']) !== String(output['type'])) throw new Error('It is a transform.')
+    const converted = JSON.parse(JSON.stringify(input), requireDefaulted) as JsonObject
     return pickKeys(converted, (key) => key !== '$schema')
   }, messageOf)
 }
@@ -117,7 +145,10 @@ export function convertSchema(schema: StandardSchemaV1): E.Either<string, Conver
         : `This schema of ${vendor} cannot give its JSON Schema. Use zod 4.2 or later (not zod/mini), ArkType, or a JSON Schema.`,
     )
   const typed = schema as TypedSchema
-  const exact = Object.hasOwn(CONVERSIONS, vendor) ? convert(typed, 'strict') : undefined
+  // ArkType converts a morph such as `trim` without a word, though its `expression` shows the arrow.
+  const mayBeExact =
+    Object.hasOwn(CONVERSIONS, vendor) && !('expression' in schema && String(schema.expression).includes('=>'))
+  const exact = mayBeExact ? convert(typed, 'strict') : undefined
   if (exact && E.isRight(exact)) return E.right({ jsonSchema: exact.right })
   const partial = convert(typed, 'lenient')
   return E.isRight(partial)

@@ -1,8 +1,8 @@
 // How a command reaches the outside: the config module's handlers, and with --live the built-in ones.
 import type { Handlers } from '../host/handler.js'
-import { listedSecrets } from '../host/handlers/settings.js'
+import { readSecrets } from '../host/handlers/settings.js'
 import { findOptionError } from '../host/options.js'
-import { allGuarded } from '../host/secrets.js'
+import { withMaskingAll } from '../host/secrets.js'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
 import { isList, isObject } from '../value/json.js'
@@ -17,7 +17,7 @@ export interface Outside {
   readonly close: () => Promise<void>
 }
 
-function allowing(config: Config, hosts: readonly string[] | undefined): object {
+function addAllowedHosts(config: Config, hosts: readonly string[] | undefined): object {
   const { http = {} } = config
   const allow = isObject(http) ? (http['allow'] ?? []) : undefined
   // What is malformed is passed on as it is, to be refused.
@@ -39,10 +39,10 @@ export async function openOutside(config: Config, flags: OutsideFlags): Promise<
   if (misfit) throw unusable(misfit)
   const builtIn = flags.live ? await import('../host/handlers/live.js') : undefined
   try {
-    const secrets = listedSecrets(config)
-    const live = builtIn?.liveHandlers(allowing(config, flags['allow-host']), process.env)
+    const secrets = readSecrets(config)
+    const live = builtIn?.liveHandlers(addAllowedHosts(config, flags['allow-host']), process.env)
     return {
-      handlers: { ...live?.handlers, ...allGuarded(secrets, handlers) },
+      handlers: { ...live?.handlers, ...withMaskingAll(secrets, handlers) },
       concurrency,
       maxWait,
       secrets,

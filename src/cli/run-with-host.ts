@@ -5,7 +5,7 @@ import { define, pickHostCode } from '../host/definition.js'
 import type { Driven } from '../host/observer.js'
 import type { Store } from '../host/stores/store.js'
 import type { DriveOptions } from '../host/options.js'
-import { cleaned } from '../host/secrets.js'
+import { maskError } from '../host/secrets.js'
 import { createRun, type Naming } from '../host/first-run.js'
 import { driveNew, type Extras } from '../host/session.js'
 import type { Answer } from '../machine/model/executor.js'
@@ -45,7 +45,7 @@ export async function driveWithHost(
   const { onEvent, consult, end, ...progress } = createProgress(flags.json)
   const onChunk = flags.json ? undefined : progress.onChunk
   function onStray(thrown: unknown): void {
-    const { message } = cleaned(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
+    const { message } = maskError(thrown instanceof Error ? (thrown.stack ?? thrown) : thrown, secrets)
     printError(
       `Stopping, since nothing caught this error. Does a handler leave work that it does not await?\n${message}`,
     )

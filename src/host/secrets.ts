@@ -17,7 +17,7 @@ const SECRET_NAME = /(?:key|token|secret|pass|passwd|password|signature|auth|aut
 const KEY_LIKE = /(?<=\bBearer )(?=[\w.~+/-]*\d)[\w.~+/-]{12,}=*|\bsk-[\w*-]{12,}/g
 
 /** Whether a variable, header or parameter of this name usually holds a secret. */
-export const namesSecret = (name: string): boolean => SECRET_NAME.test(name)
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name)
 
 function unescaped(text: string): string {
   try {
@@ -28,15 +28,15 @@ function unescaped(text: string): string {
 }
 
 /** The password of a URL, and its parameters that are named like secrets. */
-export function secretsOfUrl(text: string): string[] {
+export function findUrlSecrets(text: string): string[] {
   if (!URL.canParse(text)) return []
   const { password, searchParams } = new URL(text)
-  return [unescaped(password), ...[...searchParams].filter(([name]) => namesSecret(name)).map(([, value]) => value)]
+  return [unescaped(password), ...[...searchParams].filter(([name]) => isSecretName(name)).map(([, value]) => value)]
 }
 
 /** The secrets among variables or headers. */
-export const secretsOf = (values: Env = {}): string[] =>
-  Object.entries(values).flatMap(([name, value = '']) => (namesSecret(name) ? [value] : secretsOfUrl(value)))
+export const findSecrets = (values: Env = {}): string[] =>
+  Object.entries(values).flatMap(([name, value = '']) => (isSecretName(name) ? [value] : findUrlSecrets(value)))
 
 export const base64 = (text: string): string =>
   btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''))
@@ -50,7 +50,7 @@ function spellings(secret: string): string[] {
 }
 
 /** Every spelling of each secret that is long enough, the longest first. */
-function formsOf(secrets: readonly string[], shortest: number): string[] {
+function listSpellings(secrets: readonly string[], shortest: number): string[] {
   const bare = secrets.map((secret) => secret.trim().replace(/^(?:Bearer|Basic|Token) +/i, ''))
   const forms = [...new Set(bare.filter(({ length }) => length >= shortest).flatMap(spellings))]
   return forms.sort((a, b) => b.length - a.length)
@@ -96,10 +96,10 @@ export function describeThrown(thrown: unknown): string {
 }
 
 /** Libraries and users' functions read keys from the environment, so a message loses those too. */
-export function cleaned(thrown: unknown, secrets: readonly string[]): HandlerError {
+export function maskError(thrown: unknown, secrets: readonly string[]): HandlerError {
   const variables = (globalThis as { readonly process?: { readonly env?: Env } }).process?.env
-  const withoutOwn = mask(describeThrown(thrown), formsOf(secrets, SHORTEST_IN_MESSAGES))
-  const message = mask(withoutOwn, formsOf(secretsOf(variables), SHORTEST_IN_DATA)).replace(KEY_LIKE, MASK)
+  const withoutOwn = mask(describeThrown(thrown), listSpellings(secrets, SHORTEST_IN_MESSAGES))
+  const message = mask(withoutOwn, listSpellings(findSecrets(variables), SHORTEST_IN_DATA)).replace(KEY_LIKE, MASK)
   // The cut comes after the masking and leaves no half of a word, which an outer guard could not recognise.
   const short =
     message.length > LONGEST_MESSAGE
@@ -113,8 +113,8 @@ export function cleaned(thrown: unknown, secrets: readonly string[]): HandlerErr
 }
 
 /** The same handler, with `secrets` masked in all that it gives. Once aborted, it throws the signal's reason. */
-export function guarded<Payload>(secrets: readonly string[], handler: Handler<Payload>): Handler<Payload> {
-  const forms = formsOf(secrets, SHORTEST_IN_DATA)
+export function withMasking<Payload>(secrets: readonly string[], handler: Handler<Payload>): Handler<Payload> {
+  const forms = listSpellings(secrets, SHORTEST_IN_DATA)
   return async (request, context) => {
     context.signal.throwIfAborted()
     // Code that calls a handler itself may give only `signal` and `setMeta`.
@@ -127,10 +127,12 @@ export function guarded<Payload>(secrets: readonly string[], handler: Handler<Pa
       return maskAll(result, forms)
     } catch (thrown) {
       context.signal.throwIfAborted()
-      throw cleaned(thrown, secrets)
+      throw maskError(thrown, secrets)
     }
   }
 }
 
-export const allGuarded = (secrets: readonly string[], handlers: Handlers): Handlers =>
-  Object.fromEntries(Object.entries(handlers).map(([kind, handler]) => [kind, handler && guarded(secrets, handler)]))
+export const withMaskingAll = (secrets: readonly string[], handlers: Handlers): Handlers =>
+  Object.fromEntries(
+    Object.entries(handlers).map(([kind, handler]) => [kind, handler && withMasking(secrets, handler)]),
+  )

@@ -135,7 +135,7 @@ shop.llm('m', {
   set: { out: ['{{answer.any}}', '{{meta.usage}}'] },
 })
 shop.email('e', { to: '{{o.lines | pluck("sku")}}', output_key: 'out' })
-//HTTP shop.http('h', { url: 'https://a.test/{{o.total}}', schema: { type: 'object' }, output_key: 'out' })
+shop.http('h', { url: 'https://a.test/{{o.total}}', schema: { type: 'object' }, output_key: 'out' })
 shop.map('each', {
   workflow: built,
   over: 'o.lines',
@@ -255,10 +255,9 @@ workflow(fields, {
   .build()
 // @ts-expect-error a misspelt path
 workflow(fields, { invariants: [{ id: 'i', logic: 'any', rules: [{ state_key: 'triage.teir' }] }] })
+const misnamed = workflow(fields, { invariants: [{ id: 'i', before: 'ned', max_visits: 1 }] }).stop('end')
 // @ts-expect-error there is no node `ned`
-workflow(fields, { invariants: [{ id: 'i', before: 'ned', max_visits: 1 }] })
-  .stop('end')
-  .build()
+misnamed.build()
 
 // The tools of the AI SDK fit as they are.
 const tools = {
@@ -272,3 +271,23 @@ const tools = {
 }
 toolHandler(tools)
 aiHandlers({ tools, temperature: 0, experimental_telemetry: { isEnabled: true } })
+
+// What the compiler cannot read, it lets pass.
+type Tree = { label: string; kids: Tree[] }
+declare const tree: Tree
+declare const untyped: ReturnType<typeof JSON.parse>
+declare const rule: { state_key?: string; operator?: 'gt' }
+const forest = workflow({
+  tree: objectOf<Tree>(),
+  bare: objectOf(),
+  list: listOf(),
+  either: objectOf<{ a: 1 } | { b: 2 }>(),
+})
+forest.tool('t', { name: 'f', arguments: { tree, untyped }, set: { tree } })
+forest.llm('m', untyped)
+forest.condition('c', { ...rule, next: { true: [], false: [] } })
+forest.condition('c', { state_key: untyped, next: { true: [], false: [] } })
+forest.stop('s', {
+  reply: '{{tree.kids.0.kids.1.label}} {{bare.a.b}} {{list.0.a}} {{either.a}} {{either.b}} {{reply.a}}',
+})
+export const askThen = <Next extends string>(prompt: string, next: Next) => forest.llm('m', { prompt, set: {}, next })

@@ -10,7 +10,7 @@ import { interruptible } from '../interrupt.js'
 import { openOutside } from '../open-handlers.js'
 import { named, printError, say } from '../output/terminal.js'
 import type { Observer } from '../../host/observer.js'
-import { cleaned } from '../../host/secrets.js'
+import { maskError } from '../../host/secrets.js'
 
 const FLAGS = { db: PAGE_FLAGS.db, workflow: PAGE_FLAGS.workflow, ...DRIVE_FLAGS } as const
 
@@ -26,7 +26,7 @@ async function serve(flags: Given<typeof FLAGS>): Promise<number> {
   const { secrets, close, ...options } = await openOutside(config, flags)
   let status: number = EXIT.done
   function onStray(thrown: unknown): void {
-    printError(`Stopping, since nothing caught this error: ${cleaned(thrown, secrets).message}`)
+    printError(`Stopping, since nothing caught this error: ${maskError(thrown, secrets).message}`)
     status = EXIT.failed
   }
   await withDatabase(

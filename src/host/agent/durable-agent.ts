@@ -6,16 +6,16 @@ import { isList, isObject, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { Handler, Handlers } from '../handler.js'
 import { DEFAULT_MAX_ROUNDS } from '../handlers/ai/generate.js'
-import { aiHandlers, secretsOfSettings } from '../handlers/ai/handlers.js'
+import { aiHandlers, findAiSecrets } from '../handlers/ai/handlers.js'
 import { toConversation } from '../handlers/ai/messages.js'
 import { AI_SETTINGS, type AiSettings } from '../handlers/ai/settings.js'
-import { final } from '../handlers/failure.js'
+import { finalError } from '../handlers/failure.js'
 import { checkSettings } from '../handlers/settings.js'
 import { callTool } from '../handlers/tool/call.js'
-import { definitionOf, findTool } from '../handlers/tool/definition.js'
+import { toDefinition, findTool } from '../handlers/tool/definition.js'
 import { importPeer } from '../optional-import.js'
-import { guarded } from '../secrets.js'
-import { type AgentState, agentWorkflow } from './workflow.js'
+import { withMasking } from '../secrets.js'
+import { type AgentState, buildAgentWorkflow } from './workflow.js'
 
 export interface DurableAgentSettings extends Omit<AiSettings, 'mcp'> {
   readonly system?: string
@@ -31,9 +31,9 @@ export interface DurableAgent extends Built<AgentState> {
 const Settings = C.shape({}, { ...AI_SETTINGS, system: C.text, approve: C.list(C.name) })
 
 /** As `toolHandler`, but a tool of the AI SDK also gets the messages and the context that the SDK would give it. */
-function agentToolHandler(settings: AiSettings): Handler<ToolPayload> {
+function createAgentToolHandler(settings: AiSettings): Handler<ToolPayload> {
   const { tools = {}, experimental_context } = settings
-  return guarded(secretsOfSettings(settings), async ({ payload: { name, arguments: given, options } }, context) => {
+  return withMasking(findAiSecrets(settings), async ({ payload: { name, arguments: given, options } }, context) => {
     const tool = findTool(name, tools)
     const history = isObject(options) && isList(options['messages']) ? options['messages'] : []
     const sdk = await importPeer(() => import('ai'), 'ai')
@@ -49,8 +49,8 @@ export function durableAgent(settings: DurableAgentSettings): DurableAgent {
   checkSettings(Settings, settings, 'durableAgent')
   const { system, approve = [], ...ai } = settings
   const models = aiHandlers(ai)
-  const tools = new Map(Object.entries(ai.tools ?? {}).map(([name, tool]) => [name, definitionOf(tool)]))
-  const refuse = (message: string): Error => final('CONFIG_INVALID', `durableAgent: ${message}`)
+  const tools = new Map(Object.entries(ai.tools ?? {}).map(([name, tool]) => [name, toDefinition(tool)]))
+  const refuse = (message: string): Error => finalError('CONFIG_INVALID', `durableAgent: ${message}`)
   if ('mcp' in ai) throw refuse('It does not take "mcp". Give it the tools of the AI SDK\'s MCP client.')
   for (const name of approve)
     if (!tools.has(name))
@@ -66,5 +66,5 @@ export function durableAgent(settings: DurableAgentSettings): DurableAgent {
     guarded: guardedTools,
     maxRounds: ai.maxRounds ?? DEFAULT_MAX_ROUNDS,
   }
-  return { ...agentWorkflow(shape), handlers: { ...models, tool: agentToolHandler(ai) } }
+  return { ...buildAgentWorkflow(shape), handlers: { ...models, tool: createAgentToolHandler(ai) } }
 }

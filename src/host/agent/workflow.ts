@@ -13,7 +13,7 @@ export interface AgentShape {
 }
 
 /** Keeps a text from being read as a template. */
-const literal = (text: string): string => text.replaceAll('{{', '\\{{')
+const escapeTemplate = (text: string): string => text.replaceAll('{{', '\\{{')
 
 const APPROVAL: JsonObject = {
   type: 'object',
@@ -23,7 +23,7 @@ const APPROVAL: JsonObject = {
 
 const IS_APPROVED = { state_key: 'approval.approved', operator: 'is_true' } as const
 
-function approvalInvariants(guarded: readonly string[]): Invariant<'call'>[] {
+function buildInvariants(guarded: readonly string[]): Invariant<'call'>[] {
   const unless = (id: string, exempt: Rule): Invariant<'call'> => ({
     id,
     before: 'call',
@@ -32,7 +32,7 @@ function approvalInvariants(guarded: readonly string[]): Invariant<'call'>[] {
   })
   return [
     ...guarded.map((name) =>
-      unless(`${name}-is-approved`, { state_key: 'item.name', operator: 'not_equals', value: literal(name) }),
+      unless(`${name}-is-approved`, { state_key: 'item.name', operator: 'not_equals', value: escapeTemplate(name) }),
     ),
     // The model's handler marks a call for which the tool's `needsApproval` function holds.
     unless('marked-calls-are-approved', { state_key: 'item.needs_approval', operator: 'empty' }),
@@ -40,20 +40,24 @@ function approvalInvariants(guarded: readonly string[]): Invariant<'call'>[] {
 }
 
 /** The child for one tool call, which is its `item`. */
-function oneCall(guarded: readonly string[]): Built {
+function buildCallWorkflow(guarded: readonly string[]): Built {
   const fields = {
     messages: { type: 'list' },
     approval: { type: 'object', default: { approved: false }, private: true },
     outcome: { type: 'any' },
     failed: { type: 'boolean', default: false },
   } as const
-  const isGuarded = guarded.map((name): Rule => ({ state_key: 'item.name', operator: 'equals', value: literal(name) }))
+  const isGuarded = guarded.map((name): Rule => ({
+    state_key: 'item.name',
+    operator: 'equals',
+    value: escapeTemplate(name),
+  }))
   const isMisconfigured = CONFIGURATION_CODES.map((value): Rule => ({
     state_key: 'error_call.code',
     operator: 'equals',
     value,
   }))
-  return workflow(fields, { inputs: ['messages'], invariants: approvalInvariants(guarded) })
+  return workflow(fields, { inputs: ['messages'], invariants: buildInvariants(guarded) })
     .condition('invalid', { state_key: 'item.error', next: { true: 'reject', false: 'guarded' } })
     .set_state('reject', { set: { outcome: '{{item.error}}', failed: true } })
     .condition('guarded', {
@@ -90,13 +94,13 @@ function oneCall(guarded: readonly string[]): Built {
 
 export type AgentState = { readonly messages: readonly Json[]; readonly reply?: Json }
 
-export function agentWorkflow({ system, tools, guarded, maxRounds }: AgentShape): Built<AgentState> {
+export function buildAgentWorkflow({ system, tools, guarded, maxRounds }: AgentShape): Built<AgentState> {
   const fields = {
     messages: { type: 'list', reducer: 'append', default: [] },
     turn: { type: 'object', private: true },
   } as const
   const agent = workflow(fields, { name: 'agent', inputs: ['messages'] })
-  const asking = { ...(system && { system: literal(system) }), messages: '{{messages}}', retry: true } as const
+  const asking = { ...(system && { system: escapeTemplate(system) }), messages: '{{messages}}', retry: true } as const
   if (tools.length === 0)
     return agent
       .llm('think', { ...asking, set: { reply: '{{answer}}', messages: { role: 'assistant', content: '{{answer}}' } } })
@@ -117,7 +121,7 @@ export function agentWorkflow({ system, tools, guarded, maxRounds }: AgentShape)
     })
     .map('act', {
       over: 'turn.tool_calls',
-      workflow: oneCall(guarded),
+      workflow: buildCallWorkflow(guarded),
       input: { messages: '{{messages | slice(0, -1)}}' },
       result: { role: 'tool', tool_call_id: '{{item.id}}', content: '{{outcome}}', is_error: '{{failed}}' },
       output_key: 'messages',

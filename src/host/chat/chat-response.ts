@@ -5,7 +5,7 @@ import type { StreamEvent } from '../streaming/stream-run.js'
 import { createUiTranslator, type Shown } from './ui-chunks.js'
 
 export interface ChatResponseOptions extends Pick<Shown, 'show'> {
-  /** The text that the client gets for a failed run's fault, or for what the call threw. Default: only its code. */
+  /** Gives the client's text for a run's fault, or for what the call threw. Default: logs it, and gives its code. */
   readonly onError?: (error: unknown) => string
 }
 
@@ -19,12 +19,14 @@ const HEADERS = {
 const TOO_SLOW = { code: 'READER_TOO_SLOW', message: 'The client fell too far behind the run.' }
 
 /** A message may quote a prompt or name a server, which is not for the client to see. */
-const showOnlyCode = (error: unknown): string =>
-  isObject(error) && typeof error['code'] === 'string' ? `The run failed: ${error['code']}.` : 'The run failed.'
+function logAndShowCode(error: unknown): string {
+  console.error(error)
+  return isObject(error) && typeof error['code'] === 'string' ? `The run failed: ${error['code']}.` : 'The run failed.'
+}
 
 async function* toUiChunks(
   events: AsyncIterable<StreamEvent<unknown>>,
-  { onError = showOnlyCode, ...shown }: ChatResponseOptions & Shown,
+  { onError = logAndShowCode, ...shown }: ChatResponseOptions & Shown,
 ): AsyncGenerator<UIMessageChunk> {
   const translate = createUiTranslator(shown)
   yield { type: 'start' }
@@ -32,7 +34,9 @@ async function* toUiChunks(
     for await (const event of events) {
       yield* translate(event)
       const error = event.type === 'overflow' ? TOO_SLOW : event.type === 'end' && event.run.fault
-      if (error) return yield { type: 'error', errorText: onError(error) }
+      if (!error) continue
+      yield { type: 'error', errorText: onError(error) }
+      return
     }
     yield { type: 'finish' }
   } catch (thrown) {

@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { canonical, describe } from '../../value/json.js'
 import { unpackFlow } from '../flow.js'
-import { final } from '../handlers/failure.js'
+import { finalError } from '../handlers/failure.js'
 import { digest } from '../handlers/idempotency-keys.js'
 import { type HistoryEvent, readHistory } from '../operations/history.js'
 import { readRun, type StartRunOptions } from '../runs.js'
@@ -10,7 +10,7 @@ import type { Store } from '../stores/store.js'
 import { type StreamEvent, streamResume, streamRun } from '../streaming/stream-run.js'
 import { type ChatPost, findApproval, readChatPost } from './chat-post.js'
 import { type ChatResponseOptions, respondToChat } from './chat-response.js'
-import { textOf, toolCallsOf } from './ui-chunks.js'
+import { getText, getToolCalls } from './ui-chunks.js'
 
 export interface ChatRouteOptions extends Omit<StartRunOptions, 'store' | 'runId' | 'threadId'>, ChatResponseOptions {
   /** Gives the store of a run. The id holds only digits, lower-case letters and `-`. */
@@ -25,8 +25,8 @@ function findMissed(history: readonly HistoryEvent[], { parts }: ChatPost): Stre
     if (event.type !== 'answer') return []
     if (!('ok' in event.answer)) return [event]
     const { ok } = event.answer
-    const [call] = toolCallsOf(ok)
-    const isKnown = parts.some((part) => (call ? part['toolCallId'] === call['id'] : part['text'] === textOf(ok)))
+    const [call] = getToolCalls(ok)
+    const isKnown = parts.some((part) => (call ? part['toolCallId'] === call['id'] : part['text'] === getText(ok)))
     return isKnown && (event.request.kind === 'llm' || event.request.kind === 'agent') ? [] : [event]
   })
 }
@@ -38,7 +38,7 @@ function findMissed(history: readonly HistoryEvent[], { parts }: ChatPost): Stre
 export function chatRoute(workflow: unknown, given: ChatRouteOptions): (request: Request) => Promise<Response> {
   const { store: storeOf, show, onError, ...rest } = given
   if (typeof storeOf !== 'function')
-    throw final(
+    throw finalError(
       'CONFIG_INVALID',
       `chatRoute: "store" must be a function from a run's id to its store; found ${describe(storeOf)}.`,
     )

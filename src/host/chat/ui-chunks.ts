@@ -9,7 +9,7 @@ import { CONFIGURATION_CODES } from '../handlers/failure.js'
 import { type Delta, isDelta, isModelChunk } from '../streaming/chunks.js'
 import type { StreamEvent } from '../streaming/stream-run.js'
 
-type Chunks = Generator<UIMessageChunk, void>
+type Chunks = Generator<UIMessageChunk, void, void>
 
 /** What has been sent for one request to a model. */
 interface Turn {
@@ -28,14 +28,14 @@ export interface Shown {
 }
 
 /** The tool call that a `tool` or a `human` request is about. */
-function callIdOf({ payload: { options } }: Request): string | undefined {
+function getToolCallId({ payload: { options } }: Request): string | undefined {
   return isObject(options) && typeof options['tool_call_id'] === 'string' ? options['tool_call_id'] : undefined
 }
 
-export const toolCallsOf = (ok: Json): readonly JsonObject[] =>
+export const getToolCalls = (ok: Json): readonly JsonObject[] =>
   isObject(ok) && isList(ok['tool_calls']) ? ok['tool_calls'].filter(isObject) : []
 
-export const textOf = (ok: Json): string => printContent(isObject(ok) ? ok['text'] : ok)
+export const getText = (ok: Json): string => printContent(isObject(ok) ? ok['text'] : ok)
 
 export function createUiTranslator({ show, toolCallIds }: Shown): (event: StreamEvent<unknown>) => Chunks {
   const turns = new Map<string, Turn>()
@@ -47,7 +47,7 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
   const isShown = ({ kind, node, payload }: Request): boolean =>
     (kind === 'llm' || kind === 'agent') && (show ? show.includes(node) : payload['schema'] === undefined)
 
-  function* enter(id: string): Generator<UIMessageChunk, Turn> {
+  function* enter(id: string): Generator<UIMessageChunk, Turn, void> {
     const turn = turns.get(id) ?? { texts: [], needsStep: true }
     turns.set(id, turn)
     if (turn.needsStep) yield { type: 'start-step' }
@@ -103,10 +103,10 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
   }
 
   function* onModelAnswer({ id }: Request, ok: Json): Chunks {
-    lastText = textOf(ok)
+    lastText = getText(ok)
     // A cached answer, or that of a handler which does not stream.
     if (lastText !== '' && !turns.get(id)?.texts.length) yield* say(id, { type: 'text-delta', text: lastText })
-    for (const call of toolCallsOf(ok)) {
+    for (const call of getToolCalls(ok)) {
       const toolCallId = printContent(call['id'])
       yield* announce(id, toolCallId, printContent(call['name']), call['arguments'])
       if (call['error']) yield { type: 'tool-output-error', toolCallId, errorText: printContent(call['error']) }
@@ -115,7 +115,7 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
 
   function* onAnswer(request: Request, answer: Answer): Chunks {
     if (isShown(request)) return 'ok' in answer ? yield* onModelAnswer(request, answer.ok) : undefined
-    const toolCallId = callIdOf(request)
+    const toolCallId = getToolCallId(request)
     if (toolCallId === undefined || !calls.has(toolCallId)) return
     if ('fail' in answer) {
       // The client would post the error back, and the model must not be told of one in the configuration.
@@ -133,7 +133,7 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
       yield* say('reply', { type: 'text-delta', text: reply })
     for (const id of turns.keys()) yield* leave(id)
     for (const request of pending.filter(({ kind }) => kind === 'human')) {
-      const toolCallId = callIdOf(request)
+      const toolCallId = getToolCallId(request)
       const { prompt, schema } = request.payload
       yield toolCallId !== undefined && calls.has(toolCallId)
         ? { type: 'tool-approval-request', toolCallId, approvalId: request.id }

@@ -8,7 +8,7 @@ import { messageOf } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
 import { type FindHandler, type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
 import { toolHandler, type Tools } from '../handlers/tool.js'
-import { guarded } from '../secrets.js'
+import { withMasking } from '../secrets.js'
 import { toFinalFailure } from './accept-answer.js'
 
 /** A `tool` request goes to the function of its name in `tools`. Any other request goes to the handler of its kind. */
@@ -43,7 +43,7 @@ export async function callHandler(
     emit: (chunk) => void (isOver || given.signal.aborted || given.emit(chunk)),
   }
   try {
-    const ok = (await guarded([], handler)(request, context)) ?? null
+    const ok = (await withMasking([], handler)(request, context)) ?? null
     return E.getOrElse(toFinalFailure)(decodeAnswer({ ok, meta }, `What the handler gave for ${quote(request.node)}`))
   } catch (thrown) {
     return toFailure(thrown)

@@ -5,11 +5,11 @@ import * as C from '../../value/codec.js'
 import { isObject, quote } from '../../value/json.js'
 import { type Handler, HandlerError } from '../handler.js'
 import { importPeer } from '../optional-import.js'
-import { within } from './timeout.js'
-import { final, reasonOf } from './failure.js'
+import { withTimeout } from './timeout.js'
+import { finalError, describeWithCause } from './failure.js'
 import { digest } from './idempotency-keys.js'
-import { base64, guarded, secretsOf, secretsOfUrl } from '../secrets.js'
-import { checkSettings, optionsOf } from './settings.js'
+import { base64, withMasking, findSecrets, findUrlSecrets } from '../secrets.js'
+import { checkSettings, readOptions } from './settings.js'
 
 /** What nodemailer's `createTransport` gives. */
 export interface Mailer {
@@ -42,27 +42,28 @@ const QUOTED_OR_COMMENT = /"(?:[^"\\]|\\.)*"|\([^()]*\)/g
 const ADDRESS = /(?<![^\s<>,;:])[^\s<>,;:@]+@[^\s<>,;:[]+/g
 
 /** nodemailer would leave out a recipient that is no address, and say nothing. */
-async function mailboxes(field: string, given: string | readonly string[] = []): Promise<Mailbox[]> {
+async function parseMailboxes(field: string, given: string | readonly string[] = []): Promise<Mailbox[]> {
   const { default: parse } = await importPeer(() => import('nodemailer/lib/addressparser'), 'nodemailer')
   const found = [given].flat().flatMap((text) => parse(text, { flatten: true }))
   const bad = found.find(({ address }) => !/^.+@[^\s@]+$/.test(address))
-  if (bad) throw final('REQUEST_INVALID', `${field}: ${quote(bad.address || bad.name)} is not an email address.`)
+  if (bad) throw finalError('REQUEST_INVALID', `${field}: ${quote(bad.address || bad.name)} is not an email address.`)
   // Of two addresses with no comma between them, some releases keep only the first.
   const written = [given].flat().flatMap((text) => text.replace(QUOTED_OR_COMMENT, ' ').match(ADDRESS) ?? [])
   const lost = written.find((one) => !found.some(({ address }) => address === one))
-  if (lost) throw final('REQUEST_INVALID', `${field}: ${quote(lost)} would be left out. Put a comma between addresses.`)
+  if (lost)
+    throw finalError('REQUEST_INVALID', `${field}: ${quote(lost)} would be left out. Put a comma between addresses.`)
   return found
 }
 
-const addresses = (list: readonly Mailbox[]): string[] => list.map(({ address }) => address)
+const getAddresses = (list: readonly Mailbox[]): string[] => list.map(({ address }) => address)
 
-function secretsOfTransport(transport: unknown): string[] {
+function findTransportSecrets(transport: unknown): string[] {
   if (typeof transport === 'string') {
     const { username } = new URL(transport)
-    const [pass] = secretsOfUrl(transport)
+    const [pass] = findUrlSecrets(transport)
     return [
-      ...secretsOfUrl(transport),
-      ...secretsOfTransport({ auth: { user: username.replaceAll('%40', '@'), pass } }),
+      ...findUrlSecrets(transport),
+      ...findTransportSecrets({ auth: { user: username.replaceAll('%40', '@'), pass } }),
     ]
   }
   if (!isObject(transport)) return []
@@ -73,18 +74,18 @@ function secretsOfTransport(transport: unknown): string[] {
     ),
   ) as Readonly<Record<string, string>>
   // The last is the line of AUTH PLAIN, which a server may quote.
-  const own = [...secretsOf(login), ...(login['pass'] ? [base64(`\0${login['user']}\0${login['pass']}`)] : [])]
-  return [...own, ...secretsOfTransport(url), ...secretsOfTransport(options)]
+  const own = [...findSecrets(login), ...(login['pass'] ? [base64(`\0${login['user']}\0${login['pass']}`)] : [])]
+  return [...own, ...findTransportSecrets(url), ...findTransportSecrets(options)]
 }
 
 /** In SMTP, unlike HTTP, a 4xx is temporary and a 5xx is final. */
-function failureOf(thrown: unknown): HandlerError {
+function toHandlerError(thrown: unknown): HandlerError {
   const { responseCode, code = '' }: Partial<NodemailerError> = thrown instanceof Error ? thrown : {}
-  const message = `The email was not sent: ${reasonOf(thrown)}`
+  const message = `The email was not sent: ${describeWithCause(thrown)}`
   if (responseCode)
     return new HandlerError(message, { code: `SMTP_${responseCode}`, retry: responseCode >= 500 ? false : undefined })
-  if (['EENVELOPE', 'EMESSAGE'].includes(code)) return final('REQUEST_INVALID', message)
-  if (['EAUTH', 'ENOAUTH', 'ECONFIG'].includes(code)) return final('CONFIG_INVALID', message)
+  if (['EENVELOPE', 'EMESSAGE'].includes(code)) return finalError('REQUEST_INVALID', message)
+  if (['EAUTH', 'ENOAUTH', 'ECONFIG'].includes(code)) return finalError('CONFIG_INVALID', message)
   return new HandlerError(message, { code: code === 'ETIMEDOUT' ? 'TIMEOUT' : 'CONNECTION_FAILED' })
 }
 
@@ -103,22 +104,22 @@ const NO_SENDER = 'The email has no sender. Set SMTP_FROM, or email.from in the 
 export function emailHandler(settings: EmailSettings): Handler<EmailPayload> {
   checkSettings(Settings, settings, 'email')
   const { transport } = settings
-  return guarded(secretsOfTransport(transport), async ({ payload }, context) => {
-    const { format = 'text', dry_run } = optionsOf(Options, payload)
+  return withMasking(findTransportSecrets(transport), async ({ payload }, context) => {
+    const { format = 'text', dry_run } = readOptions(Options, payload)
     const [to = [], cc = [], bcc = [], replyTo] = await Promise.all(
-      (['to', 'cc', 'bcc', 'reply_to'] as const).map((field) => mailboxes(field, payload[field])),
+      (['to', 'cc', 'bcc', 'reply_to'] as const).map((field) => parseMailboxes(field, payload[field])),
     )
-    if (to.length + cc.length + bcc.length === 0) throw final('REQUEST_INVALID', 'The email has no recipient.')
-    const receipt = { to: addresses(to), cc: addresses(cc), bcc: addresses(bcc), subject: payload.subject }
+    if (to.length + cc.length + bcc.length === 0) throw finalError('REQUEST_INVALID', 'The email has no recipient.')
+    const receipt = { to: getAddresses(to), cc: getAddresses(cc), bcc: getAddresses(bcc), subject: payload.subject }
     if (dry_run) return { sent: false, dry_run, ...receipt, message_id: null, preview: payload.body }
     // Given no server, nodemailer would try one on this machine.
-    if (transport === undefined) throw final('NOT_CONFIGURED', NO_SERVER)
-    const [from] = await mailboxes('email.from', settings.from)
-    if (!from) throw final('NOT_CONFIGURED', NO_SENDER)
+    if (transport === undefined) throw finalError('NOT_CONFIGURED', NO_SERVER)
+    const [from] = await parseMailboxes('email.from', settings.from)
+    if (!from) throw finalError('NOT_CONFIGURED', NO_SENDER)
     const messageId = `<${digest(context.idempotencyKey)}@${from.address.split('@').at(-1)}>`
     const message = { from, to, cc, bcc, replyTo, messageId, subject: payload.subject, [format]: payload.body }
-    const sent = await within(payload.timeout ?? TIMEOUT, 'The mail server', context.signal, (signal) =>
-      send(transport, { ...message, signal }).catch((thrown: unknown) => Promise.reject(failureOf(thrown))),
+    const sent = await withTimeout(payload.timeout ?? TIMEOUT, 'The mail server', context.signal, (signal) =>
+      send(transport, { ...message, signal }).catch((thrown: unknown) => Promise.reject(toHandlerError(thrown))),
     )
     // Once anyone has the mail, this must not fail: a retry would send it to them again.
     const { rejected = [], response = null } = sent

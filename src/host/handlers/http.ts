@@ -4,18 +4,18 @@ import type { HttpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { quote } from '../../value/json.js'
 import { type Handler, HandlerError } from '../handler.js'
-import { within } from './timeout.js'
-import { final, reasonOf } from './failure.js'
+import { withTimeout } from './timeout.js'
+import { finalError, describeWithCause } from './failure.js'
 import { watchCompressed } from './http/compression.js'
-import { encodeBody, type RequestBody, textsOf } from './http/request-body.js'
+import { encodeBody, type RequestBody, toTexts } from './http/request-body.js'
 import { decodeBody, decodeText, readBytes, READINGS } from './http/response-body.js'
-import { jsonParserFor } from './parse-json.js'
-import { Credential, type Signer, signerOf } from './http/credentials.js'
+import { chooseJsonParser } from './parse-json.js'
+import { Credential, type Signer, createSigner } from './http/credentials.js'
 import { compileHosts } from './http/hosts.js'
-import { headerKey } from './idempotency-keys.js'
-import { guarded, namesSecret } from '../secrets.js'
-import { checkSettings, named, optionsOf } from './settings.js'
-import { statusFailure } from './status.js'
+import { toHeaderKey } from './idempotency-keys.js'
+import { withMasking, isSecretName } from '../secrets.js'
+import { checkSettings, findConfigured, readOptions } from './settings.js'
+import { statusError } from './status.js'
 
 export type { Credential }
 
@@ -68,25 +68,25 @@ interface Received {
 }
 
 /** Without the query, which may hold a key. */
-const shown = ({ origin, pathname }: URL): string => origin + pathname
+const showUrl = ({ origin, pathname }: URL): string => origin + pathname
 
-function urlOf(text: string, base?: URL): URL {
+function parseUrl(text: string, base?: URL): URL {
   const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined
-  const what = base ? `${shown(base)} redirects to a URL that` : 'The URL'
+  const what = base ? `${showUrl(base)} redirects to a URL that` : 'The URL'
   if (!url || !/^https?:$/.test(url.protocol))
-    throw final('REQUEST_INVALID', `${what} is not a valid http:// or https:// one: ${text.split('?', 1)[0]}`)
+    throw finalError('REQUEST_INVALID', `${what} is not a valid http:// or https:// one: ${text.split('?', 1)[0]}`)
   if (url.username || url.password)
-    throw final('REQUEST_INVALID', `${what} holds a user or password before ${quote(url.host)}. Use a credential.`)
+    throw finalError('REQUEST_INVALID', `${what} holds a user or password before ${quote(url.host)}. Use a credential.`)
   return url
 }
 
-function firstCall(key: string, payload: HttpPayload, url: URL, signer: Signer | undefined): Call {
+function buildCall(key: string, payload: HttpPayload, url: URL, signer: Signer | undefined): Call {
   const method = payload.method.toUpperCase()
   try {
     const headers = new Headers({ 'idempotency-key': key })
     for (const [name, value] of Object.entries(payload.headers)) {
       headers.delete(name)
-      if (!FRAMING.includes(name.toLowerCase())) for (const text of textsOf(value)) headers.append(name, text)
+      if (!FRAMING.includes(name.toLowerCase())) for (const text of toTexts(value)) headers.append(name, text)
     }
     signer?.sign(url, headers)
     const call = { url, method, headers, body: encodeBody(payload.body, headers) }
@@ -95,11 +95,11 @@ function firstCall(key: string, payload: HttpPayload, url: URL, signer: Signer |
     return call
   } catch (thrown) {
     if (thrown instanceof HandlerError) throw thrown
-    throw final('REQUEST_INVALID', `${method} ${shown(url)} cannot be sent: ${reasonOf(thrown)}`)
+    throw finalError('REQUEST_INVALID', `${method} ${showUrl(url)} cannot be sent: ${describeWithCause(thrown)}`)
   }
 }
 
-function redirected(from: Call, status: number, url: URL, signer: Signer | undefined): Call {
+function redirectCall(from: Call, status: number, url: URL, signer: Signer | undefined): Call {
   const leaves = url.origin !== from.url.origin
   const headers = new Headers([...from.headers].filter(([name]) => !leaves || HARMLESS.includes(name)))
   if (leaves) signer?.unsign(url)
@@ -112,21 +112,21 @@ function redirected(from: Call, status: number, url: URL, signer: Signer | undef
 /** A paging token or an idempotency key is named like a secret, but is none. */
 const isPublic = ([name]: readonly [string, string]): boolean =>
   /(?:page|next|continuation|idempotency)-?(?:token|key)$/.test(name) ||
-  !(namesSecret(name) || /authenticat|session/.test(name))
+  !(isSecretName(name) || /authenticat|session/.test(name))
 
 /** The handler of `http` requests. */
 export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
   checkSettings(Settings, settings, 'http')
   const { allow = [], credentials = {}, timeout = 30, maxBytes = 10 * 2 ** 20 } = settings
   const allows = compileHosts(allow, 'http.allow')
-  const signers = Object.fromEntries(Object.entries(credentials).map(([name, one]) => [name, signerOf(name, one)]))
+  const signers = Object.fromEntries(Object.entries(credentials).map(([name, one]) => [name, createSigner(name, one)]))
 
   function allowed(text: string, from?: URL): URL {
-    const url = urlOf(text, from)
+    const url = parseUrl(text, from)
     if (allows(url)) return url
-    throw final(
+    throw finalError(
       'HOST_NOT_ALLOWED',
-      `The host ${quote(url.host)}${from ? `, to which ${shown(from)} redirects,` : ''} is not allowed. If you trust it, add it to http.allow in the config, or pass --allow-host ${url.host}.`,
+      `The host ${quote(url.host)}${from ? `, to which ${showUrl(from)} redirects,` : ''} is not allowed. If you trust it, add it to http.allow in the config, or pass --allow-host ${url.host}.`,
     )
   }
 
@@ -144,44 +144,44 @@ export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
       await response.body?.cancel()
       // A header's bytes come as Latin-1, but servers write a URL in UTF-8.
       const target = allowed(new TextDecoder().decode(isomorphicEncode(location)), call.url)
-      call = redirected(call, response.status, target, signer)
+      call = redirectCall(call, response.status, target, signer)
     }
-    throw final('TOO_MANY_REDIRECTS', `${shown(first.url)} redirects more than ${MOST_REDIRECTS} times.`)
+    throw finalError('TOO_MANY_REDIRECTS', `${showUrl(first.url)} redirects more than ${MOST_REDIRECTS} times.`)
   }
 
   const secrets = Object.values(signers).flatMap((signer) => signer.secrets)
-  return guarded(secrets, async ({ payload }, context) => {
+  return withMasking(secrets, async ({ payload }, context) => {
     const { signal, setMeta, idempotencyKey } = context
-    const options = optionsOf(Options, payload)
+    const options = readOptions(Options, payload)
     const { credential = options.credential_id, accept_status: accepted = [], response: reading } = options
     const signer =
       credential === undefined
         ? undefined
-        : named('credential', credential, signers, 'Add it to http.credentials in the config.')
-    const first = firstCall(headerKey(idempotencyKey), payload, allowed(payload.url), signer)
-    const call = `${first.method} ${shown(first.url)}`
-    return within(payload.timeout ?? timeout, call, signal, async (inTime) => {
+        : findConfigured('credential', credential, signers, 'Add it to http.credentials in the config.')
+    const first = buildCall(toHeaderKey(idempotencyKey), payload, allowed(payload.url), signer)
+    const call = `${first.method} ${showUrl(first.url)}`
+    return withTimeout(payload.timeout ?? timeout, call, signal, async (inTime) => {
       try {
         const { response, url, bytes } = await follow(first, signer, inTime)
         const { status, headers } = response
         if (!response.ok && accepted !== 'any' && !accepted.includes(status)) {
           const said = bytes ? decodeText(bytes, headers).trim() : ''
-          throw statusFailure(
+          throw statusError(
             `${call} answered ${status}${said ? `: ${said}` : '.'}`,
             status,
             Object.fromEntries(headers),
           )
         }
         if (!bytes)
-          throw final(
+          throw finalError(
             'RESPONSE_TOO_LARGE',
             `${call} gave more than ${maxBytes} bytes. Ask for less, or raise http.maxBytes.`,
           )
-        setMeta({ status, headers: Object.fromEntries([...headers].filter(isPublic)), url: shown(url) })
-        return decodeBody(bytes, headers, call, jsonParserFor(context), reading)
+        setMeta({ status, headers: Object.fromEntries([...headers].filter(isPublic)), url: showUrl(url) })
+        return decodeBody(bytes, headers, call, chooseJsonParser(context), reading)
       } catch (thrown) {
         if (thrown instanceof HandlerError) throw thrown
-        throw new HandlerError(`${call} failed: ${reasonOf(thrown)}`, { code: 'CONNECTION_FAILED' })
+        throw new HandlerError(`${call} failed: ${describeWithCause(thrown)}`, { code: 'CONNECTION_FAILED' })
       }
     })
   })

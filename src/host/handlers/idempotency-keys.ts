@@ -5,4 +5,4 @@ import { sha256 } from '../sha256.js'
 export const digest = (text: string): string => sha256(text).slice(0, 32)
 
 /** The key itself where a header can hold it. Payment services commonly take 255 characters. */
-export const headerKey = (key: string): string => (/^[!-~]{1,255}$/.test(key) ? key : digest(key))
+export const toHeaderKey = (key: string): string => (/^[!-~]{1,255}$/.test(key) ? key : digest(key))

@@ -6,8 +6,8 @@ import { emailHandler, type EmailSettings } from './email.js'
 import { httpHandler, type HttpSettings } from './http.js'
 import { type McpServer, mcpServers } from './mcp.js'
 import { retrieveHandler, type RetrieveSettings } from './retrieve.js'
-import { allGuarded, type Env } from '../secrets.js'
-import { checkSettings, listedSecrets, WebUrl } from './settings.js'
+import { withMaskingAll, type Env } from '../secrets.js'
+import { checkSettings, readSecrets, WebUrl } from './settings.js'
 import { toolHandler, type Tools } from './tool.js'
 
 /** The members of a config module's default export that set the built-in handlers up. */
@@ -27,33 +27,33 @@ export interface LiveHandlers {
 }
 
 /** An empty variable counts as unset. */
-const firstOf = (env: Env, ...names: string[]): string | undefined =>
+const readVariable = (env: Env, ...names: string[]): string | undefined =>
   names.map((name) => env[name]?.trim()).find(Boolean)
 
-function aiSettings(given: AiSettings, env: Env): AiSettings {
-  const baseURL = firstOf(env, 'OPENAI_BASE_URL', 'OPENAI_API_BASE')
-  const model = given.model ?? firstOf(env, 'OPENAI_MODEL')
+function readAiSettings(given: AiSettings, env: Env): AiSettings {
+  const baseURL = readVariable(env, 'OPENAI_BASE_URL', 'OPENAI_API_BASE')
+  const model = given.model ?? readVariable(env, 'OPENAI_MODEL')
   // The variable's key is for the variable's endpoint, and for no other.
   if (given.endpoint || baseURL === undefined) return { ...given, model }
   checkSettings(WebUrl, baseURL, 'OPENAI_BASE_URL')
-  return { ...given, model, endpoint: { baseURL, apiKey: firstOf(env, 'OPENAI_API_KEY') } }
+  return { ...given, model, endpoint: { baseURL, apiKey: readVariable(env, 'OPENAI_API_KEY') } }
 }
 
-function transportOf(env: Env): EmailSettings['transport'] {
+function readTransport(env: Env): EmailSettings['transport'] {
   const [url, host, user] = [
-    firstOf(env, 'SMTP_URL'),
-    firstOf(env, 'SMTP_HOST'),
-    firstOf(env, 'SMTP_USER', 'SMTP_USERNAME'),
+    readVariable(env, 'SMTP_URL'),
+    readVariable(env, 'SMTP_HOST'),
+    readVariable(env, 'SMTP_USER', 'SMTP_USERNAME'),
   ]
   if (url !== undefined || host === undefined) return url
-  const port = Number(firstOf(env, 'SMTP_PORT') ?? 587)
+  const port = Number(readVariable(env, 'SMTP_PORT') ?? 587)
   checkSettings(C.integer(1, 65535), port, 'SMTP_PORT')
   const pass = env['SMTP_PASSWORD'] || env['SMTP_PASS']
   return { host, port, secure: port === 465, ...(user !== undefined && { auth: { user, pass } }) }
 }
 
-function emailSettings(given: EmailSettings, env: Env): EmailSettings {
-  const { transport = transportOf(env), from = firstOf(env, 'SMTP_FROM', 'EMAIL_FROM') } = given
+function readEmailSettings(given: EmailSettings, env: Env): EmailSettings {
+  const { transport = readTransport(env), from = readVariable(env, 'SMTP_FROM', 'EMAIL_FROM') } = given
   return { transport, from }
 }
 
@@ -69,7 +69,7 @@ function onDemand<Payload>(make: () => Handler<Payload>): Handler<Payload> {
  */
 export function liveHandlers(config: object, env: Env): LiveHandlers {
   const { ai = {}, http, mcp: servers = {}, email = {}, retrieve = {}, tools = {} }: LiveConfig = config
-  const secrets = [...listedSecrets(config), firstOf(env, 'OPENAI_API_KEY') ?? []].flat()
+  const secrets = [...readSecrets(config), readVariable(env, 'OPENAI_API_KEY') ?? []].flat()
   // Made here only to have the config checked before anything runs.
   aiHandlers(ai)
   emailHandler(email)
@@ -80,7 +80,7 @@ export function liveHandlers(config: object, env: Env): LiveHandlers {
     Object.assign(globalThis, {
       AI_SDK_LOG_WARNINGS: (Reflect.get(globalThis, 'AI_SDK_LOG_WARNINGS') as unknown) ?? false,
     })
-    return aiHandlers(aiSettings({ tools, mcp, ...ai }, env))
+    return aiHandlers(readAiSettings({ tools, mcp, ...ai }, env))
   }
 
   const handlers: Handlers = {
@@ -90,9 +90,9 @@ export function liveHandlers(config: object, env: Env): LiveHandlers {
     decision: onDemand(() => models().decision),
     http: httpHandler(http),
     mcp: mcp.handler,
-    email: onDemand(() => emailHandler(emailSettings(email, env))),
+    email: onDemand(() => emailHandler(readEmailSettings(email, env))),
     retrieve: retrieveHandler(retrieve),
     tool: toolHandler(tools),
   }
-  return { handlers: allGuarded(secrets, handlers), close: mcp.close }
+  return { handlers: withMaskingAll(secrets, handlers), close: mcp.close }
 }

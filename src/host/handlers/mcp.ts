@@ -5,14 +5,14 @@ import type { McpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, quote } from '../../value/json.js'
 import { type HandlerContext, HandlerError } from '../handler.js'
-import { LONGEST_DELAY, within } from './timeout.js'
-import { final } from './failure.js'
-import { checkServer, type McpServer, secretsOfServer } from './mcp/server.js'
-import { type Session, sessionOf } from './mcp/session.js'
+import { LONGEST_DELAY, withTimeout } from './timeout.js'
+import { finalError } from './failure.js'
+import { checkServer, type McpServer, findServerSecrets } from './mcp/server.js'
+import { type Session, createSession } from './mcp/session.js'
 import type { McpServers, McpTool } from './mcp/types.js'
 import { keepsLargeIntegers } from './parse-json.js'
-import { guarded } from '../secrets.js'
-import { checkSettings, decoded, named } from './settings.js'
+import { withMasking } from '../secrets.js'
+import { checkSettings, decodeOrRefuse, findConfigured } from './settings.js'
 
 export type { McpServer, McpServers, McpTool }
 
@@ -30,10 +30,10 @@ async function listTools(client: Client, signal: AbortSignal): Promise<McpTool[]
     if (!page.nextCursor) return [...tools.values()]
     cursor = page.nextCursor
   }
-  throw final('MCP_ERROR', `The MCP server's list of tools does not end after ${MOST_PAGES} pages.`)
+  throw finalError('MCP_ERROR', `The MCP server's list of tools does not end after ${MOST_PAGES} pages.`)
 }
 
-function answerOf({ content, structuredContent, isError }: CallToolResult, call: string): unknown {
+function readResult({ content, structuredContent, isError }: CallToolResult, call: string): unknown {
   const texts = content.flatMap((part) => (part.type === 'text' ? [part.text] : []))
   if (isError) {
     const said = texts.join('\n') || JSON.stringify(structuredContent ?? 'no reason was given')
@@ -51,10 +51,10 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
   checkSettings(C.object, servers, 'mcp')
   for (const [name, server] of Object.entries(servers)) checkServer(name, server)
   const sessionsOf = (isExact: boolean): Record<string, Session> =>
-    Object.fromEntries(Object.entries(servers).map(([name, one]) => [name, sessionOf(name, one, isExact)]))
+    Object.fromEntries(Object.entries(servers).map(([name, one]) => [name, createSession(name, one, isExact)]))
   // A connection reads large integers in one way, so the dialects that round them have their own.
   const [exact, rounding] = [sessionsOf(true), sessionsOf(false)]
-  const secrets = Object.values(servers).flatMap(secretsOfServer)
+  const secrets = Object.values(servers).flatMap(findServerSecrets)
 
   function ask<A>(
     { server, timeout = TIMEOUT }: Pick<McpPayload, 'server' | 'timeout'>,
@@ -62,18 +62,23 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
     work: (client: Client, signal: AbortSignal) => Promise<A>,
   ): Promise<A> {
     const sessions = keepsLargeIntegers(context) ? exact : rounding
-    const session = named('MCP server', server, sessions, 'Add it to "mcp" in the config, as {command, args} or {url}.')
-    return within(timeout, `The MCP server ${quote(server)}`, context.signal, (signal) =>
+    const session = findConfigured(
+      'MCP server',
+      server,
+      sessions,
+      'Add it to "mcp" in the config, as {command, args} or {url}.',
+    )
+    return withTimeout(timeout, `The MCP server ${quote(server)}`, context.signal, (signal) =>
       session.use(signal, (client) => work(client, signal)),
     )
   }
 
-  const listing = guarded<{ server: string }>(secrets, ({ payload }, context) => ask(payload, context, listTools))
+  const listing = withMasking<{ server: string }>(secrets, ({ payload }, context) => ask(payload, context, listTools))
 
   return {
-    handler: guarded(secrets, async ({ payload }, context) => {
+    handler: withMasking(secrets, async ({ payload }, context) => {
       const { server, name } = payload
-      const given = decoded(C.object, payload.arguments ?? {}, 'arguments')
+      const given = decodeOrRefuse(C.object, payload.arguments ?? {}, 'arguments')
       const result = await ask(payload, context, (client, signal) =>
         client.callTool(
           { name, arguments: given, _meta: { 'stepfold/request-id': context.idempotencyKey } },
@@ -84,7 +89,7 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
           },
         ),
       )
-      return answerOf(result as CallToolResult, `The tool ${quote(name)} of ${quote(server)}`)
+      return readResult(result as CallToolResult, `The tool ${quote(name)} of ${quote(server)}`)
     }),
     tools: async (server, signal, dialect = 'native') =>
       (await listing(

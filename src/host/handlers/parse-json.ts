@@ -24,7 +24,7 @@ export const parseExactly = orUndefined(parseJson)
 /** The other dialects round large integers, as their products do. */
 export const keepsLargeIntegers = ({ dialect }: HandlerContext): boolean => dialect === 'native'
 
-export const jsonParserFor = (context: HandlerContext): ParseJson =>
+export const chooseJsonParser = (context: HandlerContext): ParseJson =>
   keepsLargeIntegers(context) ? parseExactly : parseRounding
 
 /** The same JSON with its large integers in quotes, for a library that calls `JSON.parse` itself. */

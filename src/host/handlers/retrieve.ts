@@ -4,10 +4,10 @@ import { fileURLToPath } from 'node:url'
 import type { RetrievePayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import type { Handler } from '../handler.js'
-import { within } from './timeout.js'
-import { final } from './failure.js'
-import { indexOf } from './retrieve/folder.js'
-import { checkSettings, named } from './settings.js'
+import { withTimeout } from './timeout.js'
+import { finalError } from './failure.js'
+import { createIndex } from './retrieve/folder.js'
+import { checkSettings, findConfigured } from './settings.js'
 
 export interface RetrieveSettings {
   /** The folder for nodes that name no `source`. */
@@ -33,8 +33,8 @@ export function retrieveHandler(settings: RetrieveSettings): Handler<RetrievePay
   checkSettings(Settings, settings, 'retrieve')
   const { folder, sources = {}, chunkSize = 1000 } = settings
   const extensions = (settings.extensions ?? TEXT).map((ending) => ending.toLowerCase().replace(/^\.?/, '.'))
-  const open = (path: string | URL): ReturnType<typeof indexOf> =>
-    indexOf(path instanceof URL ? fileURLToPath(path) : resolve(path), { extensions, chunkSize })
+  const open = (path: string | URL): ReturnType<typeof createIndex> =>
+    createIndex(path instanceof URL ? fileURLToPath(path) : resolve(path), { extensions, chunkSize })
   const unnamed = folder === undefined ? undefined : open(folder)
   const indexes = Object.fromEntries(Object.entries(sources).map(([name, path]) => [name, open(path)]))
 
@@ -42,12 +42,12 @@ export function retrieveHandler(settings: RetrieveSettings): Handler<RetrievePay
     const index =
       source === undefined
         ? unnamed
-        : named('source', source, indexes, 'Add its folder to retrieve.sources in the config.')
+        : findConfigured('source', source, indexes, 'Add its folder to retrieve.sources in the config.')
     if (!index)
-      throw final(
+      throw finalError(
         'NOT_CONFIGURED',
         'There is no folder to search. Set retrieve.folder in the config, or give the node a "source".',
       )
-    return (await within(timeout, 'The index', signal, index))(query).slice(0, top_k)
+    return (await withTimeout(timeout, 'The index', signal, index))(query).slice(0, top_k)
   }
 }

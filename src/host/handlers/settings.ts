@@ -5,7 +5,7 @@ import { messageOf } from '../../value/fault.js'
 import { showPath } from '../../value/finding.js'
 import { isObject, type JsonObject, getOwn, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import { final } from './failure.js'
+import { finalError } from './failure.js'
 
 export const WebUrl = C.leaf<string>(
   'a URL that starts with http:// or https://',
@@ -14,16 +14,16 @@ export const WebUrl = C.leaf<string>(
 )
 
 /** What the user set up under a name that a workflow gave. `setUp` says how to add one. */
-export function named<A>(what: string, name: string, known: Readonly<Record<string, A>>, setUp: string): A {
+export function findConfigured<A>(what: string, name: string, known: Readonly<Record<string, A>>, setUp: string): A {
   const found = getOwn(known, name)
   if (found !== undefined) return found
-  throw final('NOT_CONFIGURED', `There is no ${what} ${quote(name)}.${suggest(name, Object.keys(known))} ${setUp}`)
+  throw finalError('NOT_CONFIGURED', `There is no ${what} ${quote(name)}.${suggest(name, Object.keys(known))} ${setUp}`)
 }
 
-export function decoded<A>(codec: C.Codec<A>, value: unknown, place: string): A {
+export function decodeOrRefuse<A>(codec: C.Codec<A>, value: unknown, place: string): A {
   const result = C.decode(codec, value)
   if (E.isRight(result)) return result.right
-  throw final(
+  throw finalError(
     'REQUEST_INVALID',
     result.left.map(({ path, message }) => `${showPath([...place.split('.'), ...path])}: ${message}`).join(' '),
   )
@@ -35,24 +35,24 @@ export function checkSettings<A>(codec: C.Codec<A>, settings: unknown, place: st
     ? Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined))
     : settings
   try {
-    decoded(codec, given, place)
+    decodeOrRefuse(codec, given, place)
   } catch (thrown) {
-    throw final('CONFIG_INVALID', messageOf(thrown).replace(/found the text "(?:[^"\\]|\\.)+"/g, 'found text'))
+    throw finalError('CONFIG_INVALID', messageOf(thrown).replace(/found the text "(?:[^"\\]|\\.)+"/g, 'found text'))
   }
 }
 
 /** The `options` that a handler knows. Others may be meant for a handler of the user's, and null is a missing value. */
-export function optionsOf<O extends C.Members>(
+export function readOptions<O extends C.Members>(
   shape: C.Shape<Record<never, never>, O>,
   { options }: { readonly options?: unknown },
 ): C.TypeOf<typeof shape> {
   const given: JsonObject = isObject(options) ? options : {}
   const known = Object.entries(given).filter(([key, value]) => value !== null && Object.hasOwn(shape.optional, key))
-  return decoded(shape, Object.fromEntries(known), 'options')
+  return decodeOrRefuse(shape, Object.fromEntries(known), 'options')
 }
 
 /** A config's `secrets`. One from a variable that is not set is undefined. */
-export function listedSecrets({ secrets = [] }: { readonly secrets?: unknown }): readonly string[] {
+export function readSecrets({ secrets = [] }: { readonly secrets?: unknown }): readonly string[] {
   const set: unknown = Array.isArray(secrets) ? secrets.filter((secret) => secret !== undefined) : secrets
   checkSettings(C.list(C.text), set, 'secrets')
   return set as readonly string[]

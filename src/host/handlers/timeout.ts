@@ -5,7 +5,7 @@ import { HandlerError } from '../handler.js'
 export const LONGEST_DELAY = 2 ** 31 - 1
 
 /** Ends when the work does, the time is up or `outer` aborts, even if the work ignores its own signal. */
-export async function within<A>(
+export async function withTimeout<A>(
   seconds: number,
   who: string,
   outer: AbortSignal,

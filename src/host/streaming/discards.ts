@@ -11,7 +11,7 @@ export interface DiscardTracker {
 }
 
 /** A request's id ends in a count (REQ-8). Without it, it begins the id of each request of that visit and its children. */
-const visitOf = ({ id }: Request): string => id.replace(/\d+$/, '')
+const getVisitPrefix = ({ id }: Request): string => id.replace(/\d+$/, '')
 
 export function trackDiscards(): DiscardTracker {
   const emitting = new Map<string, Request>()
@@ -30,7 +30,7 @@ export function trackDiscards(): DiscardTracker {
       return take(answered, before.request)
     if (event.type === 'step' && event.items.length === 0) answered.clear()
     if (event.type !== 'ask' || event.request.kind !== 'timer' || !('attempt' in event.request.payload)) return []
-    const visit = visitOf(event.request)
+    const visit = getVisitPrefix(event.request)
     return [...answered.values()].flatMap((request) => (request.id.startsWith(visit) ? take(answered, request) : []))
   }
 

@@ -20,11 +20,11 @@ const asNumber = (value: MaybeJson): number | undefined => (typeof value === 'nu
 const asksModel = ({ kind }: Request): boolean => ['chat', 'invoke_agent'].includes(getOwn(OPERATIONS, kind) ?? '')
 const callsTool = ({ kind }: Request): boolean => getOwn(OPERATIONS, kind) === 'execute_tool'
 
-export const spanKindOf = ({ kind }: Request): SpanKind =>
+export const getSpanKind = ({ kind }: Request): SpanKind =>
   kind === 'tool' || kind === 'agent' ? SpanKind.INTERNAL : SpanKind.CLIENT
 
 /** A node that names no model has its model's name only once it is answered. */
-export function spanNameOf(request: Request, answer?: Answer): string {
+export function getSpanName(request: Request, answer?: Answer): string {
   const { kind, node, payload } = request
   const operation = getOwn(OPERATIONS, kind)
   if (operation === undefined) return kind === 'http' ? (asText(payload['method']) ?? kind).toUpperCase() : kind
@@ -43,7 +43,7 @@ export function requestAttributes(request: Request): Attributes {
     'gen_ai.operation.name': getOwn(OPERATIONS, kind),
     ...(kind === 'agent' && { 'gen_ai.agent.name': node }),
     ...(kind === 'retrieve' && { 'gen_ai.data_source.id': asText(payload['source']) }),
-    ...(kind === 'http' && { 'http.request.method': spanNameOf(request) }),
+    ...(kind === 'http' && { 'http.request.method': getSpanName(request) }),
     ...(asksModel(request) && {
       'gen_ai.request.model': asText(payload['model']),
       'gen_ai.request.temperature': asNumber(options['temperature']),

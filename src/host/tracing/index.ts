@@ -6,14 +6,14 @@ import type { Run } from '../../machine/model/run.js'
 import * as C from '../../value/codec.js'
 import { checkSettings } from '../handlers/settings.js'
 import type { HostEvent, Observer } from '../observer.js'
-import { cleaned } from '../secrets.js'
+import { maskError } from '../secrets.js'
 import {
   answerAttributes,
   inputAttributes,
   outputAttributes,
   requestAttributes,
-  spanKindOf,
-  spanNameOf,
+  getSpanKind,
+  getSpanName,
 } from './attributes.js'
 
 export interface TracingOptions {
@@ -28,7 +28,7 @@ export interface TracingOptions {
 const Options = C.shape({}, { tracer: C.object, name: C.name, recordContent: C.flag })
 
 /** The index of the item at each level of children, which an id has between its nodes (RUN-5). */
-const itemsOf = ({ id }: Request): number[] =>
+const parseItems = ({ id }: Request): number[] =>
   id
     .split('/')
     .filter((_, at) => at > 0 && at % 2 === 0)
@@ -71,13 +71,13 @@ function traceCall({ tracer = trace.getTracer('stepfold'), name, recordContent }
   function recordAnswer(span: Span, request: Request, answer: Answer | undefined): void {
     if (!answer) return markFailed(span, 'ABORTED', 'The request timed out, or the run was stopped.')
     if ('fail' in answer) return markFailed(span, answer.code ?? 'EFFECT_FAILED', answer.fail)
-    span.updateName(spanNameOf(request, answer))
+    span.updateName(getSpanName(request, answer))
     span.setAttributes(answerAttributes(request, answer.meta))
     if (recordContent) span.setAttributes(outputAttributes(request, answer.ok, answer.meta))
   }
 
   function onEvent(event: HostEvent): void {
-    if (event.type === 'ask') visit(event.request.node, itemsOf(event.request))
+    if (event.type === 'ask') visit(event.request.node, parseItems(event.request))
     if (event.type !== 'step') return
     for (const { node, label, caught } of event.visits) {
       if (node === null) continue
@@ -92,18 +92,18 @@ function traceCall({ tracer = trace.getTracer('stepfold'), name, recordContent }
   return {
     onEvent,
     async aroundCall(request, call) {
-      const parent = under(visit(request.node, itemsOf(request)))
+      const parent = under(visit(request.node, parseItems(request)))
       const attributes = {
         ...conversation,
         ...requestAttributes(request),
         ...(recordContent && inputAttributes(request)),
       }
-      const span = tracer.startSpan(spanNameOf(request), { kind: spanKindOf(request), attributes }, parent)
+      const span = tracer.startSpan(getSpanName(request), { kind: getSpanKind(request), attributes }, parent)
       recordAnswer(span, request, await context.with(under(span), call))
       span.end()
     },
     onEnd(end) {
-      const failure = 'error' in end ? cleaned(end.error, []) : end.run.fault
+      const failure = 'error' in end ? maskError(end.error, []) : end.run.fault
       const failedNode = 'run' in end ? end.run.fault?.node : undefined
       for (const { node, span } of [...visits.values()].reverse()) {
         if (failure && node === failedNode) markFailed(span, failure.code, failure.message)

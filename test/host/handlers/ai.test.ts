@@ -2,7 +2,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { aiHandlers } from '../../../src/host/handlers/ai.js'
 import { adaptBody } from '../../../src/host/handlers/ai/endpoint.js'
-import { rootSchema } from '../../../src/host/handlers/ai/output.js'
+import { toObjectSchema } from '../../../src/host/handlers/ai/output.js'
 import { mcpServers } from '../../../src/host/handlers/mcp.js'
 import { createValidator } from '../../../src/json-schema/compile.js'
 import { call } from './call.js'
@@ -177,7 +177,7 @@ describe('structured output', () => {
       items: { anyOf: [{ $ref: '#' }, { $ref: '#/$defs/leaf' }] },
       $defs: { leaf: { type: 'integer' } },
     }
-    const misses = createValidator(rootSchema(tree))
+    const misses = createValidator(toObjectSchema(tree))
     expect(misses({ value: [1, [2, []]] })).toBeUndefined()
     expect(misses({ value: [1, ['2']] })).toBeDefined()
   })

@@ -1,7 +1,7 @@
 import { deflateSync, gzipSync } from 'node:zlib'
 import { describe, expect, test, vi } from 'vitest'
 import { httpHandler } from '../../../src/host/handlers/http.js'
-import { signerOf } from '../../../src/host/handlers/http/credentials.js'
+import { createSigner } from '../../../src/host/handlers/http/credentials.js'
 import { compileHosts } from '../../../src/host/handlers/http/hosts.js'
 import { call } from './call.js'
 import { json, webServer } from './servers.js'
@@ -323,7 +323,7 @@ describe('a credential', () => {
 
   test('is sent unencrypted only where its hosts say so', () => {
     const sign = (hosts) => () =>
-      signerOf('crm', { hosts, bearer: 'b' }).sign(new URL('http://example.com'), new Headers())
+      createSigner('crm', { hosts, bearer: 'b' }).sign(new URL('http://example.com'), new Headers())
     expect(sign(['example.com'])).toThrow('not sent unencrypted')
     expect(sign(['http://example.com'])).not.toThrow()
   })

@@ -1,16 +1,17 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { parse } from 'yaml'
 import { load, orThrow, start } from '../../../src/api/index.js'
 import { liveHandlers } from '../../../src/host/handlers/live.js'
 import { drive } from '../../../src/host/index.js'
 import { call } from './call.js'
-import { json, mailServer, modelServer, webServer } from './servers.js'
+import { json, mailServer, modelServer, sendEvent, startStream, webServer } from './servers.js'
 
 const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url))
 const envOf = ({ baseURL }) => ({
@@ -138,4 +139,25 @@ test('stepfold run --live prints one JSON value, whatever the SDK warns of', asy
     said: 'Hello',
     meta: { usage: { total_tokens: 10 }, warnings: ['unsupported: topK'] },
   })
+})
+
+test('stepfold run --live shows tokens as they come, as text', async () => {
+  let open
+  const server = await modelServer((_, response) => (open = startStream(response, 'One\n', 'two\x1b[2J')))
+  const folder = mkdtempSync(join(tmpdir(), 'stepfold-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  writeFileSync(
+    join(folder, 'a.json'),
+    JSON.stringify({ stepfold: 1, nodes: [{ id: 'a', type: 'llm', prompt: 'Hi' }] }),
+  )
+  const args = [inProject('dist/cli/main.js'), 'run', 'a.json', '--live']
+  const command = spawn(process.execPath, args, { cwd: folder, env: envOf(server) })
+  onTestFinished(() => void command.kill())
+  let shown = ''
+  command.stderr.on('data', (text) => (shown += text))
+  await vi.waitFor(() => expect(shown).toBe('  a │ One\n  a │ two\\u001b[2J'), 60_000)
+  sendEvent(open, { choices: [{ finish_reason: 'stop' }] })
+  open.end()
+  expect(await once(command, 'close')).toEqual([0, null])
+  expect(shown).toMatch(/\n$/)
 })

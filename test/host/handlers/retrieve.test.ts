@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { retrieveHandler } from '../../../src/host/handlers/retrieve.js'
-import { chunksOf } from '../../../src/host/handlers/retrieve/chunks.js'
+import { splitIntoChunks } from '../../../src/host/handlers/retrieve/chunks.js'
 import { call } from './call.js'
 
 function folderOf(files) {
@@ -85,7 +85,7 @@ test('passages keep within their size, lose only blanks, and split no character'
   })
   fc.assert(
     fc.property(text, fc.integer({ min: 20, max: 60 }), (whole, size) => {
-      const chunks = chunksOf(whole, size)
+      const chunks = splitIntoChunks(whole, size)
       expect(chunks.filter((chunk) => chunk === '' || chunk.length > size || !chunk.isWellFormed())).toEqual([])
       expect(chunks.join('').replace(/\s/g, '')).toBe(whole.replace(/\s/g, ''))
     }),

@@ -1,7 +1,7 @@
 // From the handler's settings and a node's `options` to the options of one call of the AI SDK.
 import type { AgentPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
-import { optionsOf } from '../settings.js'
+import { readOptions } from '../settings.js'
 import { type AiSettings, type CallOptions, SHARED_CALL_OPTIONS } from './settings.js'
 
 const ToolChoice = C.either(
@@ -31,7 +31,7 @@ const NodeOptions = C.shape(
 )
 export type NodeOptions = C.TypeOf<typeof NodeOptions>
 
-export const readNodeOptions = (payload: AgentPayload): NodeOptions => optionsOf(NodeOptions, payload)
+export const readNodeOptions = (payload: AgentPayload): NodeOptions => readOptions(NodeOptions, payload)
 
 function mergeProviderOptions(settings: AiSettings, node: NodeOptions): CallOptions['providerOptions'] {
   // Strict mode is the SDK's default, and OpenAI then refuses any schema with an optional member or an open object.

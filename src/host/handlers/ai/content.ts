@@ -1,7 +1,7 @@
 // From the `content` of a workflow's message to the AI SDK's parts.
 import type { ToolResultPart } from 'ai'
 import { isList, isObject, type Json, type JsonObject, type MaybeJson, quoteAll } from '../../../value/json.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 
 const PART_TYPES = ['text', 'image', 'image_url', 'file', 'reasoning', 'tool-call', 'tool-result']
 /** These concern the SDK's own way of approving calls, and never go to a model. */
@@ -37,7 +37,10 @@ export function toParts(content: MaybeJson, place: string): string | JsonObject[
     if (isObject(part) && hasType(part, ...PART_TYPES)) return [part]
     if (hasType(part, ...APPROVAL_TYPES)) return []
     const found = JSON.stringify((isObject(part) ? part['type'] : undefined) ?? null)
-    throw final('REQUEST_INVALID', `${place}.${index}: Unknown type of part ${found}. Use ${quoteAll(PART_TYPES)}.`)
+    throw finalError(
+      'REQUEST_INVALID',
+      `${place}.${index}: Unknown type of part ${found}. Use ${quoteAll(PART_TYPES)}.`,
+    )
   })
 }
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../value/json.js'
 
 type Question = DecisionPayload['questions'][number]
 
-function rangeOf({ type, options = [], levels = [] }: Question): {
+function describeRange({ type, options = [], levels = [] }: Question): {
   readonly schema: JsonObject
   readonly told: string
 } {
@@ -24,12 +24,12 @@ function rangeOf({ type, options = [], levels = [] }: Question): {
   }
 }
 
-export function asPrompt({
+export function toPrompt({
   prompt,
   questions,
   ...shared
 }: DecisionPayload): Omit<AgentPayload, 'schema'> & { readonly schema: JsonObject } {
-  const asked = questions.map((question) => `${question.id}: ${question.instructions}\n${rangeOf(question).told}`)
+  const asked = questions.map((question) => `${question.id}: ${question.instructions}\n${describeRange(question).told}`)
   return {
     ...shared,
     system: ["Answer these questions about the user's text, as a JSON object with a member for each.", ...asked].join(
@@ -38,7 +38,7 @@ export function asPrompt({
     prompt: typeof prompt === 'string' ? prompt : JSON.stringify(prompt),
     schema: {
       type: 'object',
-      properties: Object.fromEntries(questions.map((question) => [question.id, rangeOf(question).schema])),
+      properties: Object.fromEntries(questions.map((question) => [question.id, describeRange(question).schema])),
       required: questions.map(({ id }) => id),
       additionalProperties: false,
     },

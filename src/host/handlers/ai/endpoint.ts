@@ -1,17 +1,17 @@
 // Models behind an endpoint that speaks OpenAI's chat protocol.
 import { isList, isObject, type JsonObject } from '../../../value/json.js'
 import { importPeer } from '../../optional-import.js'
-import { secretsOf, secretsOfUrl } from '../../secrets.js'
+import { findSecrets, findUrlSecrets } from '../../secrets.js'
 import { parseExactly } from '../parse-json.js'
 import type { Endpoint, Model } from './settings.js'
 
-export const secretsOfEndpoint = ({ baseURL, apiKey = '', headers }: Endpoint): string[] => [
+export const findEndpointSecrets = ({ baseURL, apiKey = '', headers }: Endpoint): string[] => [
   apiKey,
-  ...secretsOfUrl(baseURL),
-  ...secretsOf(headers),
+  ...findUrlSecrets(baseURL),
+  ...findSecrets(headers),
 ]
 
-function inJsonMode(body: JsonObject): JsonObject {
+function toJsonMode(body: JsonObject): JsonObject {
   const { response_format: format, messages } = body
   if (!isObject(format) || !isObject(format['json_schema']) || !isList(messages)) return body
   const content = `Answer with JSON that fits this JSON Schema: ${JSON.stringify(format['json_schema']['schema'])}`
@@ -26,7 +26,7 @@ export function adaptBody({ baseURL, jsonMode }: Endpoint, body: JsonObject): Js
   const { max_tokens: most, ...rest } = body
   const isOpenAi = OPENAI_HOSTS.test(new URL(baseURL).hostname)
   const named = isOpenAi && most !== undefined ? { ...rest, max_completion_tokens: most } : body
-  return jsonMode ? inJsonMode(named) : named
+  return jsonMode ? toJsonMode(named) : named
 }
 
 /** A server that cannot stream answers with a whole completion, which is then read as a stream of one event. */
@@ -48,7 +48,7 @@ const fetchStream: typeof fetch = async (url, init) => {
 
 const PEERS = ['ai', '@ai-sdk/openai-compatible']
 
-export async function modelAt(endpoint: Endpoint, name: string, streams: boolean): Promise<Model> {
+export async function createEndpointModel(endpoint: Endpoint, name: string, streams: boolean): Promise<Model> {
   const { createOpenAICompatible } = await importPeer(() => import('@ai-sdk/openai-compatible'), ...PEERS)
   const { origin, pathname, searchParams } = new URL(endpoint.baseURL)
   return createOpenAICompatible({

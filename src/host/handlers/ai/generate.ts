@@ -5,16 +5,16 @@ import type { AgentPayload } from '../../../nodes/payloads.js'
 import type { Json, JsonObject } from '../../../value/json.js'
 import { type HandlerContext, HandlerError } from '../../handler.js'
 import { importPeer } from '../../optional-import.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { keepsLargeIntegers } from '../parse-json.js'
-import { within } from '../timeout.js'
+import { withTimeout } from '../timeout.js'
 import { mergeCallOptions, readNodeOptions } from './call-options.js'
 import { toConversation } from './messages.js'
-import { middlewareFor } from './middleware.js'
-import { modelFor } from './models.js'
-import { rootSchema } from './output.js'
+import { chooseMiddleware } from './middleware.js'
+import { resolveModel } from './models.js'
+import { toObjectSchema } from './output.js'
 import { readStream } from './read-stream.js'
-import { checkFinish, failureOf, metaOf, type Reply } from './reply.js'
+import { checkFinish, toHandlerError, buildMeta, type Reply } from './reply.js'
 import { type RunTool, toSdkTools } from './sdk-tools.js'
 import type { AiSettings } from './settings.js'
 import { contentBesideCalls, readToolCall } from './tool-calls.js'
@@ -34,17 +34,17 @@ export type Generated = {
 
 type Call = Parameters<typeof Sdk.generateText<Sdk.ToolSet>>[0] & Parameters<typeof Sdk.streamText<Sdk.ToolSet>>[0]
 
-/** The SDK is told the schema, but gives the text: `valueOf` reads it, and the core checks it. */
-const outputFor = (sdk: typeof Sdk, schema: Json | undefined): Call['output'] => ({
+/** The SDK is told the schema, but gives the text: `extractValue` reads it, and the core checks it. */
+const createOutput = (sdk: typeof Sdk, schema: Json | undefined): Call['output'] => ({
   ...sdk.Output.text(),
   ...(schema !== undefined && {
-    responseFormat: Promise.resolve({ type: 'json' as const, schema: structuredClone(rootSchema(schema)) }),
+    responseFormat: Promise.resolve({ type: 'json' as const, schema: structuredClone(toObjectSchema(schema)) }),
   }),
 })
 
-const unfinishedAgent = (round: number, maxRounds: number, { finishReason }: Reply): Error =>
+const unfinishedAgentError = (round: number, maxRounds: number, { finishReason }: Reply): Error =>
   round >= maxRounds
-    ? final(
+    ? finalError(
         'TOO_MANY_ROUNDS',
         `The agent still calls tools after ${maxRounds} rounds. Raise options.max_rounds, or narrow its task.`,
       )
@@ -62,7 +62,7 @@ export async function generate(
   const { payload } = request
   const options = readNodeOptions(payload)
   const callOptions = mergeCallOptions(settings, options)
-  const model = await modelFor(payload.model, settings, context.streaming)
+  const model = await resolveModel(payload.model, settings, context.streaming)
   const sdk = await importPeer(() => import('ai'), 'ai')
   const offered = await findOfferedTools(payload, runs, settings, context)
   const maxRounds = runs ? (options.max_rounds ?? settings.maxRounds ?? DEFAULT_MAX_ROUNDS) : 0
@@ -72,7 +72,7 @@ export async function generate(
   const runTool: RunTool = (...call) => (round < maxRounds ? runner.run(...call) : Promise.resolve(null))
   const tools = await toSdkTools(sdk, offered, runs ? runTool : undefined)
   const { system, messages, warnings } = await toConversation(sdk, payload, tools)
-  const middleware = middlewareFor(model, keepsLargeIntegers(context))
+  const middleware = chooseMiddleware(model, keepsLargeIntegers(context))
 
   const call: Call = {
     ...callOptions,
@@ -81,7 +81,7 @@ export async function generate(
     messages,
     allowSystemInMessages: true,
     tools,
-    output: outputFor(sdk, payload.schema),
+    output: createOutput(sdk, payload.schema),
     prepareStep(step) {
       round = step.stepNumber
       return {
@@ -103,10 +103,10 @@ export async function generate(
       ? readStream(sdk.streamText({ ...call, abortSignal, onError() {} }), context.emit)
       : sdk.generateText({ ...call, abortSignal })
 
-  const reply = await within(payload.timeout ?? TIMEOUT, 'The model', context.signal, ask).catch((thrown: unknown) =>
-    Promise.reject(failureOf(thrown, sdk)),
+  const reply = await withTimeout(payload.timeout ?? TIMEOUT, 'The model', context.signal, ask).catch(
+    (thrown: unknown) => Promise.reject(toHandlerError(thrown, sdk)),
   )
-  const meta = metaOf(reply, [...warnings, ...findUnsupported(model, payload, options)])
+  const meta = buildMeta(reply, [...warnings, ...findUnsupported(model, payload, options)])
   context.setMeta({
     provider: model.provider.replace(/\..*/, ''),
     ...meta,
@@ -116,7 +116,7 @@ export async function generate(
   checkFinish(reply, callOptions.maxOutputTokens !== undefined && payload.schema === undefined)
   const wanted = reply.toolCalls.filter((one) => !one.providerExecuted)
   if (wanted.length === 0) return { text: reply.text, tool_calls: [] }
-  if (runs) throw unfinishedAgent(round, maxRounds, reply)
+  if (runs) throw unfinishedAgentError(round, maxRounds, reply)
   const execution = { messages, abortSignal: context.signal, experimental_context: settings.experimental_context }
   const calls = wanted.map((one) => readToolCall(one, offered, options.invalid_calls === 'return', execution))
   return { text: reply.text, tool_calls: await Promise.all(calls), ...contentBesideCalls(reply) }

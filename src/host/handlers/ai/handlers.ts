@@ -4,14 +4,14 @@ import type { Request } from '../../../machine/model/executor.js'
 import type { AgentPayload, DecidePayload, DecisionPayload, LlmPayload } from '../../../nodes/payloads.js'
 import { getOwn, isObject, type Json } from '../../../value/json.js'
 import { type Handler, type HandlerContext, HandlerError } from '../../handler.js'
-import { guarded, secretsOf } from '../../secrets.js'
-import { jsonParserFor } from '../parse-json.js'
-import { asPrompt } from './decision.js'
-import { secretsOfEndpoint } from './endpoint.js'
+import { withMasking, findSecrets } from '../../secrets.js'
+import { chooseJsonParser } from '../parse-json.js'
+import { toPrompt } from './decision.js'
+import { findEndpointSecrets } from './endpoint.js'
 import { generate } from './generate.js'
-import { misfitOf, outsideThinking, valueOf } from './output.js'
+import { makeInvalidAnswer, dropThinking, extractValue } from './output.js'
 import { type AiSettings, checkAiSettings } from './settings.js'
-import { classSchema, intentsOf, refuseApproval } from './studio.js'
+import { findClassSchema, describeIntents, refuseApproval } from './studio.js'
 
 export type AiHandlers = {
   readonly llm: Handler<LlmPayload>
@@ -21,64 +21,64 @@ export type AiHandlers = {
   readonly decision: Handler<DecisionPayload>
 }
 
-function answerOf(text: string, schema: Json | undefined, context: HandlerContext): Json {
+function readAnswer(text: string, schema: Json | undefined, context: HandlerContext): Json {
   if (schema === undefined) return text
-  const value = valueOf(text, schema, jsonParserFor(context))
-  return value === undefined ? misfitOf(text, schema) : value
+  const value = extractValue(text, schema, chooseJsonParser(context))
+  return value === undefined ? makeInvalidAnswer(text, schema) : value
 }
 
 /** Asks once, or with `runs` as an agent. */
-async function answer(
+async function askModel(
   settings: AiSettings,
   request: Request<string, AgentPayload>,
   context: HandlerContext,
   runs: boolean,
 ): Promise<Json> {
-  const ofClass = classSchema(request.payload, settings.schemas)
+  const ofClass = findClassSchema(request.payload, settings.schemas)
   const payload = { ...request.payload, schema: ofClass ?? request.payload.schema }
   if (runs) refuseApproval(payload)
   const generated = await generate(settings, { ...request, payload }, context, runs)
   if (generated.tool_calls.length > 0) return generated
   const { text } = generated
-  const value = answerOf(text, payload.schema, context)
+  const value = readAnswer(text, payload.schema, context)
   // The node does not know this schema, but does refuse a text.
   if (ofClass && createValidator(ofClass)(value) !== undefined) return text
   return !runs && payload.tools?.length ? { text: value, tool_calls: [] } : value
 }
 
-export const secretsOfSettings = ({ secrets = [], headers, endpoint }: AiSettings): string[] => [
+export const findAiSecrets = ({ secrets = [], headers, endpoint }: AiSettings): string[] => [
   ...secrets,
-  ...secretsOf(headers),
-  ...(endpoint ? secretsOfEndpoint(endpoint) : []),
+  ...findSecrets(headers),
+  ...(endpoint ? findEndpointSecrets(endpoint) : []),
 ]
 
 /** The handlers of the requests that ask a model. */
 export function aiHandlers(settings: AiSettings): AiHandlers {
   checkAiSettings(settings)
-  const secrets = secretsOfSettings(settings)
+  const secrets = findAiSecrets(settings)
   return {
-    llm: guarded(secrets, (request, context) => answer(settings, request, context, false)),
-    agent: guarded(secrets, (request, context) => answer(settings, request, context, true)),
+    llm: withMasking(secrets, (request, context) => askModel(settings, request, context, false)),
+    agent: withMasking(secrets, (request, context) => askModel(settings, request, context, true)),
 
-    decide: guarded(secrets, async (request, context) => {
+    decide: withMasking(secrets, async (request, context) => {
       const { choices, system, ...rest } = request.payload
       const schema = { type: 'string', enum: choices }
       // Some servers only constrain the reply, and never show the schema to the model.
-      const told = `Choose exactly one of these: ${JSON.stringify(choices)}.${intentsOf(rest)} Answer with JSON: {"value": your choice}.`
+      const told = `Choose exactly one of these: ${JSON.stringify(choices)}.${describeIntents(rest)} Answer with JSON: {"value": your choice}.`
       const options = { strict: true, ...(isObject(rest.options) && rest.options) }
       const payload = { ...rest, options, schema, system: system ? `${system}\n\n${told}` : told }
       const { text } = await generate(settings, { ...request, payload }, { ...context, streaming: false }, false)
-      const value = valueOf(text, schema, jsonParserFor(context)) ?? outsideThinking(text).join('')
+      const value = extractValue(text, schema, chooseJsonParser(context)) ?? dropThinking(text).join('')
       const label = typeof value === 'string' ? value : JSON.stringify(value)
       return choices.includes(label) ? label : label.trim()
     }),
 
-    decision: guarded(secrets, async (request, context) => {
+    decision: withMasking(secrets, async (request, context) => {
       // The node names a model of Superstep's own service, which means nothing here unless `models` says so.
       const { model = '' } = request.payload
-      const payload = { ...asPrompt(request.payload), model: getOwn(settings.models ?? {}, model) ? model : undefined }
+      const payload = { ...toPrompt(request.payload), model: getOwn(settings.models ?? {}, model) ? model : undefined }
       const { text } = await generate(settings, { ...request, payload }, { ...context, streaming: false }, false)
-      const answers = valueOf(text, payload.schema, jsonParserFor(context)) ?? text
+      const answers = extractValue(text, payload.schema, chooseJsonParser(context)) ?? text
       // Superstep trusts its service, so the node would store a label or a number that is out of range.
       const miss = createValidator({ ...payload.schema, additionalProperties: true })(answers)
       if (miss === undefined) return answers

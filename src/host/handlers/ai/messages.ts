@@ -4,11 +4,11 @@ import type * as Sdk from 'ai'
 import type { PromptPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
 import { getOwn, isList, isObject, type Json, type JsonObject, quoteAll } from '../../../value/json.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { parseExactly } from '../parse-json.js'
-import { decoded } from '../settings.js'
+import { decodeOrRefuse } from '../settings.js'
 import { hasType, printContent, toParts, toToolOutput } from './content.js'
-import { wireName } from './toolset.js'
+import { toProviderName } from './toolset.js'
 import { fromUiMessage } from './ui-messages.js'
 
 const Role = C.oneOf('role', ['system', 'developer', 'user', 'assistant', 'tool'])
@@ -23,8 +23,8 @@ function toCallPart(call: JsonObject, place: string): JsonObject {
   const providerOptions = call['provider_metadata'] ?? (thoughtSignature ? { google: { thoughtSignature } } : undefined)
   return {
     type: 'tool-call',
-    toolCallId: decoded(C.name, call['id'], `${place}.id`),
-    toolName: wireName(decoded(C.name, inner['name'], `${place}.name`)),
+    toolCallId: decodeOrRefuse(C.name, call['id'], `${place}.id`),
+    toolName: toProviderName(decodeOrRefuse(C.name, inner['name'], `${place}.name`)),
     // Providers refuse arguments that are no object, even those of a call that their own model got wrong.
     input: isObject(input) ? input : {},
     ...(providerOptions && { providerOptions }),
@@ -32,7 +32,7 @@ function toCallPart(call: JsonObject, place: string): JsonObject {
 }
 
 function toAssistantParts(message: JsonObject, said: string | JsonObject[], place: string): JsonObject[] {
-  const calls = decoded(C.list(C.object), message['tool_calls'] ?? [], `${place}.tool_calls`)
+  const calls = decodeOrRefuse(C.list(C.object), message['tool_calls'] ?? [], `${place}.tool_calls`)
   const reasoning = message['reasoning_content']
   return [
     ...(typeof reasoning === 'string' && reasoning !== '' ? [{ type: 'reasoning', text: reasoning }] : []),
@@ -42,7 +42,7 @@ function toAssistantParts(message: JsonObject, said: string | JsonObject[], plac
 }
 
 /** The message's own options, with its `name` where a provider of OpenAI's chat protocol finds it. */
-function providerOptionsOf({ name, providerOptions }: JsonObject): { readonly providerOptions?: JsonObject } {
+function readProviderOptions({ name, providerOptions }: JsonObject): { readonly providerOptions?: JsonObject } {
   const given = isObject(providerOptions) ? providerOptions : undefined
   if (typeof name !== 'string') return given ? { providerOptions: given } : {}
   return { providerOptions: { openaiCompatible: { name }, ...given } }
@@ -51,10 +51,10 @@ function providerOptionsOf({ name, providerOptions }: JsonObject): { readonly pr
 /** A system's, user's or assistant's message, for the SDK to check. */
 function toSpokenMessage(role: C.TypeOf<typeof Role>, message: JsonObject, place: string): JsonObject {
   const content = message['content'] ?? message['text']
-  const options = providerOptionsOf(message)
+  const options = readProviderOptions(message)
   if (role === 'assistant')
     return { role, content: toAssistantParts(message, toParts(content, `${place}.content`), place), ...options }
-  if (content === undefined) throw final('REQUEST_INVALID', `${place}.content: Expected a value, found null.`)
+  if (content === undefined) throw finalError('REQUEST_INVALID', `${place}.content: Expected a value, found null.`)
   if (role !== 'user') return { role: 'system', content: printContent(content), ...options }
   const said = toParts(content, `${place}.content`)
   const parts = typeof said === 'string' ? [{ type: 'text', text: said }] : said
@@ -80,7 +80,7 @@ export async function toConversation(
   const warnings: string[] = []
 
   async function toResultMessage(message: JsonObject, place: string): Promise<Sdk.ToolModelMessage> {
-    const toolCallId = decoded(C.name, message['tool_call_id'], `${place}.tool_call_id`)
+    const toolCallId = decodeOrRefuse(C.name, message['tool_call_id'], `${place}.tool_call_id`)
     const { toolName = 'unknown', input } = calls.get(toolCallId) ?? {}
     const result = message['content'] ?? message['text'] ?? null
     const output =
@@ -93,11 +93,15 @@ export async function toConversation(
 
   async function convert(one: Json, place: string): Promise<readonly unknown[]> {
     if (typeof one === 'string') return [{ role: 'user', content: one }]
-    const message = decoded(C.object, one, place)
-    const role = decoded(Role, message['role'] ?? ('tool_calls' in message ? 'assistant' : undefined), `${place}.role`)
+    const message = decodeOrRefuse(C.object, one, place)
+    const role = decodeOrRefuse(
+      Role,
+      message['role'] ?? ('tool_calls' in message ? 'assistant' : undefined),
+      `${place}.role`,
+    )
     if ('parts' in message) return fromUiMessage(sdk, message, place, tools)
     if (!['content', 'text', 'tool_calls'].some((key) => key in message))
-      throw final(
+      throw finalError(
         'REQUEST_INVALID',
         `${place}: "content" is missing. The message has ${quoteAll(Object.keys(message))}.`,
       )
@@ -131,7 +135,7 @@ export async function toConversation(
     for (const converted of await convert(one, place)) {
       const checked = sdk.modelMessageSchema.safeParse(converted)
       if (!checked.success)
-        throw final('REQUEST_INVALID', `${place} has a part that is malformed, or that its role cannot have.`)
+        throw finalError('REQUEST_INVALID', `${place} has a part that is malformed, or that its role cannot have.`)
       add(checked.data)
     }
   }
@@ -139,5 +143,8 @@ export async function toConversation(
   if (messages.length > 0) return { system: system || undefined, messages, warnings }
   // Several providers refuse a conversation with no user's message, or with an empty one.
   if (system) return { messages: [{ role: 'user', content: system }], warnings }
-  throw final('REQUEST_INVALID', 'There is nothing to ask the model: "prompt" is empty, and there are no "messages".')
+  throw finalError(
+    'REQUEST_INVALID',
+    'There is nothing to ask the model: "prompt" is empty, and there are no "messages".',
+  )
 }

@@ -72,7 +72,7 @@ const exactArguments: LanguageModelMiddleware = {
   },
 }
 
-export const middlewareFor = (model: Model, isExact: boolean): LanguageModelMiddleware[] => [
+export const chooseMiddleware = (model: Model, isExact: boolean): LanguageModelMiddleware[] => [
   ...(isOpenAiCompatible(model) || model.provider.endsWith('.chat') ? [forChatProtocol] : []),
   ...(isExact ? [exactArguments] : []),
 ]

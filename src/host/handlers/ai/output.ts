@@ -14,11 +14,11 @@ import { HandlerError } from '../../handler.js'
 import type { ParseJson } from '../parse-json.js'
 
 /** Providers take only an object at the root, so any other schema becomes the member `value` of one. */
-const isBare = (schema: Json): schema is JsonObject => isObject(schema) && schema['type'] === 'object'
+const isObjectSchema = (schema: Json): schema is JsonObject => isObject(schema) && schema['type'] === 'object'
 
-export function rootSchema(given: Json): JsonObject {
+export function toObjectSchema(given: Json): JsonObject {
   const schema = isObject(given) ? pickKeys(given, (key) => key !== REFINEMENT) : given
-  if (isBare(schema)) return schema
+  if (isObjectSchema(schema)) return schema
   const moved = JSON.stringify(isObject(schema) ? schema : {}, (key, value: unknown) =>
     key === '$ref' && typeof value === 'string'
       ? value.replace(/^#(?=$|\/(?!(?:\$defs|definitions)\/))/, '#/properties/value')
@@ -36,7 +36,7 @@ export function rootSchema(given: Json): JsonObject {
 }
 
 /** The parts of a reply outside its think blocks. A chat template may open the first block, and a cut leaves the last open. */
-export const outsideThinking = (text: string): string[] =>
+export const dropThinking = (text: string): string[] =>
   text
     .replace(/^(?:(?!<think(?:ing)?>)[^])*?<\/think(?:ing)?>/i, '')
     .split(/<think(?:ing)?>[^]*?(?:<\/think(?:ing)?>|$)/i)
@@ -63,16 +63,16 @@ function findValues(text: string, parse: ParseJson): Json[] {
 }
 
 /** The value in a reply, or `undefined` if it holds none, or several that differ. */
-export function valueOf(text: string, schema: Json, parse: ParseJson): MaybeJson {
+export function extractValue(text: string, schema: Json, parse: ParseJson): MaybeJson {
   const whole = parse(text)
-  const values = whole === undefined ? outsideThinking(text).flatMap((part) => findValues(part, parse)) : [whole]
+  const values = whole === undefined ? dropThinking(text).flatMap((part) => findValues(part, parse)) : [whole]
   const [value] = new Set(values.map(canonical)).size === 1 ? values : []
-  const isWrapped = !isBare(schema) && isObject(value) && getOwn(value, 'value') !== undefined
+  const isWrapped = !isObjectSchema(schema) && isObject(value) && getOwn(value, 'value') !== undefined
   return isWrapped ? getOwn(value, 'value') : value
 }
 
 /** For a reply that is not JSON, an answer that the schema refuses, so that the core's fault is `OUTPUT_INVALID`. */
-export function misfitOf(text: string, schema: Json): Json {
+export function makeInvalidAnswer(text: string, schema: Json): Json {
   const validate = createValidator(schema)
   const misfit = [text, null, {}].find((value) => validate(value) !== undefined)
   if (misfit !== undefined) return misfit

@@ -5,7 +5,7 @@ import { isStandardSchema } from '../../../builder/schemas.js'
 import { createValidator } from '../../../json-schema/compile.js'
 import { messageOf } from '../../../value/fault.js'
 import { type Json, type JsonObject, pickKeys, quote } from '../../../value/json.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { parseArguments } from '../tool/call.js'
 import { isLibrarySchema } from '../tool/definition.js'
 import { toToolOutput } from './content.js'
@@ -28,20 +28,20 @@ const PASSED_ON = [
 ]
 const CALLBACKS = ['onInputStart', 'onInputDelta', 'onInputAvailable', 'toModelOutput']
 
-async function jsonSchemaOf(sdk: typeof Sdk, { name, parameters, definition }: OfferedTool): Promise<JsonObject> {
+async function toJsonSchema(sdk: typeof Sdk, { name, parameters, definition }: OfferedTool): Promise<JsonObject> {
   const schema = parameters ?? definition?.inputSchema ?? definition?.parameters ?? ANY_ARGUMENTS
   if (!isLibrarySchema(schema)) return schema as JsonObject
   try {
     return (await sdk.asSchema(schema as Sdk.FlexibleSchema).jsonSchema) as JsonObject
   } catch (thrown) {
-    throw final('CONFIG_INVALID', `The schema of the tool ${quote(name)} has no JSON Schema: ${messageOf(thrown)}`)
+    throw finalError('CONFIG_INVALID', `The schema of the tool ${quote(name)} has no JSON Schema: ${messageOf(thrown)}`)
   }
 }
 
 /** The arguments stay as the model wrote them: they are stored as JSON, and parsed again when the tool is called. */
-async function inputSchemaOf(sdk: typeof Sdk, tool: OfferedTool): Promise<Sdk.Schema<Json>> {
+async function toInputSchema(sdk: typeof Sdk, tool: OfferedTool): Promise<Sdk.Schema<Json>> {
   const { server, parameters, definition = {} } = tool
-  const schema = await jsonSchemaOf(sdk, tool)
+  const schema = await toJsonSchema(sdk, tool)
   const own = definition.inputSchema ?? definition.parameters
   const hasValidator =
     own && isLibrarySchema(own) && (isStandardSchema(own) || sdk.asSchema(own as Sdk.Schema).validate)
@@ -61,9 +61,9 @@ async function toSdkTool(sdk: typeof Sdk, tool: OfferedTool, run: RunTool | unde
   const { definition = {} } = tool
   const isOurs = tool.server !== undefined || definition.run !== undefined || definition.execute !== undefined
   if (run && !isOurs && definition.type !== 'provider')
-    throw final('CONFIG_INVALID', `The tool ${quote(tool.name)} has no "execute", so an agent cannot run it.`)
+    throw finalError('CONFIG_INVALID', `The tool ${quote(tool.name)} has no "execute", so an agent cannot run it.`)
   if (run && definition.needsApproval)
-    throw final(
+    throw finalError(
       'CONFIG_INVALID',
       `The tool ${quote(tool.name)} needs approval, but an agent node cannot pause for a person. Use durableAgent.`,
     )
@@ -73,9 +73,9 @@ async function toSdkTool(sdk: typeof Sdk, tool: OfferedTool, run: RunTool | unde
       pickKeys(definition as JsonObject, (key) => [...PASSED_ON, ...CALLBACKS].includes(key))),
     description: tool.description ?? definition.description,
     strict: tool.strict ?? definition.strict,
-    inputSchema: await inputSchemaOf(sdk, tool),
+    inputSchema: await toInputSchema(sdk, tool),
     ...(run && isOurs && { execute: (input: Json, options: Sdk.ToolExecutionOptions) => run(tool, input, options) }),
-  } as Sdk.Tool
+  }
 }
 
 /** Without `run`, the SDK gives the calls back. */

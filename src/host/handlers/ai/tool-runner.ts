@@ -3,7 +3,7 @@ import { canonical, type Json, type JsonObject } from '../../../value/json.js'
 import type { Request } from '../../../machine/model/executor.js'
 import type { AgentPayload } from '../../../nodes/payloads.js'
 import type { HandlerContext } from '../../handler.js'
-import { guarded } from '../../secrets.js'
+import { withMasking } from '../../secrets.js'
 import { isConfigurationError } from '../failure.js'
 import { digest } from '../idempotency-keys.js'
 import { callTool } from '../tool/call.js'
@@ -39,7 +39,7 @@ export function createToolRunner(
     const handler =
       server && mcp
         ? mcp.handler
-        : guarded([], (_, own) => callTool(name, definition, input, { ...own, id, options }, execution))
+        : withMasking([], (_, own) => callTool(name, definition, input, { ...own, id, options }, execution))
     const payload = { server: server ?? '', name, arguments: input, options, timeout }
     try {
       const result = (await handler({ id, node, kind: server ? 'mcp' : 'tool', payload }, context)) as Json

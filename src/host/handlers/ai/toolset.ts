@@ -4,10 +4,10 @@ import * as C from '../../../value/codec.js'
 import { getOwn, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import type { HandlerContext } from '../../handler.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { digest } from '../idempotency-keys.js'
-import { decoded, named } from '../settings.js'
-import { definitionOf, findTool, type ToolDefinition } from '../tool/definition.js'
+import { decodeOrRefuse, findConfigured } from '../settings.js'
+import { toDefinition, findTool, type ToolDefinition } from '../tool/definition.js'
 import type { AiSettings } from './settings.js'
 
 /** What the node or the MCP server says of a tool wins over what its definition says. */
@@ -25,7 +25,7 @@ export interface OfferedTool {
 export type OfferedTools = ReadonlyMap<string, OfferedTool>
 
 /** Providers take 64 letters, digits, `_` and `-`. MCP allows more. */
-export const wireName = (name: string): string =>
+export const toProviderName = (name: string): string =>
   /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 55)}_${digest(name).slice(0, 8)}`
 
 const MEMBERS = ['name', 'server', 'description', 'parameters', 'strict']
@@ -34,7 +34,7 @@ const MEMBERS = ['name', 'server', 'description', 'parameters', 'strict']
 function refuseStraySchema(given: JsonObject, place: string): void {
   const stray = Object.keys(given).find((key) => !MEMBERS.includes(key) && /schema$|^param/i.test(key))
   if (stray !== undefined && given['parameters'] === undefined)
-    throw final(
+    throw finalError(
       'REQUEST_INVALID',
       `${place}: Unknown key ${quote(stray)}.${suggest(stray, MEMBERS)} A tool's schema is "parameters".`,
     )
@@ -47,28 +47,29 @@ async function readEntry(
   { tools = {}, mcp }: AiSettings,
   context: HandlerContext,
 ): Promise<readonly OfferedTool[]> {
-  const outer = typeof entry === 'string' ? { name: entry } : decoded(C.object, entry, place)
+  const outer = typeof entry === 'string' ? { name: entry } : decodeOrRefuse(C.object, entry, place)
   const given: JsonObject = isObject(outer['function']) ? outer['function'] : outer
   refuseStraySchema(given, place)
   const read = <A>(codec: C.Codec<A>, key: string): A | undefined =>
-    given[key] === undefined ? undefined : decoded(codec, given[key], `${place}.${key}`)
+    given[key] === undefined ? undefined : decodeOrRefuse(codec, given[key], `${place}.${key}`)
   const server = read(C.name, 'server')
   const description = read(C.text, 'description')
   const parameters = read(C.object, 'parameters')
   const strict = read(C.flag, 'strict')
 
   if (server === undefined) {
-    const name = decoded(C.name, given['name'], `${place}.name`)
+    const name = decodeOrRefuse(C.name, given['name'], `${place}.name`)
     const own = getOwn(tools, name)
-    const definition = runs || typeof entry === 'string' ? findTool(name, tools) : own && definitionOf(own)
+    const definition = runs || typeof entry === 'string' ? findTool(name, tools) : own && toDefinition(own)
     return [{ name, description, parameters, strict, definition }]
   }
-  if (!mcp) throw final('NOT_CONFIGURED', `${place} names the MCP server ${quote(server)}. Give "mcp" to aiHandlers.`)
+  if (!mcp)
+    throw finalError('NOT_CONFIGURED', `${place} names the MCP server ${quote(server)}. Give "mcp" to aiHandlers.`)
   const listed = await mcp.tools(server, context.signal, context.dialect)
   const name = read(C.name, 'name')
   if (name === undefined) return listed.map((tool) => ({ ...tool, server, strict }))
   const byName = Object.fromEntries(listed.map((tool) => [tool.name, tool]))
-  const tool = named('tool', name, byName, `The MCP server ${quote(server)} does not list it.`)
+  const tool = findConfigured('tool', name, byName, `The MCP server ${quote(server)} does not list it.`)
   return [
     { name, server, strict, description: description ?? tool.description, parameters: parameters ?? tool.parameters },
   ]
@@ -87,6 +88,9 @@ export async function findOfferedTools(
   const all = [...new Map(lists.flat().map((tool) => [JSON.stringify([tool.server, tool.name]), tool])).values()]
   const isShared = (tool: OfferedTool): boolean => all.some((other) => other !== tool && other.name === tool.name)
   return new Map(
-    all.map((tool) => [wireName(tool.server && isShared(tool) ? `${tool.server}.${tool.name}` : tool.name), tool]),
+    all.map((tool) => [
+      toProviderName(tool.server && isShared(tool) ? `${tool.server}.${tool.name}` : tool.name),
+      tool,
+    ]),
   )
 }

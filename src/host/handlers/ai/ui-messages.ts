@@ -1,7 +1,7 @@
 // From a `UIMessage`, as `useChat` posts it, to the AI SDK's messages for a model.
 import type * as Sdk from 'ai'
 import { isList, isObject, type Json, type JsonObject } from '../../../value/json.js'
-import { final, reasonOf } from '../failure.js'
+import { finalError, describeWithCause } from '../failure.js'
 
 /** `toChatResponse` marks the parts of an attempt that failed, since the protocol cannot take them back. */
 export const DISCARDED = { stepfold: { discarded: true } }
@@ -21,15 +21,19 @@ export async function fromUiMessage(
   tools: Sdk.ToolSet,
 ): Promise<Sdk.ModelMessage[]> {
   const { parts } = message
-  if (!isList(parts)) throw final('REQUEST_INVALID', `${place}.parts: Expected a list of parts.`)
+  if (!isList(parts)) throw finalError('REQUEST_INVALID', `${place}.parts: Expected a list of parts.`)
   for (const [index, part] of parts.entries()) {
     const type = isObject(part) ? part['type'] : undefined
     if (typeof type !== 'string' || !KNOWN_PART.test(type))
-      throw final('REQUEST_INVALID', `${place}.parts.${index}: Unknown type of part ${JSON.stringify(type ?? null)}.`)
+      throw finalError(
+        'REQUEST_INVALID',
+        `${place}.parts.${index}: Unknown type of part ${JSON.stringify(type ?? null)}.`,
+      )
   }
   const kept = parts.filter((part) => !isDiscarded(part) && !isUnfinished(part))
   if (kept.length === 0 && message['role'] === 'assistant') return []
   const checked = await sdk.safeValidateUIMessages({ messages: [{ id: place, ...message, parts: kept }] })
-  if (!checked.success) throw final('REQUEST_INVALID', `${place} is not a UIMessage: ${reasonOf(checked.error)}`)
+  if (!checked.success)
+    throw finalError('REQUEST_INVALID', `${place} is not a UIMessage: ${describeWithCause(checked.error)}`)
   return sdk.convertToModelMessages(checked.data, { tools, ignoreIncompleteToolCalls: true })
 }

@@ -20,7 +20,7 @@ export interface CompressionWatch {
 }
 
 /** The format of a `DecompressionStream`. Some servers send `deflate` without its zlib header. */
-function formatOf(encoding: string, [first = 0]: Uint8Array): 'gzip' | 'deflate' | undefined {
+function detectFormat(encoding: string, [first = 0]: Uint8Array): 'gzip' | 'deflate' | undefined {
   if (/(?:^|[\s,])(?:x-)?gzip$/i.test(encoding)) return 'gzip'
   return /(?:^|[\s,])deflate$/i.test(encoding) && (first & 0x0f) === 8 ? 'deflate' : undefined
 }
@@ -41,7 +41,7 @@ export function watchCompressed(sent: Headers): CompressionWatch {
   return {
     init: { headers, dispatcher },
     async checkWhole(response) {
-      const format = packed[0] && formatOf(response.headers.get('content-encoding') ?? '', packed[0])
+      const format = packed[0] && detectFormat(response.headers.get('content-encoding') ?? '', packed[0])
       if (!format) return
       const unpacked = new Blob(packed).stream().pipeThrough(new DecompressionStream(format))
       await unpacked.pipeTo(new WritableStream()).catch(() => {

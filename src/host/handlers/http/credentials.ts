@@ -1,7 +1,7 @@
 // Secrets that a workflow uses by name, each only on its own hosts.
 import * as C from '../../../value/codec.js'
 import { quote, quoteAll } from '../../../value/json.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { base64 } from '../../secrets.js'
 import { compileHosts, isLoopback } from './hosts.js'
 
@@ -40,7 +40,7 @@ function editQuery(url: URL, isDropped: (key: string, value: string) => boolean,
   if (added !== '' || kept.length < pairs.length) url.search = (added === '' ? kept : [...kept, added]).join('&')
 }
 
-export function signerOf(name: string, { hosts, bearer, basic, headers = {}, query = {} }: Credential): Signer {
+export function createSigner(name: string, { hosts, bearer, basic, headers = {}, query = {} }: Credential): Signer {
   const place = `http.credentials.${name}.hosts`
   const covers = compileHosts(hosts, place)
   const inClear = compileHosts(
@@ -52,7 +52,7 @@ export function signerOf(name: string, { hosts, bearer, basic, headers = {}, que
     ...(bearer !== undefined && { authorization: `Bearer ${bearer}` }),
     ...(basic && { authorization: `Basic ${base64(`${basic.user}:${basic.password}`)}` }),
   })
-  const refuse = (reason: string): Error => final('HOST_NOT_ALLOWED', `The credential ${quote(name)} ${reason}`)
+  const refuse = (reason: string): Error => finalError('HOST_NOT_ALLOWED', `The credential ${quote(name)} ${reason}`)
   return {
     // Some services take their key as the user's name, with no password.
     secrets: [

@@ -5,7 +5,7 @@ import { getEncoding } from 'encoding-sniffer/sniffer'
 import type { Json } from '../../../value/json.js'
 import { HandlerError } from '../../handler.js'
 import type { ParseJson } from '../parse-json.js'
-import { charsetOf, isJsonType, mediaTypeOf } from './media-type.js'
+import { getCharset, isJsonType, getMediaType } from './media-type.js'
 
 /** Undefined past `maxBytes`. They are counted as they are unpacked, so a small compressed body cannot fill the memory. */
 export async function readBytes({ body }: Response, maxBytes: number): Promise<Uint8Array | undefined> {
@@ -20,10 +20,10 @@ export async function readBytes({ body }: Response, maxBytes: number): Promise<U
 
 /** As a browser decodes. Only markup may declare its own charset. */
 export function decodeText(bytes: Uint8Array, headers: Headers): string {
-  const markup = /(?:html|xml)$/.test(mediaTypeOf(headers) ?? '') ? bytes : new Uint8Array()
+  const markup = /(?:html|xml)$/.test(getMediaType(headers) ?? '') ? bytes : new Uint8Array()
   return legacyHookDecode(
     bytes,
-    getEncoding(markup, { transportLayerEncodingLabel: charsetOf(headers), defaultEncoding: 'UTF-8' }),
+    getEncoding(markup, { transportLayerEncodingLabel: getCharset(headers), defaultEncoding: 'UTF-8' }),
   )
 }
 
@@ -31,9 +31,9 @@ export const READINGS = ['json', 'text', 'json_or_text', 'base64'] as const
 export type Reading = (typeof READINGS)[number]
 
 function chooseReading(text: string, headers: Headers): Reading {
-  const type = mediaTypeOf(headers) ?? ''
+  const type = getMediaType(headers) ?? ''
   if (isJsonType(type)) return 'json'
-  if (/^text\/|[/+]xml$/.test(type) || charsetOf(headers)) return 'text'
+  if (/^text\/|[/+]xml$/.test(type) || getCharset(headers)) return 'text'
   return text.includes('\0') || text.includes('\uFFFD') || /^(?:image|audio|video)\//.test(type) ? 'base64' : 'text'
 }
 
@@ -41,7 +41,7 @@ export function decodeBody(bytes: Uint8Array, headers: Headers, call: string, pa
   if (bytes.length === 0 && (asked === undefined || asked === 'json')) return null
   const text = decodeText(bytes, headers)
   const reading = asked ?? chooseReading(text, headers)
-  if (reading === 'base64') return { base64: toBase64(bytes), content_type: mediaTypeOf(headers) ?? null }
+  if (reading === 'base64') return { base64: toBase64(bytes), content_type: getMediaType(headers) ?? null }
   const value = reading === 'text' ? text : parse(text)
   if (value !== undefined) return value
   if (reading === 'json_or_text') return text

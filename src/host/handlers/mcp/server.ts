@@ -1,7 +1,7 @@
 // How an MCP server is described, in the form that other MCP clients' settings use.
 import * as C from '../../../value/codec.js'
 import { isObject } from '../../../value/json.js'
-import { secretsOf, secretsOfUrl } from '../../secrets.js'
+import { findSecrets, findUrlSecrets } from '../../secrets.js'
 import { checkSettings, WebUrl } from '../settings.js'
 
 /** A program that speaks over stdio, or the URL of a server that speaks streamable HTTP. */
@@ -29,12 +29,12 @@ export function checkServer(name: string, server: unknown): void {
   else checkSettings(Local, server, `mcp.${name}`)
 }
 
-export function secretsOfServer(server: McpServer): string[] {
-  if ('url' in server) return [...secretsOfUrl(server.url), ...secretsOf(server.headers)]
+export function findServerSecrets(server: McpServer): string[] {
+  if ('url' in server) return [...findUrlSecrets(server.url), ...findSecrets(server.headers)]
   const { args = [], env } = server
   const flags = args.flatMap((arg, index) => {
     const [, flag, value = args[index + 1]] = /^(--[^=]+)(?:=(.*))?$/s.exec(arg) ?? []
-    return flag === undefined ? secretsOfUrl(arg) : secretsOf({ [flag]: value })
+    return flag === undefined ? findUrlSecrets(arg) : findSecrets({ [flag]: value })
   })
-  return [...secretsOf(env), ...flags]
+  return [...findSecrets(env), ...flags]
 }

@@ -4,8 +4,8 @@ import { packageVersion } from '../../package-files.js'
 import { quote } from '../../../value/json.js'
 import { HandlerError } from '../../handler.js'
 import { importPeer } from '../../optional-import.js'
-import { final, reasonOf } from '../failure.js'
-import { statusFailure } from '../status.js'
+import { finalError, describeWithCause } from '../failure.js'
+import { statusError } from '../status.js'
 import { loadOutputValidator } from './output-schemas.js'
 import type { McpServer } from './server.js'
 import { CONNECTION_CLOSED, fetchForMcp, keepLargeIntegers } from './wire.js'
@@ -16,7 +16,7 @@ const INTERNAL_ERROR = -32603
 const KEPT_STDERR = 600
 const FAREWELL_MS = 1000
 
-interface Link {
+interface Connection {
   readonly client: Client
   readonly ready: Promise<void>
   readonly end: () => Promise<void>
@@ -26,7 +26,7 @@ interface Link {
 }
 
 /** Negative for a JSON-RPC error, a status for an HTTP one, and text for one of the system. */
-const codeOf = (thrown: unknown): unknown => (thrown instanceof Error && 'code' in thrown ? thrown.code : undefined)
+const getCode = (thrown: unknown): unknown => (thrown instanceof Error && 'code' in thrown ? thrown.code : undefined)
 
 /** Whether the server itself gave the error, so that the connection is sound. */
 const isReply = (thrown: unknown): boolean =>
@@ -34,7 +34,7 @@ const isReply = (thrown: unknown): boolean =>
   thrown.name === 'McpError' &&
   !thrown.message.endsWith(`${CONNECTION_CLOSED}: Connection closed`)
 
-async function open(server: McpServer, isExact: boolean): Promise<Link> {
+async function open(server: McpServer, isExact: boolean): Promise<Connection> {
   const { Client } = await importPeer(() => import('@modelcontextprotocol/sdk/client/index.js'), SDK)
   const version = packageVersion()
   const client = new Client({ name: 'stepfold', version }, { jsonSchemaValidator: await loadOutputValidator() })
@@ -70,19 +70,19 @@ async function open(server: McpServer, isExact: boolean): Promise<Link> {
   return { client, ready: client.connect(transport), end: () => client.close(), stderr: () => said.trim(), calls: 0 }
 }
 
-function failureOf(thrown: unknown, name: string, stderr: string): HandlerError {
+function toHandlerError(thrown: unknown, name: string, stderr: string): HandlerError {
   if (thrown instanceof HandlerError) return thrown
-  const code = codeOf(thrown)
-  const message = `The MCP server ${quote(name)} failed: ${reasonOf(thrown)}`
+  const code = getCode(thrown)
+  const message = `The MCP server ${quote(name)} failed: ${describeWithCause(thrown)}`
   if (code === REQUEST_TIMEOUT) return new HandlerError(message, { code: 'TIMEOUT' })
   if (isReply(thrown))
     return new HandlerError(message, {
       code: 'MCP_ERROR',
       retry: Number(code) <= -32600 && code !== INTERNAL_ERROR ? false : undefined,
     })
-  if (typeof code === 'number' && code >= 300) return statusFailure(message, code)
+  if (typeof code === 'number' && code >= 300) return statusError(message, code)
   if (code === 'ENOENT' || code === 'EACCES')
-    return final('CONFIG_INVALID', `${message}. Check its "command" and "cwd".`)
+    return finalError('CONFIG_INVALID', `${message}. Check its "command" and "cwd".`)
   return new HandlerError(stderr ? `${message}. It wrote: ${stderr}` : message, { code: 'CONNECTION_FAILED' })
 }
 
@@ -91,18 +91,19 @@ export interface Session {
   readonly close: () => Promise<void>
 }
 
-export function sessionOf(name: string, server: McpServer, isExact: boolean): Session {
-  const opened = new Set<Promise<Link>>()
-  let current: Promise<Link> | undefined
+export function createSession(name: string, server: McpServer, isExact: boolean): Session {
+  const opened = new Set<Promise<Connection>>()
+  let current: Promise<Connection> | undefined
   let closed = false
 
-  async function end(opening: Promise<Link>): Promise<void> {
+  async function end(opening: Promise<Connection>): Promise<void> {
     await opening.then((link) => link.end()).catch(() => undefined)
     opened.delete(opening)
   }
 
   async function use<A>(signal: AbortSignal, work: (client: Client) => Promise<A>, again = false): Promise<A> {
-    if (closed) throw final('CONNECTION_FAILED', `The connection to the MCP server ${quote(name)} has been closed.`)
+    if (closed)
+      throw finalError('CONNECTION_FAILED', `The connection to the MCP server ${quote(name)} has been closed.`)
     const opening = (current ??= open(server, isExact))
     opened.add(opening)
     const link = await opening
@@ -117,9 +118,9 @@ export function sessionOf(name: string, server: McpServer, isExact: boolean): Se
     } catch (thrown) {
       if (!connected || !(isReply(thrown) || signal.aborted)) retire()
       // A server that has forgotten the session answers 404, or often 400, and has done nothing: sending again is safe.
-      const forgotten = connected && [400, 404].includes(Number(codeOf(thrown)))
+      const forgotten = connected && [400, 404].includes(Number(getCode(thrown)))
       if (forgotten && !again) return await use(signal, work, true)
-      throw failureOf(thrown, name, link.stderr())
+      throw toHandlerError(thrown, name, link.stderr())
     } finally {
       if (--link.calls === 0 && current !== opening) void end(opening)
     }

@@ -5,18 +5,18 @@ const SECTION = /(?<=\n)(?=#{1,6} )/
 /** After a paragraph, a line, a sentence, a word. Each matches no text, so nothing is lost. */
 const BREAKS = [/(?<=\n\n)/, /(?<=\n)/, /(?<=[.!?] |[。！？])/, /(?<= )/]
 
-function pieces(text: string, size: number, level = 0): string[] {
+function splitPieces(text: string, size: number, level = 0): string[] {
   if (text.length <= size) return [text]
   const at = BREAKS[level]
-  return at ? text.split(at).flatMap((part) => pieces(part, size, level + 1)) : [...text]
+  return at ? text.split(at).flatMap((part) => splitPieces(part, size, level + 1)) : [...text]
 }
 
 /** Passages of at most `size` characters. A heading starts a new one, unless only headings have come so far. */
-export function chunksOf(text: string, size: number): string[] {
+export function splitIntoChunks(text: string, size: number): string[] {
   const chunks: string[] = []
   let chunk = ''
   for (const section of text.replace(/\r\n?/g, '\n').split(SECTION))
-    for (const [index, piece] of pieces(section, size).entries()) {
+    for (const [index, piece] of splitPieces(section, size).entries()) {
       if (chunk.length + piece.length > size || (index === 0 && /^(?!#{1,6} ).*\S/m.test(chunk))) {
         chunks.push(chunk)
         chunk = ''

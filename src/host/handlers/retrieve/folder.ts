@@ -6,9 +6,9 @@ import { decodeText } from '../../../source/encoding.js'
 import { messageOf } from '../../../value/fault.js'
 import { HandlerError } from '../../handler.js'
 import { importPeer } from '../../optional-import.js'
-import { final } from '../failure.js'
-import { chunksOf } from './chunks.js'
-import { termsOf } from './terms.js'
+import { finalError } from '../failure.js'
+import { splitIntoChunks } from './chunks.js'
+import { extractTerms } from './terms.js'
 
 export interface Indexing {
   readonly extensions: readonly string[]
@@ -21,13 +21,13 @@ export type Search = (query: string) => Hit[]
 const FRESH_MS = 1000
 
 /** Names with `/`, in order, each with what tells its versions apart. Links are not followed out of the folder. */
-async function filesOf(folder: string, extensions: readonly string[], below = ''): Promise<[string, string][]> {
+async function listFiles(folder: string, extensions: readonly string[], below = ''): Promise<[string, string][]> {
   const entries = await readdir(join(folder, below), { withFileTypes: true })
   const files: [string, string][][] = []
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const name = below + entry.name
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
-    if (entry.isDirectory()) files.push(await filesOf(folder, extensions, `${name}/`))
+    if (entry.isDirectory()) files.push(await listFiles(folder, extensions, `${name}/`))
     else if (entry.isFile() && extensions.includes(extname(name).toLowerCase())) {
       const { size, mtimeMs } = await stat(join(folder, name))
       files.push([[name, `${size} ${mtimeMs}`]])
@@ -38,11 +38,11 @@ async function filesOf(folder: string, extensions: readonly string[], below = ''
 
 async function build(folder: string, files: readonly string[], chunkSize: number): Promise<Search> {
   const { default: MiniSearch } = await importPeer(() => import('minisearch'), 'minisearch')
-  const index = new MiniSearch({ fields: ['text', 'title'], storeFields: ['text', 'file'], tokenize: termsOf })
+  const index = new MiniSearch({ fields: ['text', 'title'], storeFields: ['text', 'file'], tokenize: extractTerms })
   for (const file of files) {
     const path = join(folder, file)
     const title = file.slice(0, -extname(file).length)
-    const chunks = chunksOf(decodeText(await readFile(path), path), chunkSize)
+    const chunks = splitIntoChunks(decodeText(await readFile(path), path), chunkSize)
     index.addAll(chunks.map((text, at) => ({ id: `${file}#${at + 1}`, text, title, file })))
   }
   const isWord = (term: string): boolean => /^\p{L}{4,30}$/u.test(term)
@@ -59,7 +59,7 @@ async function build(folder: string, files: readonly string[], chunkSize: number
   }
 }
 
-export function indexOf(folder: string, { extensions, chunkSize }: Indexing): () => Promise<Search> {
+export function createIndex(folder: string, { extensions, chunkSize }: Indexing): () => Promise<Search> {
   let built: { readonly version: string; readonly search: Search } | undefined
   let look: Promise<Search> | undefined
   let freshUntil = 0
@@ -67,7 +67,7 @@ export function indexOf(folder: string, { extensions, chunkSize }: Indexing): ()
   async function refresh(): Promise<Search> {
     freshUntil = Infinity
     try {
-      const files = await filesOf(folder, extensions)
+      const files = await listFiles(folder, extensions)
       if (files.length === 0) throw new Error(`${folder} has no file that ends in ${extensions.join(', ')}.`)
       const version = JSON.stringify(files)
       if (built?.version !== version)
@@ -85,7 +85,7 @@ export function indexOf(folder: string, { extensions, chunkSize }: Indexing): ()
       freshUntil = 0
       throw thrown instanceof HandlerError
         ? thrown
-        : final('SOURCE_UNREADABLE', `The folder cannot be searched: ${messageOf(thrown)}`)
+        : finalError('SOURCE_UNREADABLE', `The folder cannot be searched: ${messageOf(thrown)}`)
     }
   }
 

@@ -16,7 +16,7 @@ function pairs(run: string): string[] {
 }
 
 /** In lower case and without accents. */
-export function termsOf(text: string): string[] {
+export function extractTerms(text: string): string[] {
   const plain = text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')

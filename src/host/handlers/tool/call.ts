@@ -3,7 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { describeIssues, isStandardSchema } from '../../../builder/schemas.js'
 import { messageOf } from '../../../value/fault.js'
 import { getOwn, isObject, type Json, quote } from '../../../value/json.js'
-import { final } from '../failure.js'
+import { finalError } from '../failure.js'
 import { type ExecutionOptions, isLibrarySchema, type ToolContext, type ToolDefinition } from './definition.js'
 
 type Validation = { readonly success: true; readonly value: unknown } | { readonly success: false; error: Error }
@@ -44,7 +44,7 @@ function toJson(name: string, result: unknown): Json {
     return JSON.parse(JSON.stringify(result, replaceNonJson) ?? 'null') as Json
   } catch (thrown) {
     // The tool has acted, so another attempt could do harm.
-    throw final('OUTPUT_INVALID', `The result of the tool ${quote(name)} has no JSON form: ${messageOf(thrown)}`)
+    throw finalError('OUTPUT_INVALID', `The result of the tool ${quote(name)} has no JSON form: ${messageOf(thrown)}`)
   }
 }
 
@@ -58,17 +58,18 @@ export async function callTool(
   context: ToolContext,
   more: Partial<ExecutionOptions> = {},
 ): Promise<Json> {
-  if (!tool.run && !tool.execute) throw final('CONFIG_INVALID', `The tool ${quote(name)} has no "execute".`)
+  if (!tool.run && !tool.execute) throw finalError('CONFIG_INVALID', `The tool ${quote(name)} has no "execute".`)
   // A run's values are frozen, and a tool may change its arguments.
   const input = await parseArguments(tool, structuredClone(given))
-  if (E.isLeft(input)) throw final('REQUEST_INVALID', `The arguments do not fit the tool ${quote(name)}: ${input.left}`)
+  if (E.isLeft(input))
+    throw finalError('REQUEST_INVALID', `The arguments do not fit the tool ${quote(name)}: ${input.left}`)
   const options = isObject(context.options) ? context.options : {}
   const callId = getOwn(options, 'tool_call_id')
   const toolCallId = more.toolCallId ?? (typeof callId === 'string' ? callId : context.idempotencyKey)
   // An SDK tool finds `idempotencyKey` and `emit` here too.
   const execution = { ...context, messages: [], abortSignal: context.signal, ...more, toolCallId }
   if (getOwn(options, 'approved') !== true && (await needsApproval(tool, input.right, execution)))
-    throw final(
+    throw finalError(
       'NOT_APPROVED',
       `This call of ${quote(name)} needs approval. Use durableAgent, or ask a person first and set options.approved to true.`,
     )

@@ -4,8 +4,8 @@ import { FUNCTION_PREFIX } from '../../../builder/function-node.js'
 import { isStandardSchema } from '../../../builder/schemas.js'
 import { describe, type Json, type JsonObject, quote } from '../../../value/json.js'
 import type { HandlerContext } from '../../handler.js'
-import { final } from '../failure.js'
-import { named } from '../settings.js'
+import { finalError } from '../failure.js'
+import { findConfigured } from '../settings.js'
 
 export interface ToolContext extends HandlerContext {
   /** The same as `idempotencyKey`. */
@@ -60,14 +60,14 @@ export interface ToolDefinition {
   readonly type?: string
 }
 
-export const definitionOf = (tool: Tools[string]): ToolDefinition =>
+export const toDefinition = (tool: Tools[string]): ToolDefinition =>
   (typeof tool === 'function' ? { run: tool } : tool) as ToolDefinition
 
 export function findTool(name: string, tools: Tools): ToolDefinition {
   const setUp = name.startsWith(FUNCTION_PREFIX)
     ? 'It is a function node: pass the "tools" that build() gave.'
     : 'Add it to "tools" in the config.'
-  return definitionOf(named('tool', name, tools, setUp))
+  return toDefinition(findConfigured('tool', name, tools, setUp))
 }
 
 /** What the AI SDK's `jsonSchema`, `zodSchema` and `lazySchema` give. */
@@ -111,9 +111,9 @@ function findProblem(tool: unknown): string | undefined {
 /** Refuses, by name, a tool of an unknown shape. */
 export function checkTools(tools: unknown): void {
   if (typeof tools !== 'object' || tools === null || Array.isArray(tools))
-    throw final('CONFIG_INVALID', `tools: Expected an object of tools by name, found ${describe(tools)}.`)
+    throw finalError('CONFIG_INVALID', `tools: Expected an object of tools by name, found ${describe(tools)}.`)
   for (const [name, tool] of Object.entries(tools)) {
     const problem = findProblem(tool)
-    if (problem) throw final('CONFIG_INVALID', `tools.${name}: ${problem}`)
+    if (problem) throw finalError('CONFIG_INVALID', `tools.${name}: ${problem}`)
   }
 }
