@@ -74,18 +74,17 @@ def body (loop : Nat) : List Nat :=
 
 /-- LOOP-7 -/
 def encloses (outer inner : Nat) : Bool :=
-  let top := flow.top outer
-  let follows := inner ∈ search flow.leadsTo ((flow.beneath top).erase top) (flow.leadsTo outer)
-  inner ∈ flow.body outer && outer ∉ flow.body inner && !follows
+  inner ∈ flow.body outer && outer ∉ flow.body inner &&
+    let top := flow.top outer
+    inner ∉ search flow.leadsTo ((flow.beneath top).erase top) (flow.leadsTo outer)
 
 /-- MEET-1 to MEET-4 -/
 def holds (other node : Nat) : Bool :=
   other != node && (flow.dominates node other ||
     let thisPass := flow.without (flow.immediateDominator node)
     let comesRound := node ∈ search flow.edges thisPass (flow.edges node)
-    let edges (source : Nat) :=
-      if comesRound && flow.continues source != [] && [other, node] ⊆ flow.body source then flow.leadsTo source
-      else flow.edges source
+    let barred := thisPass.filter fun loop => comesRound && flow.continues loop != [] && [other, node] ⊆ flow.body loop
+    let edges (source : Nat) := if source ∈ barred then flow.leadsTo source else flow.edges source
     node ∈ search edges thisPass [other])
 
 end Flow

@@ -6,8 +6,8 @@ namespace Stepfold.Unicode
 def readTable (table : Text) : List (List Nat) :=
   (table.split " ").map fun row => (row.split ",").filterMap readHex?
 
-def inRanges (ranges : List (List Nat)) (c : Nat) : Bool :=
-  ranges.any fun | [first, last] => first ≤ c && c ≤ last | _ => false
+/-- The ranges ascend. -/
+def inRanges (ranges : List (List Nat)) (c : Nat) : Bool := (ranges.find? (c ≤ ·.getLastD 0)).any (·.headD 0 ≤ c)
 
 def mapPoint (mappings : List (List Nat)) (c : Nat) : Text :=
   ((mappings.find? (·.head? == some c)).map List.tail).getD [c]
