@@ -51,7 +51,7 @@ def Shared.mend (shared : Shared) (site : Site) (effect : Effect) (left : Nat) (
   | none => onError site.node fault
   | some retry =>
     match retry.delay.evaluate site.maxSize site.scope with
-    | .error fault => onError site.node { fault with node := site.name }
+    | .error fault => onError site.node { fault with node := site.name, final := true }
     | .ok delay =>
       let failed := retry.attempts - left
       let backoff := roundToPrecision (delay.number?.getD 0 * roundToPrecision (retry.factor ^ (failed - 1)))
@@ -62,12 +62,15 @@ def Shared.mend (shared : Shared) (site : Site) (effect : Effect) (left : Nat) (
 /-- RUN-5 -/
 def escapeId (id : Text) : Text := id.flatMap fun c => if isAmong "%/:" c then percentEncode [c] else [c]
 
-def Site.policy (site : Site) (retry : Option Retry := none) : Policy where
+def Site.plainPolicy (site : Site) : Policy where
   idPart count := Text.of "/" ++ (Text.of ":").intercalate [escapeId site.node.id, printNat (site.frame.steps + 1), printNat count]
-  guards := retry.isSome || site.node.isWired .error
-  chances := retry.elim 1 (·.attempts)
-  mends left fault := (0 < left && fault.isRetried) || site.node.isWired .error
   restarts := true
+
+def Site.policy (site : Site) (retry : Option Retry) : Policy :=
+  { site.plainPolicy with
+    guards := retry.isSome || site.node.isWired .error
+    chances := retry.elim 1 (·.attempts)
+    mends := fun left fault => (0 < left && fault.isRetried) || site.node.isWired .error }
 
 /-- The label of a loop whose count before this visit is `count` (LOOP-1 to LOOP-4). -/
 def loopLabel (node : Node) (maxSteps count : Nat) (ruleHolds : Bool) : Result Text :=
@@ -77,7 +80,7 @@ def loopLabel (node : Node) (maxSteps count : Nat) (ruleHolds : Bool) : Result T
   else fault "MAX_LOOP_ITERATIONS"
 
 def Site.visit (site : Site) : Task :=
-  let atOnce (outcome : Result Outcome) : Task := .begin (site.given outcome .done) site.policy
+  let atOnce (outcome : Result Outcome) : Task := .begin (site.given outcome .done) site.plainPolicy
   let choose (label : Result Text) := atOnce (label.map ({ exit := .label · }))
   match site.node.kind with
   | .setState set reset => atOnce do return { writes := ← evaluateSettings set site.maxSize site.scope, reset }

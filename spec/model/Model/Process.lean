@@ -55,8 +55,8 @@ mutual
 inductive Process
   | done (outcome : Outcome)
   | fail (fault : Fault)
-  /-- Fails the run at once, whatever guards it (LIM-3, INV-13). -/
-  | abort (fault : Fault)
+  /-- Fails the run at once, whatever guards it (LIM-3, INV-13). In place of a step, `MAX_STEPS` comes first (INV-6). -/
+  | abort (fault : Fault) (inPlaceOfStep : Bool)
   | ask (request : Request) (next : Answer → Process)
   /-- Begins a step, if `max_steps` allows one more. -/
   | step (next : Unit → Process)

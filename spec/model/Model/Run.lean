@@ -19,7 +19,7 @@ def sites (context : Context) (frame : Frame) : List Site :=
     context.document.nodes[place]?.map ({ context with frame, place, node := · })
 
 def test (context : Context) (frame : Frame) (moment : Moment) : (Unit → Process) → Process :=
-  .given (testInvariants context.program context.document frame moment) .abort
+  .given (testInvariants context.program context.document frame moment) (.abort · (moment matches .before _))
 
 /-- A state stands only if it keeps the invariants (INV-9, INV-12). -/
 def enter (context : Context) (frame : Frame) (visited : List Nat) (next : Unit → Process) : Process :=
@@ -32,11 +32,12 @@ def visitsOf (sites : List Site) (outcomes : List Outcome) : List Visit :=
 def steps (context : Context) (most : Nat) (frame : Frame) : Process :=
   if frame.reached = [] then context.test frame .atEnd fun _ => context.finish frame else
   match most with
-  | 0 => .abort { code := "MAX_STEPS" }
-  | most + 1 => .step fun _ =>
+  | 0 => .abort outOfSteps true
+  | most + 1 =>
     let sites := context.sites frame
     let active := sites.map (·.place)
     context.test frame (.before active) fun _ =>
+    .step fun _ =>
     .all {} (sites.map Site.visit) fun outcomes =>
     .given (context.document.commitStep context.program.limits.size frame (visitsOf sites outcomes)) .fail fun next =>
     context.enter next active fun _ => context.steps most next

@@ -20,6 +20,10 @@ def World.fail (world : World) (fault : Option Fault) : World := { world with fa
 def World.failUnless (world : World) (spared : Bool) (fault : Option Fault) : World :=
   world.fail (if spared then none else fault)
 
+def outOfSteps : Fault := { code := "MAX_STEPS" }
+
+def Bounds.haveRoom (bounds : Bounds) (underWay : Nat) : Bool := bounds.concurrency.all (underWay < max 1 ·)
+
 def Bounds.allowSize (bounds : Bounds) (size : Nat) : Bool := bounds.size.all (size < ·)
 
 def Bounds.exceeded (bounds : Bounds) : Fault := { code := "LIMIT_EXCEEDED", node := bounds.node }
@@ -88,11 +92,12 @@ def Passed.add (passed : Passed) : Option (Result Outcome) → Passed
 answers are still taken, but no step or task begins (FAULT-1). -/
 mutual
 def Process.advance (maxSteps : Nat) (guarded : Bool) (turn : Nat) (world : World) : Process → Process × Nat × World
-  | .abort fault => (.abort fault, turn, world.fail fault)
+  | .abort fault inPlaceOfStep =>
+    (.abort fault inPlaceOfStep, turn, world.fail (some (if inPlaceOfStep && maxSteps ≤ world.steps then outOfSteps else fault)))
   | .step next =>
     if world.failure.isNone && world.steps < maxSteps then
       (next ()).advance maxSteps guarded (turn + 1) { world with steps := world.steps + 1 }
-    else (.step next, turn, world.fail (some { code := "MAX_STEPS" }))
+    else (.step next, turn, world.fail outOfSteps)
   | .report event next => (next ()).advance maxSteps guarded (turn + 1) { world with events := event :: world.events }
   | .all bounds tasks next =>
     let (tasks, world) := advanceAll maxSteps guarded bounds {} world tasks
@@ -112,7 +117,7 @@ def advanceAll (maxSteps : Nat) (guarded : Bool) (bounds : Bounds) (passed : Pas
     List Task → List Task × World
   | [] => ([], world)
   | task :: rest =>
-    if task.started || (world.failure.isNone && bounds.concurrency.all (passed.underWay < ·)) then
+    if task.started || (world.failure.isNone && bounds.haveRoom passed.underWay) then
       let (task, world) := task.advance maxSteps guarded world
       let passed := passed.add task.settled?
       let world := world.failUnless (guarded || bounds.allowSize passed.size) bounds.exceeded

@@ -1,6 +1,7 @@
 import Theorems.Lemmas.Calls
 import Theorems.Lemmas.Counts
 import Theorems.Lemmas.MayAsk
+import Theorems.Lemmas.Progress
 import Theorems.Lemmas.Search
 /-! Runs. `HasRun` is any run of a program: on any input, with any answers, and reopened any number of times. Its
 `events` hold the first state and each commit of every frame, children's too. -/
@@ -52,6 +53,19 @@ theorem an_answered_request_is_never_asked_again {answers address answer} {next 
     (fun _ _ => mt fun h => (Task.mayAsk_record _ _ _ h).1) (fun _ => mt (Task.mayAsk_reopen _ _))
     (advance _ fun h => ?_) (Task.mayAsk_of_pending _ _ _ (ofRoot again))
   simpa using List.lookup_eq_none_iff.1 ((Task.mayAsk_record _ _ _ h).2 _ (ofRoot pending)) _ answered
+
+/-- A run is never stuck: if it is neither done nor failed, it has a request pending. -/
+theorem a_waiting_run_has_a_request (h : program.HasRun run) (waiting : run.status = .waiting) : run.pending ≠ [] := by
+  obtain ⟨before, sound, rfl⟩ := h.advanced
+  have calm : before.advance.world.failure = none := by
+    cases failure : before.advance.world.failure <;> simp_all [Run.status]
+  have noFault : before.advance.root.fault? = none := Task.fault?_advance _ _ _ calm
+  have rests : before.advance.root.settled? = none → before.advance.root.pending ≠ [] :=
+    (Task.advance_rests _ _ _ _ sound.2 _ sound.1 calm).2
+  rcases settled : before.advance.root.settled? with _ | _ | _
+  · simpa [Run.pending, calm] using rests settled
+  · simp [Task.fault?, settled] at noFault
+  · simp [Run.status, calm, settled] at waiting
 
 /-- No run begins more than `max_steps` steps, in all its frames together. -/
 theorem a_run_keeps_its_step_limit (h : program.HasRun run) : run.world.steps ≤ program.limits.steps := by

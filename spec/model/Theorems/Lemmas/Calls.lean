@@ -3,7 +3,7 @@ import Theorems.Lemmas.History
 namespace Stepfold
 
 theorem Program.start_eq_ok {program : Program} {input run} (h : program.start input = .ok run) :
-    ∃ first policy, run = Run.advance { first, root := .begin (program.process first) policy, maxSteps := program.limits.steps } := by
+    ∃ first idPart, run = Run.advance { first, root := .begin (program.process first) { idPart }, maxSteps := program.limits.steps } := by
   simp only [Program.start, bind_eq_ok] at h
   obtain ⟨_, _, _, _, h⟩ := h
   exact ⟨_, _, (Except.ok.inj h).symm⟩
@@ -27,12 +27,32 @@ theorem Run.LeadsTo.keeps {I : Run → Prop} (advance : ∀ run, I run → I run
   | resume _ _ h ih => exact (Run.resume_eq_ok h).2 ▸ advance _ (record _ _ ih)
   | reopen _ h ih => exact Run.reopen_eq_ok h ▸ advance _ (reopen _ ih)
 
-theorem Program.HasRun.sound {program : Program} {run} (h : program.HasRun run) : ∀ event ∈ run.world.events, event.Sound program := by
+def Run.Sound (program : Program) (run : Run) : Prop :=
+  run.root.Ensures (Event.Sound program) (fun _ => True) ∧ ∀ event ∈ run.world.events, event.Sound program
+
+theorem Run.Sound.advance {program run} (h : Run.Sound program run) : run.advance.Sound program :=
+  Task.ensures_advance _ _ _ _ h.2 _ h.1
+
+/-- Each call ends with a walk of a sound run. -/
+theorem Program.HasRun.advanced {program : Program} {run} (h : program.HasRun run) :
+    ∃ before : Run, before.Sound program ∧ run = before.advance := by
   obtain ⟨_, _, started, calls⟩ := h
-  obtain ⟨first, _, rfl⟩ := Program.start_eq_ok started
-  let I (run : Run) := run.root.Ensures (Event.Sound program) (fun _ => True) ∧ ∀ event ∈ run.world.events, event.Sound program
-  have advance (run : Run) (h : I run) : I run.advance := Task.ensures_advance _ _ _ _ h.2 _ h.1
-  exact (calls.keeps advance (fun _ _ h => ⟨Task.ensures_record _ _ _ h.1, h.2⟩) (fun _ h => ⟨Task.ensures_reopen _ _ h.1, h.2⟩)
-    (advance _ ⟨⟨program.process_sound first, program.process_sound first, fun _ _ => trivial⟩, fun _ h => nomatch h⟩)).2
+  induction calls with
+  | stay =>
+    obtain ⟨first, _, rfl⟩ := Program.start_eq_ok started
+    refine ⟨_, ?_, rfl⟩
+    exact ⟨Process.Ensures.begin (program.process_sound first) rfl, by simp⟩
+  | resume _ _ h ih =>
+    obtain ⟨_, sound, rfl⟩ := ih
+    refine ⟨_, ?_, (Run.resume_eq_ok h).2⟩
+    exact ⟨Task.ensures_record _ _ _ sound.advance.1, sound.advance.2⟩
+  | reopen _ h ih =>
+    obtain ⟨_, sound, rfl⟩ := ih
+    refine ⟨_, ?_, Run.reopen_eq_ok h⟩
+    exact ⟨Task.ensures_reopen _ _ sound.advance.1, sound.advance.2⟩
+
+theorem Program.HasRun.sound {program : Program} {run} (h : program.HasRun run) : ∀ event ∈ run.world.events, event.Sound program := by
+  obtain ⟨_, sound, rfl⟩ := h.advanced
+  exact sound.advance.2
 
 end Stepfold

@@ -3,17 +3,24 @@ import Theorems.Lemmas.NoFailure
 scheduler keeps it. -/
 namespace Stepfold
 
+/-- The process has settled for good, or waits for an answer: a walk has nothing to do in it. -/
+def Process.Rests (policy : Policy) (chances : Nat) : Process → Prop
+  | .done _ | .ask .. => True
+  | .fail fault => policy.willMend chances fault = false
+  | _ => False
+
 mutual
 def Process.Ensures (P : Event → Prop) (Q : Outcome → Prop) : Process → Prop
   | .done outcome => Q outcome
-  | .fail _ | .abort _ => True
+  | .fail _ | .abort .. => True
   | .ask request next => P (.answered request) ∧ ∀ answer, (next answer).Ensures P Q
   | .step next => (next ()).Ensures P Q
   | .report event next => P event ∧ (next ()).Ensures P Q
   | .all _ tasks next => ∃ Qs : Nat → Outcome → Prop, AllEnsure P Qs tasks ∧
     ∀ outcomes : List Outcome, (∀ i outcome, outcomes[i]? = some outcome → Qs i outcome) → (next outcomes).Ensures P Q
 def Task.Ensures (P : Event → Prop) (Q : Outcome → Prop) : Task → Prop
-  | .mk _ _ current first mend => current.Ensures P Q ∧ first.Ensures P Q ∧ ∀ chances fault, (mend chances fault).Ensures P Q
+  | .mk policy _ current first mend => current.Ensures P Q ∧ first.Ensures P Q ∧ ∀ chances fault,
+    (mend chances fault).Ensures P Q ∧ (policy.willMend (chances + 1) fault → (mend chances fault).Rests policy chances)
 def AllEnsure (P : Event → Prop) (Qs : Nat → Outcome → Prop) : List Task → Prop
   | [] => True
   | task :: rest => task.Ensures P (Qs 0) ∧ AllEnsure P (fun i => Qs (i + 1)) rest
@@ -32,6 +39,10 @@ theorem Process.Ensures.given {α Q} {result : Result α} {stop : Fault → Proc
   cases result
   · exact stops _
   · exact h _ rfl
+
+theorem Process.Ensures.begin {Q} {process : Process} {policy : Policy} (h : process.Ensures P Q) (plain : policy.guards = false) :
+    (Task.begin process policy).Ensures P Q :=
+  ⟨h, h, fun _ _ => ⟨trivial, by simp [Policy.willMend, plain]⟩⟩
 
 theorem Task.Ensures.settled {Q outcome} : ∀ {task : Task}, task.Ensures P Q → task.settled? = some (.ok outcome) → Q outcome
   | .mk _ _ current _ _, h, settled => by
@@ -59,7 +70,7 @@ theorem Task.Ensures.mended {Q} : ∀ {task : Task}, task.Ensures P Q → task.m
     simp only [Task.mended]
     split
     · split
-      · exact ⟨h.2.2 _ _, h.2⟩
+      · exact ⟨(h.2.2 _ _).1, h.2⟩
       · exact h
     · exact h
 
@@ -67,7 +78,7 @@ mutual
 theorem Process.ensures_advance (max guarded turn Q) (world : World) (past : ∀ event ∈ world.events, P event) :
     (p : Process) → p.Ensures P Q →
     (p.advance max guarded turn world).1.Ensures P Q ∧ ∀ event ∈ (p.advance max guarded turn world).2.2.events, P event
-  | .done _, h | .fail _, h | .abort _, h | .ask .., h => ⟨h, past⟩
+  | .done _, h | .fail _, h | .abort .., h | .ask .., h => ⟨h, past⟩
   | .step next, h => by
     rw [Process.advance]
     split
@@ -105,7 +116,7 @@ end
 
 mutual
 theorem Process.ensures_record (answers Q) : (p : Process) → p.Ensures P Q → (p.record answers).Ensures P Q
-  | .done _, h | .fail _, h | .abort _, h | .step _, h | .report .., h => h
+  | .done _, h | .fail _, h | .abort .., h | .step _, h | .report .., h => h
   | .ask .., h => by
     rw [Process.record]
     split
@@ -121,7 +132,7 @@ end
 
 mutual
 theorem Process.ensures_reopen (Q) : (p : Process) → p.Ensures P Q → p.reopen.Ensures P Q
-  | .done _, h | .fail _, h | .abort _, h | .step _, h | .report .., h | .ask .., h => h
+  | .done _, h | .fail _, h | .abort .., h | .step _, h | .report .., h | .ask .., h => h
   | .all _ tasks _, ⟨Qs, each, after⟩ => ⟨Qs, allEnsure_reopen _ tasks each, after⟩
 theorem Task.ensures_reopen (Q) : (t : Task) → t.Ensures P Q → t.reopen.Ensures P Q
   | .mk policy _ current _ _, h => by

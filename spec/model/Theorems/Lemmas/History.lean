@@ -38,7 +38,7 @@ theorem Effect.attempt_sound (effect : Effect) {next : Reply → Process} (h : �
     refine ⟨fun _ _ => True, allEnsure_of_each fun i task mem => ?_, fun _ _ => h _⟩
     simp only [List.getElem?_mapIdx, Option.map_eq_some_iff] at mem
     obtain ⟨input, -, rfl⟩ := mem
-    refine (fun child => ⟨child, child, fun _ _ => trivial⟩) ?_
+    refine Process.Ensures.begin ?_ rfl
     exact Site.given_ensures fun _ _ => sound _ _ _ _ fun _ => Site.given_ensures fun _ _ => trivial
 
 omit children in
@@ -71,14 +71,22 @@ theorem Shared.mend_sound (shared : Shared) (effect left fault) : (shared.mend s
     · exact caught _
     · exact ⟨trivial, fun _ => shared.attempt_sound children _⟩
 
+omit children in
+theorem Shared.mend_rests (shared : Shared) (effect left fault) (h : (site.policy shared.retry).willMend (left + 1) fault) :
+    (shared.mend site effect left fault).Rests (site.policy shared.retry) left := by
+  unfold Shared.mend onError
+  cases wired : site.node.isWired .error <;> repeat' split
+  all_goals simp_all [Process.Rests, Policy.willMend, Site.policy, Fault.isRetried, Option.isSome_iff_exists]
+
 theorem Site.visit_ensures : site.visit.Ensures (Event.Sound program) fun outcome =>
     ∀ rule most, site.node.kind = .loop rule most → site.node.goesRound outcome.exit → site.frame.count site.place < most := by
   have atOnce {Q : Outcome → Prop} {result : Result Outcome} (h : ∀ outcome, result = .ok outcome → Q outcome) :
-      (Task.begin (site.given result .done) site.policy).Ensures (Event.Sound program) Q :=
-    ⟨Site.given_ensures h, Site.given_ensures h, fun _ _ => trivial⟩
+      (Task.begin (site.given result .done) site.plainPolicy).Ensures (Event.Sound program) Q :=
+    Process.Ensures.begin (Site.given_ensures h) rfl
   unfold Site.visit
   cases kind : site.node.kind <;> simp only [reduceCtorEq, false_implies, implies_true]
-  case effect => exact ⟨Shared.first_sound children .., Shared.first_sound children .., fun _ _ => Shared.mend_sound children ..⟩
+  case effect => exact ⟨Shared.first_sound children .., Shared.first_sound children ..,
+    fun _ _ => ⟨Shared.mend_sound children .., Shared.mend_rests _ _ _ _⟩⟩
   case loop rule most =>
     refine atOnce fun outcome chosen _ _ same round => ?_
     cases same
@@ -116,8 +124,8 @@ theorem Context.steps_sound (most) : ∀ {steps frame}, History context.document
   · trivial
   · exact Process.Ensures.given (fun _ => trivial) fun _ _ => finish _
   rename_i ih _
-  rw [Process.Sound, Process.Ensures]
   refine Process.Ensures.given (fun _ => trivial) fun _ _ => ?_
+  rw [Process.Ensures]
   refine ⟨fun i outcome => ∀ site, (context.sites frame)[i]? = some site → ∀ rule most, site.node.kind = .loop rule most →
     site.node.goesRound outcome.exit → site.frame.count site.place < most, allEnsure_of_each fun i task mem => ?_, fun outcomes each => ?_⟩
   · simp only [List.getElem?_map, Option.map_eq_some_iff] at mem

@@ -22,7 +22,7 @@ theorem MayAskAmong.le {first rest} : ∀ {ts place}, MayAskAmong (first :: rest
 
 mutual
 theorem Process.mayAsk_of_pending (address request) : (p : Process) → (address, request) ∈ p.pending → p.MayAsk address
-  | .done _, h | .fail _, h | .abort _, h | .step _, h | .report .., h | .ask .., h => by
+  | .done _, h | .fail _, h | .abort .., h | .step _, h | .report .., h | .ask .., h => by
     simp_all [Process.pending, Process.MayAsk]
   | .all _ tasks _, h => mayAskAmong_of_pending _ _ 0 tasks h
 theorem Task.mayAsk_of_pending (address request) : (t : Task) → (address, request) ∈ t.pending → t.MayAsk address
@@ -44,7 +44,7 @@ end
 mutual
 theorem Process.mayAsk_record (answers address) : (p : Process) → (p.record answers).MayAsk address →
     p.MayAsk address ∧ ∀ request, (address, request) ∈ p.pending → answers address = none
-  | .done _, h | .fail _, h | .abort _, h | .step _, h | .report .., h => by simp [Process.record, Process.MayAsk] at h
+  | .done _, h | .fail _, h | .abort .., h | .step _, h | .report .., h => by simp [Process.record, Process.MayAsk] at h
   | .ask .., h => by rw [Process.record] at h; split at h <;> simp_all [Process.MayAsk]
   | .all _ tasks _, h => mayAskAmong_record _ _ 0 tasks h
 theorem Task.mayAsk_record (answers address) : (t : Task) → (t.record answers).MayAsk address →
@@ -89,7 +89,7 @@ mutual
 theorem Process.mayAsk_advance (max guarded turn world address) : (p : Process) →
     turn < (p.advance max guarded turn world).2.1 ∨
       turn = (p.advance max guarded turn world).2.1 ∧ ((p.advance max guarded turn world).1.MayAsk address → p.MayAsk address)
-  | .done _ | .fail _ | .abort _ | .ask .. => .inr ⟨rfl, id⟩
+  | .done _ | .fail _ | .abort .. | .ask .. => .inr ⟨rfl, id⟩
   | .step next => by
     rw [Process.advance]
     split
@@ -125,7 +125,7 @@ end
 
 mutual
 theorem Process.mayAsk_reopen (address) : (p : Process) → p.reopen.MayAsk address → p.MayAsk address
-  | .done _ | .fail _ | .abort _ | .step _ | .report .. | .ask .. => id
+  | .done _ | .fail _ | .abort .. | .step _ | .report .. | .ask .. => id
   | .all _ tasks _ => mayAskAmong_reopen _ 0 tasks
 theorem Task.mayAsk_reopen (address) : (t : Task) → t.reopen.MayAsk address → t.MayAsk address
   | .mk policy progress current _ _, h => by

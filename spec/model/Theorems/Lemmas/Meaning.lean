@@ -36,7 +36,7 @@ mutual
 def Process.meaning (weights : Weights) (oracle : Oracle) (turn : Nat) : Process → Meaning
   | .done outcome => (.ok outcome, 0)
   | .fail fault => (.error fault, 0)
-  | .abort fault => (.error fault, weights.abort)
+  | .abort fault _ => (.error fault, weights.abort)
   | .ask request next =>
     charge (weights.event (.answered request)) ((next (oracle [turn])).meaning weights oracle (turn + 1))
   | .step next => charge weights.step ((next ()).meaning weights oracle (turn + 1))
@@ -80,7 +80,7 @@ mutual
 theorem Process.meaning_of_settled (oracle turn result) :
     (p : Process) → p.settled? = some result → p.meaning weights oracle turn = (result, 0)
   | .done _, h | .fail _, h => by simp_all [Process.settled?, Process.meaning]
-  | .abort _, h | .ask .., h | .step _, h | .report .., h => by simp [Process.settled?] at h
+  | .abort .., h | .ask .., h | .step _, h | .report .., h => by simp [Process.settled?] at h
   | .all bounds tasks next, h => by
     rw [Process.settled?] at h
     split at h
@@ -124,7 +124,7 @@ mutual
 theorem Process.meaning_advance (max guarded oracle turn world) : (p : Process) →
     let (p', turn', world') := p.advance max guarded turn world
     charge (world'.cost weights) (p'.meaning weights oracle turn') = charge (world.cost weights) (p.meaning weights oracle turn)
-  | .done _ | .fail _ | .abort _ | .ask .. => by simp [Process.advance]
+  | .done _ | .fail _ | .abort .. | .ask .. => by simp [Process.advance]
   | .step next => by
     rw [Process.advance]
     by_cases h : (world.failure.isNone && decide (world.steps < max)) = true
@@ -174,7 +174,7 @@ def Oracle.Gives (oracle : Oracle) (answers : Address → Option Answer) : Prop 
 mutual
 theorem Process.meaning_record (oracle : Oracle) (turn answers) (h : (oracle.under turn).Gives answers) :
     (p : Process) → (p.record answers).meaning weights oracle turn = p.meaning weights oracle turn
-  | .done _ | .fail _ | .abort _ | .step _ | .report .. => by simp [Process.record]
+  | .done _ | .fail _ | .abort .. | .step _ | .report .. => by simp [Process.record]
   | .ask request next => by
     rw [Process.record]
     split

@@ -39,7 +39,7 @@ theorem Process.advance_spares (max guarded oracle turn) (world : World) (calm :
     (guarded = false → ∃ outcome, (p.meaning (stepWeights max) oracle turn).1 = .ok outcome) →
     (p.advance max guarded turn world).2.2.failure = none
   | .done _, _, _ | .fail _, _, _ | .ask .., _, _ => by simpa [Process.advance]
-  | .abort _, cheap, _ => by simp [Process.meaning, stepWeights] at cheap; omega
+  | .abort .., cheap, _ => by simp [Process.meaning, stepWeights] at cheap; omega
   | .step next, cheap, good => by
     have one : (stepWeights max).step = 1 := rfl
     simp only [Process.meaning, charge] at cheap good
@@ -119,7 +119,7 @@ end
 mutual
 theorem Process.advance_steps (max guarded turn) (world : World) (h : world.steps ≤ max) :
     (p : Process) → (p.advance max guarded turn world).2.2.steps ≤ max
-  | .done _ | .fail _ | .ask .. | .abort _ => h
+  | .done _ | .fail _ | .ask .. | .abort .. => h
   | .step next => by
     rw [Process.advance]
     split
