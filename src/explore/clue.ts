@@ -1,4 +1,5 @@
 // Carries a comparison back, through the making of its subject, to the cells that could settle it.
+import { STEP } from '../analysis/terms.js'
 import { asNumber } from '../condition/order.js'
 import { type MaybeJson, isList, type Json } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
@@ -29,6 +30,9 @@ const shifted = (demand: Demand, by: number): Demand => {
   return Number.isFinite(sum) ? { ...demand, value: sum } : demand
 }
 
+const sumOfOthers = (list: MaybeJson): number =>
+  isList(list) ? list.slice(0, -1).reduce<number>((sum, item) => sum + (asNumber(item) ?? 0), 0) : 0
+
 const nested = (path: Json | undefined, value: MaybeJson): MaybeJson =>
   placed(undefined, print(path).split('.').map(segment), value, () => undefined)
 
@@ -40,7 +44,33 @@ function parsed(value: MaybeJson): MaybeJson {
   }
 }
 
-/** By the native filter of that name. The user's own may hide it, so the arguments can be anything. */
+/** The demand stays as it is where the product is no JSON number. */
+function scaled(demand: Demand, by: number): Demand {
+  const product = (asNumber(demand.value) ?? NaN) * by
+  const operator = by < 0 ? (MIRRORED[demand.operator] ?? demand.operator) : demand.operator
+  return Number.isFinite(product) ? { ...demand, operator, value: product } : demand
+}
+
+/** What a demand on a filter's result asks of its arguments, its value staying as it is. */
+function throughArguments({ name, args: keys }: Filtering, [of, ...args]: readonly Origin[], exact: Demand): Clue[] {
+  const demand = { ...exact, rough: true }
+  const [first] = args
+  if (!first || args.every(isFixed)) return []
+  const number = asNumber(of?.value) ?? NaN
+  if (name === STEP)
+    return keys.flatMap((value) => cluesFor(first, { operator: 'equals', value, strict: true, rough: true }))
+  const own =
+    name === 'plus'
+      ? shifted(demand, -number)
+      : name === 'minus'
+        ? shifted(scaled(demand, -1), number)
+        : name === 'times'
+          ? scaled(demand, 1 / number)
+          : demand
+  return args.flatMap((argument) => cluesFor(argument, own))
+}
+
+/** What it asks of the filter's value, its arguments staying as they are. */
 function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Clue[] {
   const demand = { ...exact, rough: true }
   const { operator, value, sized } = demand
@@ -53,6 +83,29 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
       return cluesFor(of, { ...exact, sized: true })
     case 'plus':
       return cluesFor(of, shifted(demand, -Number(first)))
+    case 'minus':
+      return cluesFor(of, shifted(demand, Number(first)))
+    case 'times':
+    case 'divided_by':
+      return cluesFor(of, scaled(demand, name === 'times' ? 1 / Number(first) : Number(first)))
+    case 'sum':
+    case 'min':
+    case 'max':
+      return cluesFor(pick(of, [endOf('last')]), name === 'sum' ? shifted(demand, -sumOfOthers(of.value)) : demand)
+    case 'if':
+      return cluesFor(of, { operator: 'not_empty', value: null, strict: false, rough: true })
+    case 'split':
+      return sized
+        ? holding(
+            Array<string>(Math.min(Math.abs(Math.trunc(asNumber(value) ?? 0)), 1000) + 1)
+              .fill('a')
+              .join(print(first)),
+          )
+        : valued(isList(value) ? value.map(print).join(print(first)) : value)
+    case 'parse_json':
+      return valued(JSON.stringify(value))
+    case 'keys':
+      return valued(Object.fromEntries([value].flat().map((key) => [print(key), true])))
     case 'first':
     case 'last':
       return [...cluesFor(pick(of, [endOf(name)]), demand), ...(sized ? [] : cluesFor(of, demand))]
@@ -63,7 +116,16 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
     case 'pluck':
       return valued(isList(value) ? value.map((item) => nested(first, item) ?? null) : nested(first, value))
     case 'where':
-      return [...holding(nested(first, second ?? true)), ...cluesFor(of, demand)]
+      if (args.length < 3) return [...holding(nested(first, second ?? true)), ...cluesFor(of, demand)]
+      return [
+        ...cluesFor(pick(of, [endOf('first'), ...print(first).split('.').map(segment)]), {
+          operator: print(second),
+          value: args[2],
+          strict: false,
+          rough: true,
+        }),
+        ...cluesFor(of, demand),
+      ]
     case 'slice': {
       const skipped = Number.isInteger(first) ? Math.min(Math.max(Number(first), 0), 1000) : 0
       if (sized) return cluesFor(of, shifted(demand, skipped))
@@ -112,10 +174,12 @@ function cluesFor(origin: Origin, exact: Demand): Clue[] {
     case 'given':
       return [{ ...exact, cell: origin.cell }]
     case 'filtered':
-      return throughFilter(origin.call, inner, exact)
+      return [...throughFilter(origin.call, inner, exact), ...throughArguments(origin.call, origin.parts, exact)]
     case 'text':
       return throughText(origin, demand)
     case 'picked':
+      if (inner.kind === 'filtered' && inner.call.name === 'parse_json')
+        return cluesFor(inner, { ...demand, value: placed(undefined, origin.path, demand.value, () => undefined) })
       return inner.kind === 'filtered' && inner.parts[0]
         ? [
             ...cluesFor(inner, { operator: 'not_empty', value: null, strict: false, rough: true }),

@@ -1,6 +1,7 @@
 // What the trials so far have reached, and the trials that are worth keeping for it.
 import type { Outlook } from './agenda.js'
-import { isLabelled } from './outcome.js'
+import { BROKEN, isInvariantName } from './invariant-nodes.js'
+import { isLabelled, labelled } from './outcome.js'
 import { edgeMark, faultMark, type Goal, nodeMark, type Survey } from './survey.js'
 import { type Moment, standsAt, type Trial } from './trial.js'
 
@@ -14,6 +15,8 @@ export interface Coverage extends Outlook {
   /** Whether the trial met anything new. */
   readonly add: (trial: Trial) => boolean
   readonly kept: readonly Kept[]
+  /** A label of the moment's node that no trial has taken. */
+  readonly findOpenLabel: (moment: Moment) => string | undefined
   /** The nodes and edges that no trial has reached. */
   readonly missing: () => Goal[]
 }
@@ -25,7 +28,8 @@ function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) 
   )
   for (const { name, outcome, reply } of moments) {
     if (!isListed(name)) continue
-    marks.add(nodeMark(name))
+    if (!isInvariantName(name)) marks.add(nodeMark(name))
+    else if (outcome === labelled(BROKEN)) marks.add(edgeMark({ node: name, label: BROKEN }))
     if (reply && !isLabelled(outcome)) marks.add(faultMark(name, `answer ${outcome}`))
   }
   // Which node a run is at when its steps run out says little.
@@ -69,6 +73,8 @@ export function coverageOf(survey: Survey): Coverage {
       if (bettered.length > 0) kept.push({ trial, marks })
       return isNew
     },
+    findOpenLabel: ({ name, node }) =>
+      [...node.labels.keys()].find((label) => open.has(edgeMark({ node: name, label }))),
     missing: () => [...open.values()],
     isListed,
     isOpen: ({ name }) => outlook().nodes.has(name),

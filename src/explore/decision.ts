@@ -93,7 +93,7 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
     return { kind: accountsFor(comparisons, outcome) ? 'rules' : 'opaque', comparisons }
   }
   if (child?.over) {
-    const length = filtered(originOf(child.over, fields), { name: 'length', args: [] })
+    const length = filtered(originOf(child.over, fields), 'length')
     const { max_items } = snapshot.limits
     const counts = max_items < MOST_ITEMS ? [...COUNTS, max_items + 1] : COUNTS
     return { kind: 'opaque', comparisons: counts.map((count) => guessing(length, 'equals', count, `spawn ${count}`)) }

@@ -20,12 +20,11 @@ import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe } from '../value/json.js'
-import { addTo } from '../value/lists.js'
 import { type Kept, worthOf } from './coverage.js'
-import { type Doubt, search } from './search.js'
+import { type Bounds, type Doubt, search } from './search.js'
 import { type Simulation, simulate } from './simulate.js'
-import { surveyOf } from './survey.js'
-import type { Trial } from './trial.js'
+import { type Survey, surveyOf } from './survey.js'
+import { scriptOf, type Trial } from './trial.js'
 
 export type { Doubt }
 
@@ -63,7 +62,7 @@ export interface Exploration {
   readonly untaken: readonly Exit[]
   /** The codes with which routes fail, sorted. */
   readonly faults: readonly string[]
-  /** Every node and edge was either reached or cannot be. */
+  /** Every node and edge was either reached or cannot be, and no invariant is left that no route breaks. */
   readonly complete: boolean
   /** Why it is not complete. */
   readonly doubts: readonly Doubt[]
@@ -79,12 +78,11 @@ const exitOf = ({ node, label, caught }: Exit): Exit => ({
   ...(caught && { caught }),
 })
 
-function routeOf(program: Program, { input, replies, visits: taken, end, cut }: Trial): Route | undefined {
+function routeOf(program: Program, trial: Trial): Route | undefined {
+  const { input, visits: taken, end, cut } = trial
   // Only the search's own bound ended it: to replay it might take without end.
   if (cut && end.status !== 'waiting') return undefined
-  const script = new Map<string, Answer[]>()
-  for (const { request, answer } of replies) addTo(script, request.node, answer)
-  const answers = Object.fromEntries(script)
+  const answers = scriptOf(trial)
   const { status, error, fault, waiting, visits } = simulate(program, input, answers)
   if (status !== end.status || error !== end.error || !equal(visits, end.visits)) return undefined
   const path = taken.flatMap(({ node, ...way }) => (node === null ? [] : [exitOf({ node, ...way })]))
@@ -103,14 +101,24 @@ function routesOf(program: Program, trials: readonly Kept[]): Route[] {
     })
 }
 
+function chooseBounds({ goals }: Survey): Bounds {
+  const nodes = [...goals.values()].filter(({ kind }) => kind === 'node').length
+  return { budget: Math.max(100_000, Math.min(nodes ** 2, 1_000_000)), maxSteps: Math.max(5000, 4 * nodes) }
+}
+
+/** The runs that the search finds to end in `INVARIANT_BROKEN`. */
+export function findBreaches(program: Program, hasTime: () => boolean): Pick<Route, 'input' | 'answers'>[] {
+  const survey = surveyOf(program.graph)
+  const { coverage } = search(program, survey, {}, { ...chooseBounds(survey), hasTime })
+  return coverage.kept.flatMap(({ trial }) =>
+    trial.end.error === 'INVARIANT_BROKEN' ? [{ input: trial.input, answers: scriptOf(trial) }] : [],
+  )
+}
+
 function exploration(program: Program, options: ExploreOptions | undefined): E.Either<Fault, Exploration> {
   const survey = surveyOf(program.graph)
-  const nodes = [...survey.goals.values()].filter(({ kind }) => kind === 'node').length
-  const {
-    input = {},
-    budget = Math.max(100_000, Math.min(nodes ** 2, 1_000_000)),
-    maxSteps = Math.max(5000, 4 * nodes),
-  } = options ?? {}
+  const usual = chooseBounds(survey)
+  const { input = {}, budget = usual.budget, maxSteps = usual.maxSteps } = options ?? {}
   for (const [name, count] of Object.entries({ budget, maxSteps }))
     if (!Number.isSafeInteger(count) || count < 1)
       return fail('TYPE_MISMATCH', `${name} must be a whole number from 1; found ${describe(count)}.`)
@@ -126,7 +134,7 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
   return E.right({
     routes,
     unreached: [...unreached],
-    untaken: open.filter(({ node }) => !unreached.has(node)).map(exitOf),
+    untaken: open.filter(({ kind, node }) => kind === 'edge' && !unreached.has(node)).map(exitOf),
     faults: [...new Set(routes.flatMap(({ error }) => error ?? []))].sort(),
     complete: doubts.length === 0,
     doubts,

@@ -35,7 +35,7 @@ const hopesOf = (comparison: Comparison, wanted: boolean, weight: number): Hope[
   cluesOf(comparison).map((clue) => ({ ...clue, wanted, weight }))
 
 const measured = (found: MaybeJson, sized: boolean | undefined): MaybeJson =>
-  sized ? filtered(fixed(found), { name: 'length', args: [] }).value : found
+  sized ? filtered(fixed(found), 'length').value : found
 
 /** What a hope compares its cell with, given the other cells. */
 function aimOf({ value, other }: Hope, choice: Choice): MaybeJson {
@@ -61,7 +61,8 @@ const rankedBy = <A>(items: readonly A[], cost: (item: A) => number): A[] =>
     .sort((a, b) => a.cost - b.cost)
     .map(({ item }) => item)
 
-function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
+/** Each slot gets the `most` best values. */
+function slotsOf(hopes: readonly Hope[], sources: Sources, most = Infinity): Slot[] {
   const byCell = new Map<string, { cell: Cell; hopes: Hope[] }>()
   for (const hope of hopes) {
     const id = idOfCell(hope.cell)
@@ -78,10 +79,12 @@ function slotsOf(hopes: readonly Hope[], sources: Sources): Slot[] {
       isText && hopes.some(({ operator }) => operator === 'contains')
         ? values.filter((value) => !isList(value))
         : values
-    const admitted = spoken.filter((value, at) => at === 0 || sources.admits(cell, value))
     const cost = (value: MaybeJson): number =>
       missesOf({ hopes }, value, present) + (isText && typeof value !== 'string' ? 0.01 : 0)
-    return { id, cell, hopes, values: rankedBy(admitted, cost), exhaustive: exhaustive && sources.isPlain(cell) }
+    const admitted: MaybeJson[] = []
+    for (const value of rankedBy(spoken, cost))
+      if (admitted.length < most && (value === spoken[0] || sources.admits(cell, value))) admitted.push(value)
+    return { id, cell, hopes, values: admitted, exhaustive: exhaustive && sources.isPlain(cell) }
   })
   // What lies inside another cell is put in after it.
   return rankedBy(slots, ({ cell }) => cell.path.length)
@@ -136,6 +139,19 @@ const isDirect = (origin: Origin): boolean =>
   origin.kind === 'given' ||
   (origin.kind === 'filtered' && origin.call.name === 'length' && origin.parts[0]?.kind === 'given')
 
+/** The comparisons after the wished one seldom matter, since the first that holds wins. */
+function listWishes({ comparisons }: Decision, wished: string | undefined): Hope[] {
+  const last = comparisons.findLastIndex(({ outcome }) => outcome === wished)
+  return comparisons.flatMap((one, at) => hopesOf(one, one.outcome === wished, last >= 0 && at > last ? 0.1 : 1))
+}
+
+/** The one best guess, with no regard for earlier decisions. */
+export function guessAlone(sources: Sources, decision: Decision, wished: string | undefined): [Cell, MaybeJson][] {
+  const slots = slotsOf(listWishes(decision, wished), sources, 1)
+  const [best] = choicesOf(slots, undefined)
+  return slots.map(({ id, cell }) => [cell, best?.get(id)])
+}
+
 /** Guesses for giving `decision` the outcome `wished`, or for failing all its comparisons. */
 export function guessesFor(
   graph: Graph,
@@ -144,11 +160,9 @@ export function guessesFor(
   bound: readonly Decision[],
   wished: string | undefined,
 ): Guesses {
-  const { comparisons } = decision
-  const last = comparisons.findLastIndex(({ outcome }) => outcome === wished)
-  // The comparisons after the wished one seldom matter, since the first that holds wins. Earlier decisions should stay.
+  // Earlier decisions should stay as they are.
   const hopes = [
-    ...comparisons.flatMap((one, at) => hopesOf(one, one.outcome === wished, last >= 0 && at > last ? 0.1 : 1)),
+    ...listWishes(decision, wished),
     ...bound.flatMap((earlier) => earlier.comparisons.flatMap((one) => hopesOf(one, wasTrue(one), 0.9))),
   ]
   const sources = sourcesOf(graph, trial)

@@ -11,7 +11,20 @@ import { type MaybeJson, isList, getOwn } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 import { segment } from '../value/path.js'
 import { INPUT } from './cell.js'
-import { blend, filtered, fixed, given, isFixed, list, object, type Origin, pick, recognise, text } from './origin.js'
+import { interpretTerm } from './interpret-term.js'
+import {
+  blend,
+  filtered,
+  fixed,
+  given,
+  isFixed,
+  list,
+  object,
+  type Origin,
+  pick,
+  PROVENANCE,
+  recognise,
+} from './origin.js'
 import type { Moment, Reply, Trial } from './trial.js'
 
 /** The fields of a frame as one of its steps began. */
@@ -27,30 +40,8 @@ export interface Lineage {
 
 type Locals = Readonly<Record<string, Origin>>
 
-export function originOf(term: Term, fields: Fields, locals: Locals = {}): Origin {
-  const inner = (part: Term): Origin => originOf(part, fields, locals)
-  switch (term.kind) {
-    case 'constant':
-      return fixed(term.value)
-    case 'unknown':
-      return blend(undefined, [])
-    case 'text':
-      return text(term.parts.map(inner))
-    case 'list':
-      return list(term.items.map(inner))
-    case 'object':
-      return object(term.members.map(([key, member]) => [key, inner(member)]))
-    case 'state':
-    case 'local': {
-      const key = term.path[0]?.key ?? ''
-      const root = term.kind === 'state' ? fields(key) : (getOwn(locals, key) ?? blend(undefined, []))
-      return term.filters.reduce(
-        (value, { name, args }) => filtered(value, { name, args: args.map((argument) => inner(argument).value) }),
-        pick(root, term.path.slice(1)),
-      )
-    }
-  }
-}
+export const originOf = (term: Term, fields: Fields, locals: Locals = {}): Origin =>
+  interpretTerm(term, PROVENANCE, { field: fields, local: (name) => getOwn(locals, name) ?? blend(undefined, []) })
 
 /** The origin that the facts give, if it comes to what was really there. */
 function borneOut(claimed: Origin | undefined, value: MaybeJson, atHand: () => readonly Origin[]): Origin {
@@ -70,7 +61,7 @@ function reduced({ schema }: Graph, { key, reset }: Write, before: Origin, write
   const [addend, sum] = isFixed(before) ? [before.value ?? 0, write] : [write.value, before]
   if (field.reducer !== 'add' || typeof addend !== 'number' || !(isFixed(before) || isFixed(write)))
     return blend(value, [before, write])
-  const shifted = filtered(sum, { name: 'plus', args: [addend] })
+  const shifted = filtered(sum, 'plus', [fixed(addend)])
   return shifted.kind === 'filtered' ? { ...shifted, value } : blend(value, [sum])
 }
 

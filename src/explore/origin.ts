@@ -1,13 +1,14 @@
 // Where a value of a run came from: which parts of the input and the answers made it, and how.
 import * as E from 'fp-ts/lib/Either.js'
-import { applyCall } from '../analysis/terms.js'
+import { applyCall, STEP } from '../analysis/terms.js'
 import { findFilter } from '../template/filter.js'
 import { nativeFilters } from '../template/filters/native.js'
 import { equal } from '../value/equality.js'
 import { type MaybeJson, isList, isObject } from '../value/json.js'
-import { follow, type Segment, segment } from '../value/path.js'
+import { follow, type Segment, segment, toSegment } from '../value/path.js'
 import { print } from '../value/print.js'
 import type { Cell } from './cell.js'
+import { type Domain, isUsersFilter } from './interpret-term.js'
 
 export interface Filtering {
   readonly name: string
@@ -115,13 +116,45 @@ export function pick(origin: Origin, path: readonly Segment[]): Origin {
 
 export const endOf = (name: 'first' | 'last'): Segment => segment(name === 'first' ? '0' : '-1')
 
-/** The value is worked out by the native filter of that name, so it is only near what a dialect gives. */
-export function filtered(origin: Origin, { name, args }: Filtering): Origin {
+/** Its first part is the value, and the others are the arguments. The native filter of that name works it out. */
+export function filtered(origin: Origin, name: string, given: readonly Origin[] = []): Origin {
+  const args = given.map(({ value }) => value)
   const result = applyCall({ name, filter: findFilter(nativeFilters, name, args.length) }, origin.value, args)
-  if (E.isLeft(result)) return blend(origin.value, [origin])
+  if (E.isLeft(result)) return blend(origin.value, [origin, ...given])
   const of = name === 'length' && origin.kind === 'list' && origin.spine ? origin.spine : origin
   if (name === 'length' && of.kind === 'list' && !of.spine) return fixed(of.parts.length)
-  return made({ kind: 'filtered', call: { name, args } }, result.right, [of])
+  return made({ kind: 'filtered', call: { name, args } }, result.right, [of, ...given])
+}
+
+function takeComputedStep(origin: Origin, key: Origin): Origin {
+  const step = toSegment(key.value)
+  const found = step ? pick(origin, [step]) : fixed(undefined)
+  const call = { name: STEP, args: isObject(origin.value) ? Object.keys(origin.value) : [0, 1] }
+  return isFixed(key) ? found : made({ kind: 'filtered', call }, found.value, [found, key, origin])
+}
+
+const MOST_ITEMS_FOLLOWED = 20
+
+export const PROVENANCE: Domain<Origin> = {
+  constant: fixed,
+  unknown: () => blend(undefined, []),
+  text,
+  list,
+  object,
+  follow: pick,
+  filter(origin, call, args) {
+    if (call.name === STEP) return takeComputedStep(origin, args[0] ?? fixed(null))
+    return isUsersFilter(call) ? blend(origin.value, [origin, ...args]) : filtered(origin, call.name, args)
+  },
+  each(origin, { reads, resolve }) {
+    const items = isList(origin.value) ? origin.value : []
+    if (items.length > MOST_ITEMS_FOLLOWED) return blend(origin.value, [origin, ...reads])
+    const resolved = list(
+      items.map((_, at) => resolve(pick(origin, [segment(String(at))]), fixed(at))),
+      origin,
+    )
+    return isList(origin.value) ? resolved : { ...resolved, value: null }
+  },
 }
 
 /** An origin and those of the values inside it, outermost first, up to a bound. */

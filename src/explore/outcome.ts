@@ -5,7 +5,6 @@ import { typeWritten } from '../check/rules/type-errors.js'
 import type { Answer, Request, Result } from '../machine/model/executor.js'
 import type { Write } from '../state/commit.js'
 import { fieldOf, fits, type Schema } from '../state/field.js'
-import { catchFault } from '../value/fault.js'
 import type { Call } from './watch.js'
 
 /** The node would not take the answer. */
@@ -53,7 +52,6 @@ export function judgeOf(asked: Call, request: Request): (answer: Answer) => stri
   }
   return (answer) => {
     if (!receive || refuse?.(answer, request) !== undefined) return REFUSED
-    const result = catchFault('EFFECT_FAILED', () => receive(asked.snapshot, answer, request, memory))
-    return outcomeOf(asked, answer, result)
+    return outcomeOf(asked, answer, receive(asked.snapshot, answer, request, memory))
   }
 }

@@ -4,7 +4,7 @@ import type { Answer, Request } from '../machine/model/executor.js'
 import type { CoreNode } from '../machine/model/graph.js'
 import { fieldOf, type Schema } from '../state/field.js'
 import { isList, type Json } from '../value/json.js'
-import { samplesOf, type Shape, shapeOf, shapeOfType } from './sample.js'
+import { samplesOf, type Shape, shapeOf, shapeOfField, shapeOfType } from './sample.js'
 
 const HITS = {
   type: 'array',
@@ -20,9 +20,10 @@ export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, s
     const properties = { text: payload['schema'] ?? {}, tool_calls: calls }
     return shapeOf({ required: ['text', 'tool_calls'], properties })
   }
-  if (facts.answer?.kind === 'unknown' && facts.answer.type !== 'any') return shapeOfType(facts.answer.type)
   const whole = facts.writes.find(({ term }) => term.kind === 'local' && term.path.length + term.filters.length === 1)
   const field = whole && fieldOf(schema, whole.key)
+  if (field?.schema !== undefined && field.reducer === 'replace') return shapeOfField(field)
+  if (facts.answer?.kind === 'unknown' && facts.answer.type !== 'any') return shapeOfType(facts.answer.type)
   return shapeOfType(field ? typeWritten(field) : 'any')
 }
 

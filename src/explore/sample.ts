@@ -1,5 +1,5 @@
 // Values that fit a JSON Schema. They are only proposals: the node that asked judges each one.
-import type { FieldType } from '../state/field.js'
+import type { Field, FieldType } from '../state/field.js'
 import { type MaybeJson, isList, isObject, type Json, type JsonList, type JsonObject, getOwn } from '../value/json.js'
 import { follow, type Segment, segment } from '../value/path.js'
 import { textMatching } from './pattern.js'
@@ -14,6 +14,11 @@ export const shapeOf = (schema: MaybeJson): Shape => ({ part: schema, whole: sch
 
 export const shapeOfType = (type: FieldType): Shape =>
   shapeOf(type === 'any' ? undefined : { type: type === 'list' ? 'array' : type })
+
+export function shapeOfField({ type, schema }: Pick<Field, 'type' | 'schema'>): Shape {
+  const { part } = shapeOfType(type)
+  return isObject(schema) ? shapeOf({ ...objectIn(part), ...schema }) : shapeOf(part)
+}
 
 const DEEPEST = 8
 const MOST_FORMS = 16

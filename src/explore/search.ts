@@ -1,12 +1,14 @@
 // The search: run the workflow, turn one of the run's decisions, run it again, until nothing is left to reach.
 import type { Graph, Program } from '../machine/model/graph.js'
-import { fieldOf, isReserved, type State } from '../state/field.js'
+import { ANY_FIELD, type Field, fieldOf, isReserved, type State } from '../state/field.js'
 import type { Json } from '../value/json.js'
 import { agendaOf } from './agenda.js'
 import { type Coverage, coverageOf, leadsToAny } from './coverage.js'
 import { decisionsOf } from './decision.js'
+import { flipTogether } from './flip-together.js'
+import { isInvariantName, showInvariantName } from './invariant-nodes.js'
 import { lineageOf } from './lineage.js'
-import { samplesOf, shapeOfType } from './sample.js'
+import { samplesOf, shapeOfField } from './sample.js'
 import { situationsIn } from './situation.js'
 import type { Survey } from './survey.js'
 import { type Moment, type Setup, type Trial, trialsOf } from './trial.js'
@@ -16,15 +18,18 @@ import { type Bench, turn } from './turn.js'
 export interface Doubt {
   /**
    * `budget`: its steps were used up. `limit`: a run was ended by a limit, the search's or the workflow's. `values`: a
-   * value that it did not try may lead another way at `node`.
+   * value that it did not try may lead another way at `node`. `invariant`: a run that it did not try may break the
+   * invariant whose id is `node`.
    */
-  readonly reason: 'budget' | 'limit' | 'values'
+  readonly reason: 'budget' | 'limit' | 'values' | 'invariant'
   readonly node?: string
 }
 
 export interface Bounds {
   readonly budget: number
   readonly maxSteps: number
+  /** Ends the search as the budget does, once it gives false. */
+  readonly hasTime?: () => boolean
 }
 
 interface Searched {
@@ -36,6 +41,8 @@ interface Searched {
 
 /** So many steps go to decisions that lead to nothing open, for the faults that only some routes meet. */
 const SPARE_STEPS = 3000
+/** In a smaller workflow, flipping one decision at a time is quick enough, and gives routes that differ in one thing. */
+const MANY_NODES = 40
 /** What starting a run costs, in steps. */
 const OVERHEAD = 5
 /** How many characters of a situation cost as much as a step. */
@@ -55,9 +62,11 @@ function blindSpotsOf({ moments, end, cut }: Trial): [Moment, Doubt['reason']][]
   return [...hidden, ...(isStuck ? moments.slice(-1) : [])].map((moment) => [moment, 'values'])
 }
 
+const isOpenField = (field: Field | undefined): boolean => field !== undefined && !field.private
+
 function firstInput({ inputs, schema }: Graph, fixedInput: State): State {
   const sampleOf = (key: string): Json =>
-    samplesOf(shapeOfType(fieldOf(schema, key)?.type ?? 'any'), `some ${key}`)[0] ?? null
+    samplesOf(shapeOfField(fieldOf(schema, key) ?? ANY_FIELD), `some ${key}`)[0] ?? null
   return { ...Object.fromEntries(inputs.map((key) => [key, sampleOf(key)])), ...fixedInput }
 }
 
@@ -71,7 +80,7 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
   function run(setup: Setup): Trial {
     const trial = trialOf(setup)
     runs++
-    spent += trial.moments.length + OVERHEAD
+    spent += bounds.hasTime?.() === false ? Infinity : trial.moments.length + OVERHEAD
     return trial
   }
   const first = run({ input: firstInput(graph, fixedInput), answers: new Map() })
@@ -95,6 +104,10 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
         for (const spot of blindSpotsOf(trial)) unsure.push(spot)
       },
     }
+    for (let trial = first, isNew = graph.nodes.size > MANY_NODES && coverage.add(first); isNew && spent < budget;) {
+      const setup = flipTogether(graph, trial, decisionsOf(trial, lineageOf(graph, trial, isFree)), coverage)
+      isNew = setup !== undefined && coverage.add((trial = run(setup)))
+    }
     bench.found(first, 0)
     for (let spare = SPARE_STEPS, item; spent < budget && (item = agenda.take(spare > 0));) {
       const { study, decision } = item
@@ -114,7 +127,7 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
   }
 
   const isSettable = (key: string): boolean =>
-    !isReserved(key) && !Object.hasOwn(fixedInput, key) && fieldOf(graph.schema, key) !== undefined
+    !isReserved(key) && !Object.hasOwn(fixedInput, key) && isOpenField(fieldOf(graph.schema, key))
   const written = new Set([...graph.nodes.values()].flatMap(({ facts }) => facts.writes.map(({ key }) => key)))
   for (const key of graph.inputs) written.delete(key)
 
@@ -125,8 +138,14 @@ export function search(program: Program, survey: Survey, fixedInput: State, boun
 
   const bears = leadsToAny(survey, coverage.missing())
   const doubts = new Map<string, Doubt>(survey.partial ? [['budget', { reason: 'budget' }]] : [])
-  for (const [moment, reason] of unsure.filter(([moment]) => bears(moment)))
-    if (reason === 'values') doubts.set(`at ${moment.name}`, { reason, node: moment.name })
-    else doubts.set(reason, { reason })
+  for (const [moment, reason] of unsure.filter(([moment]) => bears(moment))) {
+    const { name } = moment
+    if (reason !== 'values') doubts.set(reason, { reason })
+    else
+      doubts.set(`at ${name}`, { reason: isInvariantName(name) ? 'invariant' : reason, node: showInvariantName(name) })
+  }
+  // Routes cover edges, not values, so only `verify` can say that an invariant holds.
+  for (const { node } of coverage.missing().filter(({ kind }) => kind === 'breach'))
+    doubts.set(`at ${node}`, { reason: 'invariant', node: showInvariantName(node) })
   return { coverage, doubts: [...doubts.values()], runs }
 }

@@ -10,6 +10,7 @@ import { addTo } from '../value/lists.js'
 import type { Segment } from '../value/path.js'
 import { INPUT, type Source } from './cell.js'
 import { type Decision, entangled, isOpaque } from './decision.js'
+import { toConditionNode } from './invariant-nodes.js'
 import type { Lineage } from './lineage.js'
 import { cellsOf, type Origin, pick } from './origin.js'
 import type { Survey } from './survey.js'
@@ -54,6 +55,11 @@ function concernsOf(graph: Graph, { leadingTo }: Survey): Concern[] {
   for (const node of graph.nodes.values()) {
     for (const lookup of deciding(node)) note(node, lookup)
     for (const { key } of node.facts.writes) addTo(writers, key, node)
+  }
+  for (const invariant of graph.invariants) {
+    const { before } = invariant
+    const testedAt = [...graph.nodes.values()].filter(({ id }) => before === undefined || id === before)
+    for (const lookup of deciding(toConditionNode(invariant))) for (const node of testedAt) note(node, lookup)
   }
   // What is copied into a field of concern is of concern too, so `keys` grows as it is walked.
   for (const key of keys)

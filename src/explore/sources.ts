@@ -7,7 +7,7 @@ import { type MaybeJson, isObject, type Json, pickKeys } from '../value/json.js'
 import { follow, type Segment } from '../value/path.js'
 import { type Cell, INPUT, placed, type Source } from './cell.js'
 import { isFault, isLabelled } from './outcome.js'
-import { isPlainAt, samplesOf, type Shape, shapeAt, shapeOfType } from './sample.js'
+import { isPlainAt, samplesOf, type Shape, shapeAt, shapeOfField } from './sample.js'
 import type { Trial } from './trial.js'
 
 /** New values for the input and for whole answers. */
@@ -36,7 +36,7 @@ export function sourcesOf(graph: Graph, { input, replies, moments }: Trial): Sou
   function topOf({ source, path: [first] }: Cell): Shape {
     const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
     const field = source === INPUT ? fieldOf(graph.declared ?? graph.schema, first?.key ?? '') : undefined
-    return shape ?? shapeOfType(field?.type ?? (source === INPUT || first?.key === 'meta' ? 'any' : 'string'))
+    return shape ?? shapeOfField(field ?? { type: source === INPUT || first?.key === 'meta' ? 'any' : 'string' })
   }
   const shapeOfCell = (cell: Cell): Shape => shapeAt(topOf(cell), cell.path.slice(1))
   function changed(values: readonly (readonly [Cell, MaybeJson])[]): Changes {

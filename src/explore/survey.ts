@@ -3,10 +3,11 @@ import { reachable } from '../graph/adjacency.js'
 import type { Visit } from '../machine/model/event.js'
 import { buildFlow } from '../graph/control-flow.js'
 import type { CoreNode, Graph } from '../machine/model/graph.js'
+import { BROKEN, toConditionNode } from './invariant-nodes.js'
 
-/** A node, or one way out of it. */
+/** A node, one way out of it, or the breaking of an invariant. */
 export interface Goal {
-  readonly kind: 'node' | 'edge'
+  readonly kind: 'node' | 'edge' | 'breach'
   readonly node: string
   readonly label?: string
   readonly caught?: boolean
@@ -53,6 +54,12 @@ export function surveyOf(main: Graph): Survey {
   let listed = 0
 
   function list(graph: Graph, prefix: string, callers: readonly Graph[], top?: string): void {
+    for (const invariant of graph.invariants) {
+      const { before } = invariant
+      const node = prefix + toConditionNode(invariant).id
+      const beneath = new Set(top !== undefined ? [top] : before !== undefined ? [before] : graph.nodes.keys())
+      goals.set(edgeMark({ node, label: BROKEN }), { kind: 'breach', node, beneath })
+    }
     for (const node of graph.nodes.values()) {
       if (top !== undefined && listed++ > MOST_GOALS) return
       const [name, root] = [prefix + (node.name ?? node.id), top ?? node.id]

@@ -4,6 +4,7 @@ import type { Answer, Request } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
 import type { State } from '../state/field.js'
 import type { Json, JsonObject } from '../value/json.js'
+import { addTo } from '../value/lists.js'
 import { answerSource, type Source } from './cell.js'
 import { isLabelled, judgeOf, outcomeOf } from './outcome.js'
 import { expectedShape, fittingAnswers, otherAnswers } from './replies.js'
@@ -62,6 +63,8 @@ export interface Setup {
   readonly input: State
   /** A request without an entry gets its node's last answer again, so that a loop goes on as it went. */
   readonly answers: ReadonlyMap<Source, Answer>
+  /** Asked first, for each request. */
+  readonly answerFor?: (request: Request) => Answer | undefined
   /** Ends the run early. */
   readonly until?: (moment: Moment, index: number) => boolean
 }
@@ -73,6 +76,13 @@ function replyTo(asked: Call, request: Request, source: Source, wanted: Answer |
   const options = wanted ? [wanted] : [...fittingAnswers(request, shape), ...otherAnswers(asked.node)]
   const answer = (wanted ? undefined : options.find((ok) => isLabelled(judge(ok)))) ?? options.find(isTaken)
   return answer && { source, request, answer, shape, judge }
+}
+
+/** The answers of a run, as `simulate` takes them. */
+export function scriptOf({ replies }: Trial): Record<string, Answer[]> {
+  const script = new Map<string, Answer[]>()
+  for (const { request, answer } of replies) addTo(script, request.node, answer)
+  return Object.fromEntries(script)
 }
 
 const LARGEST_VALUE = 2 ** 20
@@ -90,15 +100,16 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
   let listener: Listener
   const watched = { ...program, limits, graph: watch(program.graph, () => listener) }
 
-  return ({ input, answers, until }) => {
+  return ({ input, answers, answerFor, until }) => {
     const moments: Moment[] = []
     const births: Birth[] = []
     const visits: Visit[] = []
     const results = new Map<number, Json>()
     const replies = new Map<string, Reply>()
     const askedAt = new Map<string, Moment>()
+    const frames = new Map<string | undefined, number>()
     const earlier = new Map<string, Answer[]>()
-    let stage: Stage = { go: [], held: [], notes: {}, step: -1, from: 0 }
+    let stage: Stage = { go: program.graph.start, held: [], notes: {}, step: -1, from: 0 }
     let [enough, cut] = [false, false]
 
     listener = {
@@ -110,7 +121,9 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
         moments.push(moment)
         enough ||= until?.(moment, moments.length - 1) === true
       },
-      entered: (birth) => births.push(birth),
+      entered: (birth) => void births.push(birth),
+      // Frames advance depth first, so an id that is new is that of the frame entered last.
+      findFrame: ({ frameId }) => frames.get(frameId) ?? frames.set(frameId, births.length).get(frameId) ?? 0,
       left: (frame, result) => void results.set(frame, result),
       planned({ go, held }, notes) {
         if (go.length > 0) stage = { go, held, notes, step: stage.step + 1, from: moments.length }
@@ -128,7 +141,8 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
       const asked = askedAt.get(request.id)
       const before = earlier.get(request.node) ?? []
       const source = answerSource(request.node, before.length)
-      const reply = asked && replyTo(asked, request, source, answers.get(source) ?? before.at(-1))
+      const reply =
+        asked && replyTo(asked, request, source, answerFor?.(request) ?? answers.get(source) ?? before.at(-1))
       if (!reply) return []
       before.push(reply.answer)
       earlier.set(request.node, before)

@@ -26,8 +26,8 @@ export interface Bench {
 /** This many of the best guesses are run to the end even if they stray, as one that lengthens a map's list must. */
 const FOLLOWED = 2
 
-/** The answers that came after the moment are dropped: they were for another route. */
-function setupOf({ input, replies }: Trial, { dealt }: Moment, changes: Changes): Setup {
+/** Keeps the first `dealt` answers. Those after a decision were for another route. */
+export function applyChanges({ input, replies }: Trial, dealt: number, changes: Changes): Setup {
   const answerOf = ({ source, answer }: Reply): [Source, Answer] => [source, (changes.get(source) ?? answer) as Answer]
   return { input: (changes.get(INPUT) ?? input) as State, answers: new Map(replies.slice(0, dealt).map(answerOf)) }
 }
@@ -47,7 +47,7 @@ function turnAnswer({ attempt, found }: Bench, trial: Trial, { moment, index }: 
   const isExhaustive = labels.every((label) => others.has(labelled(label)))
   others.delete(moment.outcome)
   for (const answer of [...others.values(), ...('timeout' in request.payload ? [TIMEOUT] : [])]) {
-    const turned = attempt(setupOf(trial, moment, new Map<Source, Json>([[source, answer]])))
+    const turned = attempt(applyChanges(trial, moment.dealt, new Map<Source, Json>([[source, answer]])))
     if (turned) found(turned, index + 1)
   }
   return isExhaustive
@@ -88,7 +88,7 @@ function turnRules(bench: Bench, { trial, decisions }: Study, decision: Decision
         if (at === index) isNew = !seen.has(outcome)
         return at === index && !isNew
       }
-      const turned = bench.attempt({ ...setupOf(trial, moment, change), until })
+      const turned = bench.attempt({ ...applyChanges(trial, moment.dealt, change), until })
       if (!turned) return false
       if (isNew) seen.add(turned.moments[index]?.outcome ?? '')
       if (isNew || (strayed && isFollowed)) bench.found(turned, isNew ? index + 1 : undefined)

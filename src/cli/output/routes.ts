@@ -10,14 +10,16 @@ const LONGEST_VALUE = 200
 const showExit = ({ node, label, caught }: Exit): string =>
   named(node) + (caught ? ' (on_error)' : label === undefined ? '' : ` (${named(label)})`)
 
-function showPath(path: readonly Exit[]): string {
+export function showPath(path: readonly Exit[]): string {
   const exits = path.map(showExit)
   const skipped = exits.length - MOST_EXITS
   return (skipped > 1 ? exits.toSpliced(MOST_EXITS / 2, skipped, `… ${skipped} more …`) : exits).join(' → ')
 }
 
+export const showInput = (input: Json): string => brief(input, 2 * LONGEST_VALUE)
+
 /** An answer that is given several times in a row is shown once. */
-function showAnswers(answers: readonly Json[]): string {
+export function showAnswers(answers: readonly Json[]): string {
   const runs: { answer: Json; count: number }[] = []
   for (const answer of answers) {
     const last = runs.at(-1)
@@ -36,7 +38,7 @@ function sayRoute(route: Route, index: number): void {
   const { path, input, answers, fault } = route
   say(`Route ${index + 1}: ${showEnd(route)}`)
   if (path.length > 0) say(`  path: ${showPath(path)}`)
-  say(`  input: ${brief(input, 2 * LONGEST_VALUE)}`)
+  say(`  input: ${showInput(input)}`)
   for (const [node, entries] of Object.entries(answers)) say(`  ${named(node)} gets: ${showAnswers(entries)}`)
   if (fault) say(`  fault: ${fault.message.replace(/\s+/g, ' ')}`)
   say()
@@ -44,11 +46,15 @@ function sayRoute(route: Route, index: number): void {
 
 function showDoubts(doubts: readonly Doubt[]): string[] {
   const has = (reason: Doubt['reason']): boolean => doubts.some((doubt) => doubt.reason === reason)
-  const nodes = doubts.flatMap(({ node }) => (node === undefined ? [] : [named(node)]))
+  const list = (reason: Doubt['reason']): string =>
+    doubts.flatMap((doubt) => (doubt.reason === reason ? [named(doubt.node ?? '')] : [])).join(', ')
   return [
     ...(has('budget') ? ['It hit its bound. Raise it with --budget.'] : []),
     ...(has('limit') ? ["A run was ended by a limit: the search's own, such as --max-steps, or the workflow's."] : []),
-    ...(has('values') ? [`A value that it did not try may lead another way at: ${nodes.join(', ')}.`] : []),
+    ...(has('values') ? [`A value that it did not try may lead another way at: ${list('values')}.`] : []),
+    ...(has('invariant')
+      ? [`Routes cannot show that an invariant holds: ${list('invariant')}. Run stepfold verify.`]
+      : []),
   ]
 }
 
