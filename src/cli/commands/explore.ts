@@ -9,7 +9,7 @@ import { showFinding } from '../output/findings.js'
 import { INPUT_FLAGS, readInput } from '../input/run-input.js'
 import { sayExploration } from '../output/routes.js'
 import { printError, counted, named, say, sayJson } from '../output/terminal.js'
-import { casesToKeep, saveCases } from '../output/save-routes.js'
+import { openCaseFile } from '../output/save-cases.js'
 import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 function readCount(flag: string, written: string | undefined): number | undefined {
@@ -45,7 +45,7 @@ export default defineCommand({
     const bounds = { budget: readCount('budget', flags.budget), maxSteps: readCount('max-steps', flags['max-steps']) }
     const workflow = await readWorkflow(file, flags)
     const input = await readInput(flags)
-    const kept = cases === undefined ? [] : await casesToKeep(cases, workflow)
+    const caseFile = cases === undefined ? undefined : await openCaseFile(cases, 'explored', workflow)
     const program = load(workflow.main.value, workflow.options)
     if (E.isLeft(program)) return reportUnloadable(workflow, program.left, json)
 
@@ -56,16 +56,10 @@ export default defineCommand({
       else printError(`Refused: ${named(fault.code)}: ${fault.message}`)
       return EXIT.failed
     }
-    if (cases !== undefined) await saveCases(cases, kept, workflow, program.right, routes)
+    const saved = await caseFile?.save(program.right, routes)
     if (json) sayJson(exploration)
     else sayExploration(exploration)
-    if (cases === undefined) return EXIT.done
-
-    const others = kept.length > 0 ? `, beside the ${kept.length} of your own` : ''
-    if (!json) say(`Saved ${counted(routes.length, 'case')} in ${cases}${others}.`)
-    const { predicates, filters, nodes } = workflow.options
-    if (predicates ?? filters ?? nodes)
-      printError('Note: a case holds no code. Those that need what --config gives will not load without it.')
+    if (saved !== undefined && !json) say(saved)
     return EXIT.done
   },
 })

@@ -1,0 +1,50 @@
+// Makes a counterexample small, by taking parts of it away for as long as it still breaks the rule.
+import { isList, isObject, type Json, pickKeys } from '../../value/json.js'
+
+const MOST_TRIES = 400
+
+function* listSimplerNumbers(number: number): Generator<number> {
+  for (const digits of [1, 2, 3, 6]) {
+    const rounded = Number(number.toPrecision(digits))
+    if (Number.isFinite(rounded) && String(rounded).length < String(number).length) yield rounded
+  }
+}
+
+/** Values that differ from this one in one place, and are smaller there. */
+function* listSmaller(value: Json): Generator<Json> {
+  if (typeof value === 'number') yield* listSimplerNumbers(value)
+  if (typeof value === 'string' && value.length > 24) yield* [value.slice(0, 1), value.slice(0, value.length / 2)]
+  if (isList(value)) {
+    if (value.length > 2) yield value.slice(0, value.length / 2)
+    for (const at of [...value.keys()].reverse()) yield value.toSpliced(at, 1)
+    for (const [at, item] of value.entries()) for (const smaller of listSmaller(item)) yield value.with(at, smaller)
+  }
+  if (isObject(value)) {
+    const keys = Object.keys(value)
+    if (keys.length > 8) yield pickKeys(value, (key) => !/^key\d+$/.test(key))
+    // That a failure was a deadline's makes the story, even where any failure would do.
+    for (const gone of keys.filter((key) => value[key] !== 'TIMEOUT')) yield pickKeys(value, (key) => key !== gone)
+    for (const [key, member] of Object.entries(value))
+      for (const smaller of listSmaller(member)) yield { ...value, [key]: smaller }
+  }
+}
+
+/** `stillBreaks` is given values of any shape. `hasTime` ends the search early. */
+export function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime: () => boolean): Json {
+  let [smallest, skipped, tries] = [value, 0, 0]
+  // After a success, the candidates that have failed before come first again, so they are passed over until the end.
+  for (let improved = true; improved || skipped > 0;) {
+    const from = improved ? skipped : 0
+    let at = 0
+    ;[improved, skipped] = [false, 0]
+    for (const candidate of listSmaller(smallest)) {
+      if (at++ < from) continue
+      if (tries++ > MOST_TRIES || !hasTime()) return smallest
+      if (JSON.stringify(candidate) === JSON.stringify(smallest) || !stillBreaks(candidate)) continue
+      ;[smallest, improved, skipped] = [candidate, true, at - 1]
+      break
+    }
+    if (!improved) skipped = from
+  }
+  return smallest
+}

@@ -1,0 +1,123 @@
+// Decides one invariant on one encoding: asks for a run that breaks it, replays the answer, and corrects the solver
+// where it was wrong about real values (counterexample-guided abstraction refinement).
+import type { Invariant, Program } from '../machine/model/graph.js'
+import { createDecoder } from './counterexample/decode.js'
+import { findLemmas, refineNumbers } from './counterexample/refine.js'
+import { confirm, type Counterexample, listObserved, playModel } from './counterexample/replay.js'
+import type { Encoding } from './runs/context.js'
+import * as S from './smt/expression.js'
+import type { Expr, Preference } from './smt/expression.js'
+import { isTrueIn, type Model } from './smt/model.js'
+import { findPreferred, type Solver } from './smt/solver.js'
+
+export type Decision =
+  | { readonly verdict: 'holds' }
+  | ({ readonly verdict: 'broken' } & Counterexample)
+  /** `isBound` says that larger bounds may decide it, and `isCutShort` that the time ran out before they were tried. */
+  | { readonly verdict: 'unknown'; readonly obstacle: string; readonly isBound: boolean; readonly isCutShort?: boolean }
+
+/** Gives `undefined` once `signal` aborts. `hasTime` bounds the work on a counterexample that has been found. */
+type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean) => Promise<Decision | undefined>
+
+const CHEAP_REFINEMENTS = 3
+const MOST_REFINEMENTS = 24
+const MOST_REFINEMENTS_OF_CONJECTURES = 4
+
+const NO_REPLAY =
+  'the solver found values that seem to break it, but no run with them did. Narrow the input and the answers with schemas'
+
+/** The obstacles among what a formula is made of, the nearest first. */
+function listObstacles(formula: Expr): string[] {
+  const parts = new Set([formula])
+  // The last argument of a breach is the invariant's own test.
+  for (const { args } of parts) for (const arg of args.toReversed()) parts.add(arg)
+  return [...new Set([...parts].flatMap(({ obstacle }) => obstacle ?? []))]
+}
+
+export function createDecider(program: Program, encoding: Encoding, solver: Solver): Decide {
+  const { script, check } = solver
+  const observed = listObserved(encoding)
+  const exactness = encoding.approximations.map(({ used }): Preference => ({ holds: S.not(used), rank: S.RANK.exact }))
+  const learnt = new Set<string>()
+  const hasConjectures = encoding.conjectures.length > 0
+  let conjectures = encoding.conjectures
+
+  /** Whether the solver was told anything new. */
+  function learn(lemmas: readonly Expr[]): boolean {
+    const fresh = lemmas.filter((lemma) => learnt.size < learnt.add(script.write(lemma)).size)
+    fresh.forEach(script.assert)
+    return fresh.length > 0
+  }
+
+  const refine = (model: Model): boolean => learn(findLemmas(model, script, createDecoder(model, script.constants)))
+
+  /** Drops the conjectures that can be refuted while all are assumed, until none can. Those that are left are true. */
+  async function settleConjectures(signal: AbortSignal): Promise<boolean> {
+    for (let refinements = 0; conjectures.length > 0;) {
+      const refutations = conjectures.map(({ refuted }) => refuted)
+      const outcome = await check(
+        [S.all([...conjectures.map(({ assumed }) => assumed), S.some(refutations)])],
+        refutations,
+        signal,
+      )
+      if (outcome.status === 'unknown') return false
+      if (outcome.status === 'unsat') break
+      if (refinements < MOST_REFINEMENTS_OF_CONJECTURES && learn(refineNumbers(outcome.model, script))) refinements++
+      else [conjectures, refinements] = [conjectures.filter(({ refuted }) => !isTrueIn(outcome.model, refuted)), 0]
+    }
+    for (const { assumed } of conjectures) script.assert(assumed)
+    conjectures = []
+    return true
+  }
+
+  function explain(goal: Expr, model: Model, dropped: ReadonlySet<Preference>): Decision {
+    const used = encoding.approximations.filter((one) => isTrueIn(model, one.used))
+    const [obstacle = NO_REPLAY] = [...used.map((one) => one.obstacle), ...listObstacles(goal)]
+    return { verdict: 'unknown', obstacle, isBound: [...used, ...dropped].some(({ isBound }) => isBound) }
+  }
+
+  return async (invariant, signal, hasTime) => {
+    const goal = S.some(encoding.breaches.get(invariant) ?? [])
+    const dropped = new Set<Preference>()
+    for (let round = 0; goal !== S.FALSE; round++) {
+      const outcome = await check([goal], observed, signal)
+      if (outcome.status === 'unsat') break
+      if (outcome.status === 'unknown')
+        return outcome.gaveUp === undefined
+          ? undefined
+          : {
+              verdict: 'unknown',
+              obstacle: `the solver gave up (${outcome.gaveUp}). Bound the numbers with schemas, and multiply fewer unknowns`,
+              isBound: false,
+            }
+
+      const preferred = await findPreferred(
+        solver,
+        goal,
+        [...exactness, ...script.preferences],
+        observed,
+        dropped,
+        signal,
+      )
+      const models = preferred ? [preferred, outcome.model] : [outcome.model]
+      for (const model of models) {
+        const played = playModel(program, encoding, createDecoder(model, script.constants))
+        const found = confirm(program, invariant, played, hasTime)
+        if (found) return { verdict: 'broken', ...found }
+      }
+      if (signal.aborted) return undefined
+      // No lemma would rule out a model that only a summary allows.
+      const needsSummary =
+        preferred && encoding.approximations.some(({ used, isBound }) => isBound && isTrueIn(preferred, used))
+      if (needsSummary && !hasConjectures && round >= 1) return explain(goal, preferred, dropped)
+      if (conjectures.length > 0) {
+        if (!(await settleConjectures(signal))) return undefined
+        continue
+      }
+      const isRefined = round < MOST_REFINEMENTS && models.map(refine).includes(true)
+      const isTightened = (!isRefined || round === CHEAP_REFINEMENTS) && learn(script.takeCostlyAxioms())
+      if (!isRefined && !isTightened) return explain(goal, preferred ?? outcome.model, dropped)
+    }
+    return { verdict: 'holds' }
+  }
+}
