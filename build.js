@@ -5,6 +5,7 @@ import { readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { buildTemplateEntry, TEMPLATE_ENTRY } from './src/api/build-template-entry.js'
 import { buildPage, declareEditor } from './src/playground/build.js'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
@@ -21,7 +22,9 @@ rmSync(`${root}dist`, { recursive: true, force: true })
 await Promise.all([
   build({
     absWorkingDir: root,
-    entryPoints: outputs.map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
+    entryPoints: outputs
+      .filter((path) => !path.endsWith(TEMPLATE_ENTRY))
+      .map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
     outbase: 'src',
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
@@ -37,6 +40,7 @@ await Promise.all([
     sourcemap: true,
     logLevel: 'warning',
   }),
+  buildTemplateEntry(),
   buildPage(),
 ])
 

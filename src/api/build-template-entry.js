@@ -27,7 +27,9 @@ const leaveOutUnused = {
   },
 }
 
-export const buildTemplateEntry = (outfile = 'dist/api/native-template.js') =>
+export const TEMPLATE_ENTRY = 'dist/api/native-template.js'
+
+export const buildTemplateEntry = (outfile = TEMPLATE_ENTRY) =>
   build({
     absWorkingDir: root,
     entryPoints: ['src/api/native-template.ts'],

@@ -7,7 +7,7 @@ import { type NewNames, renameKeys } from '../machine/model/notes.js'
 import { addEnded, type Child, type ChildrenState, type Ended, type Frame, type Task } from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
 import { fieldOf } from '../state/field.js'
-import { type Json, type JsonObject, quote } from '../value/json.js'
+import { isList, isObject, type Json, type JsonObject, quote } from '../value/json.js'
 import { freezeAndMeasure } from '../value/measure.js'
 import { type Changes, changesBeneath, moveState, moveValue, toNewNames } from './renames.js'
 
@@ -49,6 +49,22 @@ function moveRequest({ names, before, after }: MoveContext, node: CoreNode, requ
 const totalSize = (values: readonly Json[]): number =>
   values.reduce((sum: number, value) => sum + freezeAndMeasure(value).size, 0)
 
+/** Whether some value has a member that is named as a renamed field was. `counts` picks the renames, by their full names. */
+function mentionsRenamed(
+  { graph, changes }: MoveContext,
+  values: readonly Json[],
+  counts: (name: string) => boolean,
+): boolean {
+  const bare = (names: Iterable<string>): string[] =>
+    [...names].filter(counts).map((name) => name.slice(name.lastIndexOf('/') + 1))
+  const keys = new Set([...bare(changes.fields.keys()), ...bare(changes.nodes.keys()).flatMap(graph.fieldsNamedAfter)])
+  const mentions = (value: Json): boolean =>
+    isList(value)
+      ? value.some(mentions)
+      : isObject(value) && Object.entries(value).some(([key, inner]) => keys.has(key) || mentions(inner))
+  return keys.size > 0 && values.some(mentions)
+}
+
 function moveChildren(
   outer: MoveContext,
   node: CoreNode,
@@ -69,9 +85,7 @@ function moveChildren(
     items: children.items,
     results: ended.flatMap((child) => ('result' in child ? [child.result] : [])),
   }
-  const renamed = [...changes.nodes.keys(), ...changes.fields.keys()]
-  const isOpaque =
-    data.results.length > 0 && renamed.some((name) => !spec.rename || (before !== '' && name.includes('/')))
+  const isOpaque = mentionsRenamed(inner, data.results, (name) => !spec.rename || (before !== '' && name.includes('/')))
   const moved = isOpaque
     ? undefined
     : spec.rename

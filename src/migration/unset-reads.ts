@@ -3,7 +3,7 @@ import { allTargets } from '../graph/wiring.js'
 import { getNode, type Graph } from '../machine/model/graph.js'
 import { childFrames, childrenOf, type Frame, type MigrationWarning } from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
-import { isReserved } from '../state/field.js'
+import { fieldOf } from '../state/field.js'
 import { quote } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 
@@ -31,7 +31,7 @@ function findInFrame(graph: Graph, { state, tasks, reached }: Frame): (readonly 
   }
   return [...readers].flatMap(([key, reading]) => {
     const writing = new Set(writers.get(key))
-    if (!writers.has(key) || isReserved(key) || Object.hasOwn(state, key)) return []
+    if (!writers.has(key) || fieldOf(graph.schema, key)?.reducer !== 'replace' || Object.hasOwn(state, key)) return []
     if (tasks.some(({ node, phase }) => hasRead(phase) && writing.has(node))) return []
     const unwritten = search(graph, next, writing)
     const reader = reading.find((id) => {
