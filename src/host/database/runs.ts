@@ -8,6 +8,7 @@ import { onAbort } from '../driver/abort.js'
 import { sleep } from '../driver/timer.js'
 import { createRun, type FirstState } from '../first-run.js'
 import { mergeOptions, unpackFlow } from '../flow.js'
+import { openEmptyJournal } from '../journal/journal.js'
 import type { Driven } from '../observer.js'
 import { cancelRun } from '../operations/cancel-run.js'
 import { forkRun } from '../operations/fork-run.js'
@@ -99,7 +100,12 @@ export function openRuns(driver: SqlDriver, settings: RunsOptions = {}): Runs {
         store: store(runId),
         signal,
       })
-    if (carry === false) return begin({ input })
+    if (carry === false)
+      return begin({ input }).catch(async (error: unknown) => {
+        // If the run is being driven because it exists, that is the better reason.
+        if (getErrorCode(error) === 'JOURNAL_LOCKED') await openEmptyJournal(store(runId))
+        throw error
+      })
     const { threadId } = options
     if (typeof threadId !== 'string' || !(carry === true || C.list(C.text).is(carry)))
       refuse('TYPE_MISMATCH', 'carry must be true or a list of fields, and needs a threadId.')

@@ -127,6 +127,7 @@ export function testRuns(createDatabase) {
     await until(() => signal)
     expect(ids(await other.due())).toEqual([])
     await expect(other.answer('r', {})).rejects.toMatchObject({ code: 'JOURNAL_LOCKED' })
+    await expect(other.start(approval, {}, { runId: 'r' })).rejects.toMatchObject({ code: 'JOURNAL_EXISTS' })
     const [cancelled] = await Promise.all([other.cancel('r'), open().cancel('r')])
     expect([await driving, signal.aborted]).toEqual([cancelled, true])
     expect((await other.list()).items).toMatchObject([{ status: 'failed', fault: 'CANCELLED' }])
