@@ -1,10 +1,11 @@
 // The calls of `stepfold/host`. One that is refused rejects with an error that has a `code`. A run that fails does not.
 import type { LoadOptions } from '../api/load.js'
 import { orThrow } from '../api/result.js'
+import type { Built } from '../builder/methods.js'
 import { acceptAnswers } from '../machine/answers.js'
 import type { Program } from '../machine/model/graph.js'
 import type { Run } from '../machine/model/run.js'
-import { type Answers, guardCall } from '../machine/operations.js'
+import { type Answers, guardCall, type Input } from '../machine/operations.js'
 import { restore } from '../machine/saved/restore.js'
 import type { State } from '../state/field.js'
 import { getOwn, quote } from '../value/json.js'
@@ -68,6 +69,12 @@ function checkUnchanged(call: string, store: Store, { definition, live }: Replay
  * Starts a workflow, and drives it until it is done, has failed, or waits for what no handler gives. `workflow` is a
  * document, a loaded program, or what the builder's `build` gave.
  */
+export function startRun<S extends State>(
+  workflow: Built<S> | Program<S>,
+  input?: Input<S>,
+  options?: StartRunOptions,
+): Promise<Driven<S>>
+export function startRun(document: unknown, input?: object, options?: StartRunOptions): Promise<Driven>
 export async function startRun(workflow: unknown, input: object = {}, given: StartRunOptions = {}): Promise<Driven> {
   checkOptionNames('startRun', given, START_OPTIONS)
   const { document, options } = unpackFlow(workflow, given)

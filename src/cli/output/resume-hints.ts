@@ -26,7 +26,7 @@ function resumeCommand(journal: string, flags: HintContext['flags']): string {
 }
 
 /** What `--answer` can call a request: its node, unless that has several. */
-const nameIn = (pending: readonly Request[], { id, node }: Request): string =>
+const findShortName = (pending: readonly Request[], { id, node }: Request): string =>
   pending.some((other) => other.node === node && other.id !== id) ? id : node
 
 export interface HintContext {
@@ -54,6 +54,6 @@ export const makeResumeHints =
     if (stopped || open.length === 0) return [...deadline, `${stopped ? 'Stopped. ' : ''}To go on: ${command}`]
     const offers = open
       .slice(0, MOST_OFFERED)
-      .map((one) => `  ${command} --answer ${quoteForShell(nameIn(pending, one))}=TEXT`)
+      .map((one) => `  ${command} --answer ${quoteForShell(findShortName(pending, one))}=TEXT`)
     return [...deadline, ...unhandled, 'To answer:', ...offers]
   }

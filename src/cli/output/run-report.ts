@@ -27,11 +27,11 @@ export function createRunReport(script: ReadonlyMap<string, readonly Answer[]> =
   const differing = new Set<string>()
   let dealers: { readonly whole: Dealer; readonly rest: Dealer } | undefined
   let [dealing, skipped] = [false, false]
-  const dealersFor = (program: Program): NonNullable<typeof dealers> =>
+  const getDealers = (program: Program): NonNullable<typeof dealers> =>
     (dealers ??= { whole: dealerOf(program, script), rest: dealerOf(program, script) })
 
   function compare(program: Program, asker: Asker, had: Answer): void {
-    const entry = dealersFor(program).whole.deal(asker)
+    const entry = getDealers(program).whole.deal(asker)
     if (entry && !equal(entry, had)) differing.add(asker.request.node)
   }
 
@@ -64,7 +64,7 @@ export function createRunReport(script: ReadonlyMap<string, readonly Answer[]> =
     },
     deal(program, asker) {
       dealing = true
-      return dealersFor(program)[differing.has(asker.request.node) ? 'rest' : 'whole'].deal(asker)
+      return getDealers(program)[differing.has(asker.request.node) ? 'rest' : 'whole'].deal(asker)
     },
     skippedTime: () => skipped,
     sum(run) {

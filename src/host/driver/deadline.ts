@@ -3,6 +3,7 @@ import type { Answer, Request } from '../../machine/model/executor.js'
 import { isKind } from '../../nodes/payloads.js'
 import type { Fault } from '../../value/fault.js'
 import { quote } from '../../value/json.js'
+import type { FindHandler } from '../handler.js'
 
 export interface Deadline {
   readonly at: number
@@ -27,6 +28,16 @@ export function findDeadline(request: Request, since: number): Deadline | undefi
   if (!isKind(request, 'timer')) return timeout
   const at = after(since, request.payload.seconds)
   return timeout && timeout.at < at ? timeout : { at, answer: { ok: null } }
+}
+
+/** A request's deadline, by a live run's clocks. A timer that has a handler is ended by that handler. */
+export function findLiveDeadline(
+  { clocks }: { readonly clocks: ReadonlyMap<string, number | null> },
+  request: Request,
+  findHandler?: FindHandler,
+): Deadline | undefined {
+  const since = clocks.get(request.id)
+  return typeof since === 'number' ? (findHandler?.(request) ? findTimeout : findDeadline)(request, since) : undefined
 }
 
 export const lateAnswerFault = ({ node }: Request): Fault => ({

@@ -6,9 +6,9 @@ import type { Entry } from '../journal/lines.js'
 import type { Driven } from '../observer.js'
 import { onAbort } from './abort.js'
 import { finishComputing } from './compute.js'
-import { lateAnswerFault } from './deadline.js'
+import { findLiveDeadline, lateAnswerFault } from './deadline.js'
 import type { LiveRun } from './live-run.js'
-import { createRequestQueue, findLiveDeadline, type QueueOptions } from './request-queue.js'
+import { createRequestQueue, type QueueOptions } from './request-queue.js'
 import { setAlarm, yieldToEventLoop } from './timer.js'
 
 /** Each function ends once its lines are durable. */

@@ -1,14 +1,14 @@
 // The pending requests of a driven run: the queue for the handlers, their calls, and the alarms for deadlines.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Asker } from '../../machine/answers.js'
-import type { Answer, Request } from '../../machine/model/executor.js'
+import type { Answer } from '../../machine/model/executor.js'
 import type { Program } from '../../machine/model/graph.js'
 import { isExternal } from '../../nodes/is-external.js'
 import type { CombinedObserver } from '../observer.js'
 import { setAlarm } from './timer.js'
 import { withShortKey } from './cache.js'
 import type { LiveRun } from './live-run.js'
-import { type Deadline, findDeadline, findTimeout, isTimer } from './deadline.js'
+import { findLiveDeadline, findTimeout, isTimer } from './deadline.js'
 import type { FindHandler, Handler } from '../handler.js'
 import { callHandler } from './call-handler.js'
 import { acceptHandlerAnswer } from './accept-answer.js'
@@ -46,16 +46,6 @@ export interface RequestQueue {
   /** Nothing can be done before the next `wake`. */
   readonly mustWait: () => boolean
   readonly stop: () => void
-}
-
-/** A request's deadline, by the run's clocks. A timer that has a handler is ended by that handler. */
-export function findLiveDeadline(
-  { clocks }: LiveRun,
-  request: Request,
-  findHandler?: FindHandler,
-): Deadline | undefined {
-  const since = clocks.get(request.id)
-  return typeof since === 'number' ? (findHandler?.(request) ? findTimeout : findDeadline)(request, since) : undefined
 }
 
 /** `wake` is called whenever something has changed. */

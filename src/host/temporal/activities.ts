@@ -73,7 +73,7 @@ export function createActivityPool(live: LiveRun, options: PoolOptions): Activit
   >()
 
   /** The bytes of history to keep free for an answer. Until a node has answered once, that is the most it could take. */
-  const reserveFor = ({ node }: Request): number =>
+  const countReserve = ({ node }: Request): number =>
     Math.min(PAYLOAD_LIMIT, Math.max(LEAST_RESERVE, GROWTH * (answerSizes.get(node) ?? Infinity)))
 
   /** Temporal compares activity ids when it replays, and so stops a run whose predicates now ask for something else. */
@@ -124,14 +124,14 @@ export function createActivityPool(live: LiveRun, options: PoolOptions): Activit
       // All that one workflow task schedules goes in one message, whose size is limited too.
       let load = [...out.values()].reduce((sum, { bytes }) => sum + bytes, 0)
       let reserved = [...out.values()].reduce(
-        (sum, { request }) => sum + reserveFor(request),
+        (sum, { request }) => sum + countReserve(request),
         workflowInfo().historySize,
       )
       for (const [id, asker] of live.askers()) {
         if (isTimer(asker.request) || out.has(id) || open.has(id)) continue
         if (out.size >= concurrency || load >= PAYLOAD_LIMIT / 2) return
         const bytes = countBytes(asker.request)
-        reserved += bytes + reserveFor(asker.request)
+        reserved += bytes + countReserve(asker.request)
         if (isPatched && out.size > 0 && reserved > HISTORY_BUDGET) return
         const fault = findSizeFault(bytes, `The request of ${quote(asker.request.node)}`)
         if (fault) finish(asker, toFinalFailure(fault))
