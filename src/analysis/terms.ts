@@ -53,7 +53,7 @@ export function lookupsIn(term: Term): Lookup[] {
 const isBuiltInIf = (call: Call | undefined): boolean => call?.name === 'if' && call.filter?.from === 'argument'
 
 /** Whether a term is that same path, with no filter: `a | default(a)` is the way to say that `a` may be unset. */
-const isPlainReadOf = (term: Term, { path }: Lookup): term is Lookup =>
+const readsSamePath = (term: Term, { path }: Lookup): term is Lookup =>
   term.kind === 'state' &&
   term.filters.length === 0 &&
   term.path.length === path.length &&
@@ -66,7 +66,7 @@ export function readsIn(term: Term): ReadFact[] {
   for (const lookup of lookups) {
     const call = lookup.filters.find(({ name }) => name !== STEP)
     const [then] = call?.args ?? []
-    if (then && call?.name === 'default' && isPlainReadOf(then, lookup)) tested.add(then)
+    if (then && call?.name === 'default' && readsSamePath(then, lookup)) tested.add(then)
     if (!then || !isBuiltInIf(call)) continue
     // In `nick | if(nick)`, the second read matters only when the first has found the field.
     for (const read of [lookup, ...lookupsIn(then)]) if (read.path[0]?.key === lookup.path[0]?.key) tested.add(read)

@@ -1,8 +1,8 @@
-// Short forms, for both front ends.
+// Short forms of values and counts, for the command line and the playground.
 import { isList, isObject, type Json } from '../value/json.js'
 
 /** As much of a value as its first `most` printed characters can show, so that a huge one is never printed whole. */
-function opening(value: Json, most: number): Json {
+function takeStart(value: Json, most: number): Json {
   let left = most
   function take(part: Json): Json {
     left--
@@ -17,7 +17,7 @@ function opening(value: Json, most: number): Json {
 
 /** A value on one line, cut short if it is long. */
 export function brief(value: Json, most = 100): string {
-  const text = JSON.stringify(opening(value, most))
+  const text = JSON.stringify(takeStart(value, most))
   return text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text
 }
 

@@ -7,7 +7,7 @@ import { indexed } from './indexed.js'
 import type { Extent, Parsed, Reject } from './parser.js'
 
 /** The parser recurses, so a text that nests very deep has no tree. */
-function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
+function parseLocated(text: string, errors: ParseError[] = []): Node | undefined {
   try {
     return parseTree(text, errors, { disallowComments: true })
   } catch {
@@ -45,15 +45,15 @@ function rejectRepeatedKeys(text: string, reject: Reject): void {
   }
 }
 
-const memberOf = indexed(({ children = [] }: Node) =>
+const findMember = indexed(({ children = [] }: Node) =>
   children.map(({ children: [key, value] = [] }) => [key?.value, value]),
 )
 
-function extentIn(tree: Node | undefined, place: DocumentPath): Extent {
+function findExtent(tree: Node | undefined, place: DocumentPath): Extent {
   if (!tree) return { start: 0, end: 1, exact: false }
   let [node, depth] = [tree, 0]
   for (const step of place) {
-    const inner = node.type === 'object' ? memberOf(node, step) : node.children?.[Number(step)]
+    const inner = node.type === 'object' ? findMember(node, step) : node.children?.[Number(step)]
     if (!inner) break
     ;[node, depth] = [inner, depth + 1]
   }
@@ -67,11 +67,11 @@ export function parse(text: string, reject: Reject): Parsed {
     value = JSON.parse(text)
   } catch (thrown) {
     const errors: ParseError[] = []
-    treeOf(text, errors)
+    parseLocated(text, errors)
     reject(errors[0]?.offset ?? 0, errors[0] ? explain(text, errors[0]) : `This is not JSON: ${messageOf(thrown)}`)
   }
   rejectRepeatedKeys(text, reject)
   let tree: { readonly root: Node | undefined } | undefined
   const exactValue = mayHoldLargeInteger(text) ? parseJson(text) : value
-  return { value, exactValue, locate: (place) => extentIn((tree ??= { root: treeOf(text) }).root, place) }
+  return { value, exactValue, locate: (place) => findExtent((tree ??= { root: parseLocated(text) }).root, place) }
 }

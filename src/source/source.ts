@@ -23,7 +23,7 @@ export interface Line {
   readonly text: string
 }
 
-function linesOf(text: string): Source['lineAt'] {
+function indexLines(text: string): Source['lineAt'] {
   let starts: number[] | undefined
   return (offset) => {
     starts ??= [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
@@ -63,7 +63,7 @@ export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
 
 export function sourceOf(name: string, written: string, parse: Parser): Source {
   const text = written.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')
-  const lineAt = linesOf(text)
+  const lineAt = indexLines(text)
   const reject: Reject = (offset, message, code = 'FILE_INVALID') => {
     const line = lineAt(offset)
     throw new Unreadable(

@@ -49,13 +49,13 @@ function rejectFaults(document: Document, reject: Reject): void {
   })
 }
 
-const pairOf = indexed(({ items }: YAMLMap) => items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]))
+const findPair = indexed(({ items }: YAMLMap) => items.map((pair) => [isScalar(pair.key) && pair.key.value, pair]))
 
-function extentIn(document: Document, place: DocumentPath): Extent {
+function findExtent(document: Document, place: DocumentPath): Extent {
   let node: unknown = document.contents
   let extent: Extent = { start: document.contents?.range?.[0] ?? 0, end: 0, exact: false }
   for (const step of place) {
-    const pair = isMap(node) ? pairOf(node, step) : undefined
+    const pair = isMap(node) ? findPair(node, step) : undefined
     node = isSeq(node) ? node.items[Number(step)] : pair?.value
     if (!isNode(node) || !node.range) return extent
     extent = {
@@ -98,7 +98,7 @@ export function parse(text: string, reject: Reject): Parsed {
     const options = { maxAliasCount: MOST_COPIES }
     const value: unknown = document.toJS(options)
     const exactValue: unknown = mayHoldLargeInteger(text) ? keepLargeIntegers(document).toJS(options) : value
-    return { value, exactValue, locate: (place) => extentIn(document, place) }
+    return { value, exactValue, locate: (place) => findExtent(document, place) }
   } catch (thrown) {
     if (messageOf(thrown).startsWith('Excessive alias count'))
       reject(0, `Its aliases make more than ${MOST_COPIES} copies of one value. Nest fewer of them.`, 'LIMIT_EXCEEDED')

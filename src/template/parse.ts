@@ -36,7 +36,7 @@ interface Cursor extends Span {
 const peek = ({ tokens, next, limit, problem }: Cursor): Token | undefined =>
   next < limit && !problem ? tokens[next] : undefined
 
-const textOf = ({ source }: Cursor, { start, end }: Span): string => source.slice(start, end)
+const readText = ({ source }: Cursor, { start, end }: Span): string => source.slice(start, end)
 
 const take = (cursor: Cursor, kind: TokenKind): Token | undefined =>
   peek(cursor)?.kind === kind ? cursor.tokens[cursor.next++] : undefined
@@ -53,7 +53,7 @@ function refuse(cursor: Cursor, message: string, { start, end }: Span = peek(cur
 }
 
 function expected(cursor: Cursor, wanted: string, found = peek(cursor)): null {
-  const shown = found ? quote(textOf(cursor, found)) : 'no more of the reference'
+  const shown = found ? quote(readText(cursor, found)) : 'no more of the reference'
   return refuse(cursor, `Expected ${wanted}, found ${shown}.`, found)
 }
 
@@ -69,7 +69,7 @@ function readScalar(text: string): Scalar | undefined {
 
 function parseArgument(cursor: Cursor, depth: number): Argument {
   const token = peek(cursor)
-  const text = token ? textOf(cursor, token) : ''
+  const text = token ? readText(cursor, token) : ''
   if (token?.kind === 'name' && text !== 'true' && text !== 'false' && text !== 'null')
     return parseExpression(cursor, depth + 1)
   const value = readScalar(text)
@@ -96,7 +96,7 @@ function parseFilter(cursor: Cursor, token: Token, depth: number): FilterCall {
     while (take(cursor, ','))
     if (!take(cursor, ')')) expected(cursor, '"," or ")"')
   }
-  const name = textOf(cursor, token)
+  const name = readText(cursor, token)
   const call = { name, args, start: cursor.locate(token.start), end: cursor.locate(endOfTaken(cursor)) }
   const hasBody = name === 'each' && typeof args[0] === 'string' && first
   return hasBody ? { ...call, body: parseBody(cursor, first, args[0] as string, depth) } : call
@@ -106,7 +106,7 @@ function parseStep(cursor: Cursor, isFirst: boolean, depth: number): Step | null
   if (takeTouching(cursor, '.')) {
     const token = takeTouching(cursor, 'name') ?? takeTouching(cursor, 'number')
     if (!token) return expected(cursor, 'a name or an index right after "."')
-    return token.kind === 'name' ? { key: textOf(cursor, token) } : segment(textOf(cursor, token))
+    return token.kind === 'name' ? { key: readText(cursor, token) } : segment(readText(cursor, token))
   }
   if (!takeTouching(cursor, '[')) return null
   const token = peek(cursor)
@@ -121,7 +121,7 @@ function parseExpression(cursor: Cursor, depth: number): Reference | null {
     return refuse(cursor, `Arguments nest more than ${MAX_ARGUMENT_NESTING} levels deep. Keep a part in a field.`)
   const first = take(cursor, 'name')
   if (!first) return expected(cursor, 'the name of a field')
-  const key = textOf(cursor, first)
+  const key = readText(cursor, first)
   const after = peek(cursor)?.kind
   const path: Step[] = key === 'state' && (after === '.' || after === '[') ? [] : [{ key }]
   for (let step; (step = parseStep(cursor, path.length === 0, depth));) path.push(step)

@@ -20,12 +20,12 @@ const isBlank = (character: string): boolean =>
 const isPunctuation = (character: string): character is Punctuation => PUNCTUATION.has(character)
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
-function endOf(pattern: RegExp, source: string, start: number): number {
+function matchEnd(pattern: RegExp, source: string, start: number): number {
   pattern.lastIndex = start
   return pattern.test(source) ? pattern.lastIndex : start
 }
 
-export const isName = (text: string): boolean => text !== '' && endOf(NAME, text, 0) === text.length
+export const isName = (text: string): boolean => text !== '' && matchEnd(NAME, text, 0) === text.length
 
 /** A string ends on its own line, so that a lost quote spoils no more than that line. */
 function stringAt(source: string, start: number): Token {
@@ -40,10 +40,10 @@ function tokenAt(source: string, start: number, character: string, afterDot: boo
   if (character === '}' && source[start + 1] === '}') return { kind: '}}', start, end: start + 2 }
   if (isPunctuation(character)) return { kind: character, start, end: start + 1 }
   if (character === '"') return stringAt(source, start)
-  const name = endOf(NAME, source, start)
+  const name = matchEnd(NAME, source, start)
   if (name > start) return { kind: 'name', start, end: name }
   // In `rows.0.1` the digits are two steps, not one fraction.
-  const number = endOf(afterDot ? DIGITS : NUMBER, source, start)
+  const number = matchEnd(afterDot ? DIGITS : NUMBER, source, start)
   return number > start ? { kind: 'number', start, end: number } : { kind: 'unknown', start, end: start + 1 }
 }
 
@@ -65,7 +65,7 @@ function scanInside(source: string, from: number, tokens: Token[]): number {
   return end
 }
 
-const opensReference = (source: string, braces: number): boolean => endOf(OPENING, source, braces) > braces
+const opensReference = (source: string, braces: number): boolean => matchEnd(OPENING, source, braces) > braces
 
 /** The tokens of a template. Any text has some; blanks inside a reference have none. */
 export function tokenize(source: string): Token[] {

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { OPERATOR_NAMES } from '../../condition/rule.js'
+import { OPERATOR_NAMES } from '../../condition/operators.js'
 import { FIELD_TYPES, reducerFits, REDUCERS } from '../../state/field.js'
 import type { JsonObject } from '../../value/json.js'
 import { expression, printExpression, printTemplate } from './templates.js'

@@ -38,7 +38,7 @@ export interface Scope {
   readonly onRead?: (read: ReadFact) => void
 }
 
-/** Braces are the likeliest slip in a path, as most other settings need them. */
+/** Braces are the likeliest mistake in a path, as most other settings need them. */
 function parsePathSetting(source: string): Part {
   const part = parsePath(source)
   if (part.kind !== 'broken' || !source.includes('{{')) return part
@@ -69,12 +69,12 @@ export function createReaders({ language, schema, provided, at: base, report, on
     report(code, `The state has no field ${quote(key)}.${suggest(key, known())}`, at, span)
   }
 
-  function checked<P extends readonly Part[]>(parts: P, at: DocumentPath, style: CompileOptions): P {
+  function checked<P extends readonly Part[]>(parts: P, at: DocumentPath, compileOptions: CompileOptions): P {
     for (const { message, start, end } of findProblems(parts, language.filters).slice(0, MOST_IN_TEXT))
       report('TEMPLATE_REF_INVALID', message, at, { start, end })
-    const strays = findReads(parts, language.filters).filter((read) => isUnknown(rootName(read), style))
-    for (const { path, start, end } of strays.slice(0, MOST_IN_TEXT))
-      reportUnknown(path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, style, { start, end })
+    const unknown = findReads(parts, language.filters).filter((read) => isUnknown(rootName(read), compileOptions))
+    for (const { path, start, end } of unknown.slice(0, MOST_IN_TEXT))
+      reportUnknown(path[0]?.key ?? '', 'TEMPLATE_REF_INVALID', at, compileOptions, { start, end })
     return parts
   }
 
@@ -102,38 +102,41 @@ export function createReaders({ language, schema, provided, at: base, report, on
     return Object.assign(evaluate, { term })
   }
 
-  const referring = (
+  const referenceReader = (
     reference: Reference,
     at: DocumentPath,
-    style: CompileOptions,
+    compileOptions: CompileOptions,
     options: ReadOptions,
-  ): Reader<MaybeJson> => reader(compileReference(reference, style), toLookup(reference, at, style), options)
+  ): Reader<MaybeJson> =>
+    reader(compileReference(reference, compileOptions), toLookup(reference, at, compileOptions), options)
 
   return {
     text(source, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
-      const parts = checked(language.parse(source), at, style)
-      return reader(compileText(parts, style), textTerm(parts, at, style), options, inNode)
+      const [at, compileOptions] = [[...base, ...inNode], toCompileOptions(options)]
+      const parts = checked(language.parse(source), at, compileOptions)
+      return reader(compileText(parts, compileOptions), textTerm(parts, at, compileOptions), options, inNode)
     },
     value(source, inNode, options = {}) {
-      const style = toCompileOptions(options)
-      const tree = parseTree(source, [...base, ...inNode], (text, at) => checked(language.parse(text), at, style))
-      return reader(compileTree(tree, style), treeTerm(tree, style), options, inNode)
+      const compileOptions = toCompileOptions(options)
+      const tree = parseTree(source, [...base, ...inNode], (text, at) =>
+        checked(language.parse(text), at, compileOptions),
+      )
+      return reader(compileTree(tree, compileOptions), treeTerm(tree, compileOptions), options, inNode)
     },
     path(source, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
-      const [part] = checked([parsePathSetting(source)] as const, at, style)
+      const [at, compileOptions] = [[...base, ...inNode], toCompileOptions(options)]
+      const [part] = checked([parsePathSetting(source)] as const, at, compileOptions)
       return part.kind === 'reference'
-        ? referring(part, at, style, options)
+        ? referenceReader(part, at, compileOptions, options)
         : reader(() => E.right(undefined), UNKNOWN, options)
     },
     field(key, inNode, options = {}) {
-      const [at, style] = [[...base, ...inNode], toCompileOptions(options)]
-      if (isUnknown(key, style)) reportUnknown(key, 'FIELD_UNKNOWN', at, style)
-      return referring(
+      const [at, compileOptions] = [[...base, ...inNode], toCompileOptions(options)]
+      if (isUnknown(key, compileOptions)) reportUnknown(key, 'FIELD_UNKNOWN', at, compileOptions)
+      return referenceReader(
         { kind: 'reference', path: [{ key }], filters: [], start: 0, end: key.length },
         at,
-        style,
+        compileOptions,
         options,
       )
     },
