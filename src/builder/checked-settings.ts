@@ -24,6 +24,9 @@ type TemplateSetting =
   | 'headers' | 'body' | 'to' | 'subject' | 'seconds' | 'value' | 'reply' | 'fail' | 'input' | 'options' | 'timeout'
   | 'retry' | 'cache_ttl'
 
+/** Only an effect, which has an `answer`, has a `name` that is a template. */
+type NameOfTool<Locals> = 'answer' extends keyof Locals ? 'name' : never
+
 /** A model that may call tools answers with more than its schema says. */
 type AnswerOf<T> = T extends { readonly schema: StandardSchemaV1<unknown, infer Answer>; readonly tools?: undefined }
   ? Answer
@@ -33,7 +36,7 @@ type ChildStateOf<T> = T extends { readonly workflow: { readonly document: { rea
   ? S
   : unknown
 
-type BadInSetting<T, K extends keyof T, Fields, Locals> = K extends TemplateSetting
+type BadInSetting<T, K extends keyof T, Fields, Locals> = K extends TemplateSetting | NameOfTool<Locals>
   ? BadInValue<T[K], Fields, 'over' extends keyof T ? { item: unknown; index: number } : unknown>
   : K extends PathSetting
     ? BadInPath<T[K] & string, Fields>

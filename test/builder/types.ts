@@ -291,3 +291,5 @@ forest.stop('s', {
   reply: '{{tree.kids.0.kids.1.label}} {{bare.a.b}} {{list.0.a}} {{either.a}} {{either.b}} {{reply.a}}',
 })
 export const askThen = <Next extends string>(prompt: string, next: Next) => forest.llm('m', { prompt, set: {}, next })
+// @ts-expect-error but a tool's name is a template too
+forest.tool('t', { name: '{{tree.lable}}', set: {} })
