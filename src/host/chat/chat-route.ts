@@ -1,10 +1,12 @@
 // The server side of `useChat`, with one stored run for each answer of the assistant.
 import * as E from 'fp-ts/lib/Either.js'
 import { canonical, describe } from '../../value/json.js'
+import { sleep } from '../driver/timer.js'
 import { unpackFlow } from '../flow.js'
 import { finalError } from '../handlers/failure.js'
 import { digest } from '../handlers/idempotency-keys.js'
 import { type HistoryEvent, readHistory } from '../operations/history.js'
+import { getErrorCode } from '../refuse.js'
 import { readRun, type StartRunOptions } from '../runs.js'
 import type { Store } from '../stores/store.js'
 import { type StreamEvent, streamResume, streamRun } from '../streaming/stream-run.js'
@@ -18,6 +20,27 @@ export interface ChatRouteOptions extends Omit<StartRunOptions, 'store' | 'runId
 }
 
 type Events = AsyncGenerator<StreamEvent<unknown>>
+
+/** The faults that another try of a request may mend. */
+const REQUEST_FAULTS = ['EFFECT_FAILED', 'TIMEOUT', 'OUTPUT_INVALID', 'CHOICE_INVALID']
+
+const POLL_MS = 200
+const MOST_POLLS = 300
+
+/** Waits up to a minute for an earlier post's call to let go of the run. Says whether it had to. */
+async function waitUntilFree(store: Store, signal: AbortSignal): Promise<boolean> {
+  for (let polls = 0; ; polls++) {
+    try {
+      const unlock = await store.lock?.()
+      await unlock?.()
+      return polls > 0
+    } catch (error) {
+      if (getErrorCode(error) !== 'JOURNAL_LOCKED') throw error
+      if (polls === MOST_POLLS || signal.aborted) return true
+    }
+    await sleep(POLL_MS)
+  }
+}
 
 /** The run's earlier answers that the client lacks, as it does after a crash or a lost connection. */
 function findMissed(history: readonly HistoryEvent[], { parts }: ChatPost): StreamEvent[] {
@@ -48,21 +71,24 @@ export function chatRoute(workflow: unknown, given: ChatRouteOptions): (request:
   const start = (runId: string, { chatId, messages }: ChatPost): AsyncIterable<StreamEvent> =>
     streamRun(document, { messages }, { ...options, store: storeOf(runId), runId, threadId: chatId })
 
-  async function open(post: ChatPost): Promise<AsyncIterable<StreamEvent<unknown>>> {
+  async function open(post: ChatPost, signal: AbortSignal): Promise<AsyncIterable<StreamEvent<unknown>>> {
     const question = digest(canonical([post.chatId, post.messages.length, post.messages.at(-1) ?? null]))
     let count = 0
     while (await exists(`${question}-${count + 1}`)) count++
     if (count === 0) return start(`${question}-1`, post)
     const store = storeOf(`${question}-${count}`)
+    const wasBusy = await waitUntilFree(store, signal)
     const { run } = await readRun(store, options)
-    const isFinal = run.status === 'done' || ['STOPPED', 'CANCELLED'].includes(run.fault?.code ?? '')
-    if (post.regenerates && isFinal) return start(`${question}-${count + 1}`, post)
+    const reopen = REQUEST_FAULTS.includes(run.fault?.code ?? '')
+    const isFinal = run.status === 'done' || (run.status === 'failed' && !reopen)
+    // A client that asks again while the run goes on has lost its connection, and has not yet seen the answer.
+    if (post.regenerates && isFinal && !wasBusy) return start(`${question}-${count + 1}`, post)
     const missed = findMissed(await readHistory(store, options), post)
     const answers = run.pending.flatMap(({ id, kind }) => {
       const approval = kind === 'human' ? findApproval(post, id) : undefined
       return approval ? [[id, approval] as const] : []
     })
-    const stream = streamResume(store, { ...options, answers: Object.fromEntries(answers), reopen: !isFinal })
+    const stream = streamResume(store, { ...options, answers: Object.fromEntries(answers), reopen })
     return (async function* (): Events {
       yield* missed
       yield* stream
@@ -73,6 +99,6 @@ export function chatRoute(workflow: unknown, given: ChatRouteOptions): (request:
     const post = readChatPost(await request.json().catch(() => undefined))
     if (E.isLeft(post)) return new Response(post.left, { status: 400 })
     const toolCallIds = post.right.parts.flatMap(({ toolCallId }) => (typeof toolCallId === 'string' ? toolCallId : []))
-    return respondToChat(await open(post.right), { show, onError, toolCallIds })
+    return respondToChat(await open(post.right, request.signal), { show, onError, toolCallIds })
   }
 }

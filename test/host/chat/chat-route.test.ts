@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest'
 import { chatRoute, durableAgent, toChatResponse } from '../../../src/host/handlers/ai.js'
 import { memoryStore, streamRun } from '../../../src/host/index.js'
 import { models } from '../handlers/ai/models.js'
-import { json, modelServer, startStream } from '../handlers/servers.js'
+import { json, modelServer, sendEvent, startStream } from '../handlers/servers.js'
 import { answerApproval, createChat, shown } from './client.js'
 
 async function setUp(replies, settings) {
@@ -10,7 +10,12 @@ async function setUp(replies, settings) {
   const stores = new Map()
   const store = (runId) => stores.get(runId) ?? stores.set(runId, memoryStore()).get(runId)
   const route = chatRoute(durableAgent({ model: 'small', endpoint: { baseURL }, ...settings }), { store })
-  return { bodies, route, chat: createChat({ fetch: (_, init) => route(new Request('http://chat.test/', init)) }) }
+  return {
+    bodies,
+    route,
+    stores,
+    chat: createChat({ fetch: (_, init) => route(new Request('http://chat.test/', init)) }),
+  }
 }
 
 async function chatWith(nodes, handlers, options) {
@@ -97,6 +102,21 @@ test('regenerating mends a failed run without repeating its tools, and gives a f
   await chat.regenerate()
   expect(shown(chat)).toEqual(['step-start', 'Another.'])
   expect(look).toHaveBeenCalledTimes(1)
+})
+
+test('a client that left in mid-answer and asks again gets that answer whole', async () => {
+  let open
+  const { chat, bodies, stores } = await setUp([(_, response) => (open = startStream(response, 'Half'))])
+  const answering = chat.sendMessage({ text: 'Hi' })
+  await vi.waitFor(() => expect(shown(chat)).toEqual(['step-start', 'Half']), 60_000)
+  await Promise.all([chat.stop(), answering])
+  const lock = vi.spyOn([...stores.values()][0], 'lock')
+  const again = chat.regenerate()
+  await vi.waitFor(() => expect(lock).toHaveBeenCalled(), 60_000)
+  sendEvent(open, { choices: [{ delta: { content: ' and half' }, finish_reason: 'stop' }] })
+  open.end()
+  await again
+  expect([shown(chat), bodies.length]).toEqual([['step-start', 'Half and half'], 1])
 })
 
 test.each([
