@@ -1,9 +1,10 @@
 import { tool } from 'ai'
 import { expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { check, workflow } from '../../../src/api/index.js'
+import { check, load, orThrow, workflow } from '../../../src/api/index.js'
 import { durableAgent } from '../../../src/host/handlers/ai.js'
 import { HandlerError, memoryStore, resumeRun, startRun } from '../../../src/host/index.js'
+import { verify } from '../../../src/verify/index.js'
 import { modelServer } from '../handlers/servers.js'
 
 const inputSchema = z.object({ n: z.number() })
@@ -136,4 +137,18 @@ test.each([
 test('check finds nothing in its workflow', () => {
   const agent = durableAgent({ tools: { pay() {}, look() {} }, approve: ['pay'] })
   expect(check(agent.document, agent)).toEqual([])
+})
+
+test('verify shows that a guarded tool never runs unapproved, and finds the edge that would let it', async () => {
+  const { document } = durableAgent({ tools: { pay() {}, look() {} }, approve: ['pay'] })
+  async function verdicts(workflow) {
+    const { invariants } = await verify(orThrow(load(workflow)), { timeout: 100 })
+    return Object.fromEntries(invariants.map(({ id, verdict, reason }) => [id, reason ?? verdict]))
+  }
+  expect(await verdicts(document)).toEqual({ 'pay-is-approved': 'holds', 'marked-calls-are-approved': 'holds' })
+
+  const careless = structuredClone(document)
+  const { nodes } = careless.nodes.find(({ id }) => id === 'act').workflow
+  nodes.find(({ id }) => id === 'approve').on_error = 'call'
+  expect(await verdicts(careless)).toEqual({ 'pay-is-approved': 'broken', 'marked-calls-are-approved': 'broken' })
 })
