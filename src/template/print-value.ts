@@ -6,7 +6,8 @@ import { exitWith } from './early-exit.js'
 export function printJson(value: MaybeJson = null): string {
   if (typeof value === 'number')
     return Number.isFinite(value) ? `${value}` : exitWith('TYPE_MISMATCH', `${value} is not a JSON number.`)
-  return (stringify(value) as string | undefined) ?? exitWith('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
+  // A function has no JSON text.
+  return stringify(value) ?? exitWith('TYPE_MISMATCH', `A ${typeof value} is not a JSON value.`)
 }
 
 /** Text as it is, null and missing as nothing, all else as JSON text. */

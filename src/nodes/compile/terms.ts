@@ -20,8 +20,6 @@ import type { Tree } from '../../template/tree.js'
 import type { DocumentPath } from '../../value/finding.js'
 import type { MaybeJson } from '../../value/json.js'
 
-export { lookupsIn } from '../../analysis/terms.js'
-
 export const UNKNOWN: Term = { kind: 'unknown', type: 'any' }
 
 /** The local `answer`. */
