@@ -30,6 +30,10 @@ const COMMANDS: Readonly<
     help: 'find the routes through a workflow, each with an input and answers that take it',
     load: () => import('./commands/explore.js'),
   },
+  verify: {
+    help: 'show that a workflow keeps its invariants, or find a run that breaks one',
+    load: () => import('./commands/verify.js'),
+  },
   graph: { help: 'draw a workflow as a Mermaid diagram', load: () => import('./commands/graph.js') },
   render: { help: 'render a template', load: () => import('./commands/render.js') },
   play: { help: 'serve the playground on the loopback address', load: () => import('./commands/play.js') },
@@ -47,7 +51,7 @@ function formatOverview(): string {
   for (const [name, { help }] of Object.entries(COMMANDS)) parser.command(name).description(help)
   return `${parser.helpInformation()}
 "stepfold COMMAND --help" lists a command's options. Files are JSON, or YAML by their ending.
-Exit status: 0 done or valid, 1 failed or invalid, 2 unreadable arguments or file, 3 waiting.`
+Exit status: 0 done or valid, 1 failed or invalid, 2 unreadable arguments or file, 3 waiting or undecided.`
 }
 
 const formatHelp = (name: string, help: string, command: Command): string =>
