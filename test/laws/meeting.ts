@@ -1,12 +1,11 @@
 import { deepStrictEqual as same, ok } from 'node:assert'
-import fc from 'fast-check'
 import { load, orThrow, simulate } from '../../src/api/index.js'
 import { buildScenario } from '../../src/conformance/generators/workflows.js'
 import { buildFlow } from '../../src/graph/control-flow.js'
 import { joinSchedule } from '../../src/graph/join-schedule.js'
 import { subsetsBelow } from './graphs.js'
 import { acyclicGraph, choices, graph, skeleton, smallAcyclicGraphs, smallGraphs } from './inputs.js'
-import { about, always, law } from './law.js'
+import { about, always, law, meets } from './law.js'
 import { definitions, visitsOf } from './obvious/graphs.js'
 
 const ids = (numbers) => numbers.map(String)
@@ -35,22 +34,26 @@ function matchesDefinitions(drawn, reachedSets) {
     const reached = some.filter((node) => live.has(node))
     if (reached.length > 1) same(schedule(ids(reached)).go.join(), active(reached).join(), `with ${reached} reached`)
   }
+  return { bodies, enclosedBy }
 }
 
-/** `takes` says whether a branch follows an edge. */
+/** `takes` says whether a branch follows an edge. Gives whether any node was held. */
 function runsEachOnce({ start, nodes }, takes) {
   const schedule = joinSchedule(buildFlow(nodes.map(wiringOf), ids(start)))
   const taken = (node) => nodes[node].next.filter((target) => takes(Number(node), target))
   const ran = []
+  let wasHeld = false
   for (let reached = ids(start); reached.length > 0;) {
     const { go, held } = schedule(reached)
     ok(go.length > 0)
+    wasHeld ||= held.length > 0
     ran.push(...go.map(Number))
     reached = [...new Set([...held, ...ids(go.flatMap(taken))])]
   }
   const due = new Set(start)
   for (const node of due) for (const target of taken(node)) due.add(target)
   same(sorted(ran), sorted(due))
+  return wasHeld
 }
 
 about('Meeting and loops')
@@ -63,7 +66,7 @@ always(
   DEFINITIONS,
   'Dominators, loop bodies, and the active nodes for each set of reached nodes are those that a plain search finds.',
   [smallGraphs],
-  (drawn) => matchesDefinitions(drawn, SUBSETS[drawn.nodes.length]),
+  (drawn) => void matchesDefinitions(drawn, SUBSETS[drawn.nodes.length]),
 )
 
 law(
@@ -71,12 +74,17 @@ law(
   DEFINITIONS,
   'The same, on larger graphs with any number of loops.',
   [graph, choices],
-  (drawn, masks) =>
-    matchesDefinitions(
+  (drawn, masks) => {
+    const { bodies, enclosedBy } = matchesDefinitions(
       drawn,
       masks.map((mask) => [...drawn.nodes.keys()].filter((node) => (mask >> node) & 1)),
-    ),
-  5,
+    )
+    meets(
+      'a loop encloses another',
+      [...bodies.keys()].some((loop) => enclosedBy(loop).length > 0),
+    )
+  },
+  { effort: 5, premises: { 'a loop encloses another': 5 } },
 )
 
 always(
@@ -96,8 +104,12 @@ law(
   'MEET-1 MEET-5',
   'The same, on larger graphs.',
   [acyclicGraph, choices],
-  (drawn, masks) => runsEachOnce(drawn, (node, target) => (masks[node % 8] >> target) % 4 > 0),
-  3,
+  (drawn, masks) =>
+    void meets(
+      'a node is held',
+      runsEachOnce(drawn, (node, target) => (masks[node % 8] >> target) % 4 > 0),
+    ),
+  { effort: 3, premises: { 'a node is held': 20 } },
 )
 
 law(
@@ -113,13 +125,17 @@ law(
     for (const mask of [...masks, ...masks]) {
       const { go, held } = schedule(reached)
       const active = go.map(Number)
+      meets(
+        'a node that does not come round is held',
+        held.some((node) => !comesRound(Number(node))),
+      )
       for (const node of active) ok(spent.size < spent.add(node).size || comesRound(node), `${node} runs twice`)
       for (const node of spent) if (active.includes(immediate[node])) spent.delete(node)
       const taken = (node) => ((mask >> node) & 1 && drawn.nodes[node].round) || drawn.nodes[node].next
       reached = [...new Set([...held, ...ids(active.flatMap(taken))])]
     }
   },
-  10,
+  { effort: 10, premises: { 'a node that does not come round is held': 10 } },
 )
 
 /** The blocks that are nodes, in the order in which a scenario numbers them. */
@@ -143,7 +159,10 @@ law(
       { input: {}, limits: { max_steps: 100_000 } },
     )
     const due = visitsOf(blocks)
-    fc.pre([...due].every(([block, count]) => block.kind !== 'choice' || count <= 24))
+    // A choice has 24 answers.
+    if ([...due].some(([block, count]) => block.kind === 'choice' && count > 24)) return
+    const text = JSON.stringify(blocks)
+    meets('it has a loop and parallel branches', text.includes('"loop"') && text.includes('"parallel"'))
     const { status, visits } = simulate(orThrow(load(workflow)), {}, answers)
     const expected = numbered(blocks).flatMap((block, index) =>
       due.has(block) ? [[`n${index + 1}`, due.get(block)]] : [],
@@ -154,5 +173,5 @@ law(
       JSON.stringify({ workflow, visits, expected }),
     )
   },
-  2,
+  { effort: 2, premises: { 'it has a loop and parallel branches': 20 } },
 )

@@ -22,7 +22,7 @@ import {
 export interface TermScope {
   /** What `answer` is. */
   readonly facts?: Pick<Facts, 'answer' | 'schema'>
-  /** Inside an `each`: the shape of `item`. */
+  /** Inside an `each`, or a map's `input`: the shape of `item`. */
   readonly item?: Shape
   /** How many writes have been followed to come here. */
   readonly copies?: number
@@ -83,11 +83,12 @@ export function createShapeFinder(
     return written.map((option) => ('type' in option && type !== 'any' && type !== option.type ? { type } : option))
   }
 
-  function ofRoot({ kind, bound, path: [root] }: Lookup, scope: TermScope): Shape {
+  function ofRoot({ kind, path: [root] }: Lookup, scope: TermScope): Shape {
     const { facts, item = ANY, copies = 0 } = scope
     const name = root?.key ?? ''
     if (kind === 'state') return remember(`${copies} ${name}`, () => ofField(name, copies))
-    if (bound) return name === 'item' ? item : [{ type: 'integer' }]
+    if (name === 'item') return item
+    if (name === 'index') return [{ type: 'integer' }]
     if (name !== 'answer' || !facts) return ANY
     return facts.schema !== undefined ? ofSchema(facts.schema) : facts.answer ? ofTerm(facts.answer, scope) : ANY
   }

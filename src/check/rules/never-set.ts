@@ -5,7 +5,8 @@ import type { CoreNode } from '../../machine/model/graph.js'
 import { fieldOf } from '../../state/field.js'
 import type { Finding } from '../../value/finding.js'
 import { quote } from '../../value/json.js'
-import type { ShapeFinder } from '../dataflow/abstract-values.js'
+import type { ShapeFinder, TermScope } from '../dataflow/abstract-values.js'
+import { stepInto } from '../dataflow/shapes.js'
 import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '../indexed-graph.js'
 import { findMissingPaths, type MissingPath } from './missing-paths.js'
 
@@ -36,7 +37,7 @@ export function findNeverSet(
   const placeOf = ({ at, span }: Lookup): string => JSON.stringify([at, span])
   const reported = new Set(named.flatMap(lookupsIn).map(placeOf))
 
-  function examine(terms: readonly Term[], node?: CoreNode): void {
+  function examine(terms: readonly Term[], scope: TermScope, node?: CoreNode): void {
     const unwritten = (lookup: Lookup): MissingPath[] => {
       const isOurs = lookup.kind === 'state' && !hasErrors && !given(getFieldName(lookup))
       const message = isOurs ? explainUnwritten(indexed, getFieldName(lookup)) : undefined
@@ -45,17 +46,23 @@ export function findNeverSet(
     for (const term of terms)
       for (const { lookup, message } of [
         ...lookupsIn(term).flatMap(unwritten),
-        ...findMissingPaths(term, node ?? {}, shapes),
+        ...findMissingPaths(term, scope, shapes),
       ])
         if (findings.length < MOST_FINDINGS && reported.size < reported.add(placeOf(lookup)).size)
           findings.push(createWarning(graph, node, 'READ_NEVER_SET', message, lookup))
   }
 
   nodes.forEach((node, vertex) => {
-    const { reads, writes } = node.facts
+    const { reads, writes, child } = node.facts
+    if (!isLive(vertex)) return
     // `reads` has only the fields. What is read of an answer is in the terms that are written.
-    if (isLive(vertex)) examine([...reads, ...writes.map(({ term }) => term)], node)
+    examine([...reads, ...writes.map(({ term }) => term)], node, node)
+    if (child?.over) examine([child.input], { item: stepInto(shapes.ofTerm(child.over, node)) }, node)
   })
-  for (const { tests } of graph.invariants) examine(tests.flatMap(({ subject, value }) => [subject, value]))
+  for (const { tests } of graph.invariants)
+    examine(
+      tests.flatMap(({ subject, value }) => [subject, value]),
+      {},
+    )
   return findings
 }
