@@ -3,9 +3,11 @@ import { randomBytes } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { extname } from 'node:path'
+import { json } from 'node:stream/consumers'
 import { Unreadable } from '../source/unreadable.js'
 import { messageOf } from '../value/fault.js'
-import type { Json } from '../value/json.js'
+import { isObject, type Json } from '../value/json.js'
+import type { Verifier } from './verify-queue.js'
 
 export const LOOPBACK = '127.0.0.1'
 
@@ -23,9 +25,9 @@ const buildHeaders = (nonce: string): Record<string, string> => ({
   'cross-origin-resource-policy': 'same-origin',
   'cross-origin-opener-policy': 'same-origin',
   'x-content-type-options': 'nosniff',
-  'referrer-policy': 'no-referrer',
+  // With `no-referrer`, a browser may send the page's own POST with the origin `null`.
+  'referrer-policy': 'same-origin',
   'cache-control': 'no-store',
-  allow: 'GET, HEAD',
 })
 
 export interface Site {
@@ -33,6 +35,8 @@ export interface Site {
   readonly files: ReadonlyMap<string, string>
   /** What `/given.json` holds. It is asked on each request, so that a reload shows the file as it is now. */
   readonly given: () => Promise<Json>
+  /** Answers a POST to `/verify`. The signal is aborted if the page stops waiting. */
+  readonly verify: Verifier
 }
 
 export async function readPage(folder: URL): Promise<Site['files']> {
@@ -46,16 +50,38 @@ export async function readPage(folder: URL): Promise<Site['files']> {
   return new Map(await Promise.all(names.map(entry)))
 }
 
-// Another name is a foreign site that was made to resolve to this machine. The port may differ, through a tunnel.
+// Any other name belongs to a foreign site that was made to resolve to this machine (DNS rebinding).
+// The port may differ, through a tunnel.
 const isLocal = (host = ''): boolean => /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host)
 
-async function replyTo(
-  { method, headers, url = '/' }: IncomingMessage,
-  { files, given }: Site,
-  nonce: string,
-): Promise<{ readonly status: number; readonly body: string; readonly type?: string }> {
+interface Reply {
+  readonly status: number
+  readonly body: string
+  readonly type?: string
+  readonly allow?: string
+}
+
+const LARGEST_BODY = 32 * 2 ** 20
+
+/** Only the playground's own page may start the solver: a browser names the origin of every POST, and cannot be made to lie. */
+async function replyToVerify(request: IncomingMessage, { verify }: Site, signal: AbortSignal): Promise<Reply> {
+  const { method, headers } = request
+  if (method !== 'POST') return { status: 405, body: 'A workflow is posted here.', allow: 'POST' }
+  if (headers.origin !== `http://${headers.host}`) return { status: 403, body: 'Only the playground may ask for this.' }
+  if (!(Number(headers['content-length']) <= LARGEST_BODY))
+    return { status: 413, body: 'A workflow may be 32 MiB at most. Use stepfold verify.' }
+  const job = headers['content-type'] === 'application/json' ? await json(request).catch(() => undefined) : undefined
+  if (!isObject(job)) return { status: 400, body: 'The body must be a JSON object.' }
+  return { status: 200, body: JSON.stringify(await verify(job, signal)), type: TYPES['.json'] }
+}
+
+async function replyTo(request: IncomingMessage, site: Site, nonce: string, signal: AbortSignal): Promise<Reply> {
+  const { method, headers, url = '/' } = request
+  const { files, given } = site
   if (!isLocal(headers.host)) return { status: 403, body: `The playground answers only to ${LOOPBACK} and localhost.` }
-  if (method !== 'GET' && method !== 'HEAD') return { status: 405, body: 'The playground is only read.' }
+  if (url === '/verify') return replyToVerify(request, site, signal)
+  if (method !== 'GET' && method !== 'HEAD')
+    return { status: 405, body: 'The playground is only read.', allow: 'GET, HEAD' }
   const path = url.replace(/\?.*/, '').replace(/^\/$/, '/index.html')
   const body = path === '/given.json' ? JSON.stringify(await given()) : files.get(path)
   if (body === undefined) return { status: 404, body: 'There is no such page.' }
@@ -76,10 +102,18 @@ export const serve = (site: Site, port: number): Promise<Server> =>
   new Promise((resolve, reject) => {
     const server = createServer((request, response) => {
       const nonce = randomBytes(16).toString('base64')
-      void replyTo(request, site, nonce)
-        .catch((thrown: unknown) => ({ status: 500, body: messageOf(thrown), type: undefined }))
-        .then(({ status, body, type = 'text/plain' }) =>
-          response.writeHead(status, { ...buildHeaders(nonce), 'content-type': `${type}; charset=utf-8` }).end(body),
+      const waiting = new AbortController()
+      response.once('close', () => waiting.abort())
+      void replyTo(request, site, nonce, waiting.signal)
+        .catch((thrown: unknown): Reply => ({ status: 500, body: messageOf(thrown) }))
+        .then(({ status, body, type = 'text/plain', allow }) =>
+          response
+            .writeHead(status, {
+              ...buildHeaders(nonce),
+              ...(allow && { allow }),
+              'content-type': `${type}; charset=utf-8`,
+            })
+            .end(body),
         )
     })
     server.on('error', (error: NodeJS.ErrnoException) => {

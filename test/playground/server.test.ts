@@ -1,21 +1,25 @@
 import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import play from '../../src/cli/commands/play.js'
 import { serve } from '../../src/cli/server.js'
 
-const site = { files: new Map([['/index.html', '<meta content="%NONCE%">']]), given: async () => ({ name: 'a.json' }) }
+const site = {
+  files: new Map([['/index.html', '<meta content="%NONCE%">']]),
+  given: async () => ({ name: 'a.json' }),
+  verify: vi.fn(async (job) => ({ echo: job })),
+}
 let server
 beforeAll(async () => (server = await serve(site, 0)))
 afterAll(() => server.close())
 
-const ask = (path, options) =>
+const ask = (path, { body, ...options } = {}) =>
   new Promise((resolve, reject) => {
     const answered = async (reply) =>
       resolve({ status: reply.statusCode, headers: reply.headers, body: await text(reply) })
     request({ host: '127.0.0.1', port: server.address().port, agent: false, path, ...options }, answered)
       .on('error', reject)
-      .end()
+      .end(body)
   })
 
 test('it listens on the loopback address only', () => expect(server.address().address).toBe('127.0.0.1'))
@@ -48,6 +52,43 @@ test.each([
 })
 
 test('nothing can be written', async () => expect((await ask('/given.json', { method: 'PUT' })).status).toBe(405))
+
+const post = (headers, body = '{"document": 1}') => {
+  const own = { origin: `http://127.0.0.1:${server.address().port}`, 'content-type': 'application/json' }
+  const sent = Object.entries({ ...own, ...headers }).filter(([, value]) => value !== undefined)
+  return ask('/verify', { method: 'POST', headers: Object.fromEntries(sent), body })
+}
+
+test("the page's own POST is verified", async () => expect((await post({})).body).toBe('{"echo":{"document":1}}'))
+
+test.each([
+  [{ origin: 'http://other.test' }, undefined, 403],
+  [{ origin: 'http://127.0.0.1:9' }, undefined, 403],
+  [{ origin: 'null' }, undefined, 403],
+  [{ origin: undefined }, undefined, 403],
+  [{ origin: 'http://other.test', host: 'other.test' }, undefined, 403],
+  [{ 'content-type': 'text/plain' }, undefined, 400],
+  [{ 'transfer-encoding': 'chunked' }, undefined, 413],
+  [{}, '{', 400],
+  [{}, '[]', 400],
+])('a POST with %j and the body %j gets %i, and starts no solver', async (headers, body, status) => {
+  site.verify.mockClear()
+  expect((await post(headers, body)).status).toBe(status)
+  expect(site.verify).not.toHaveBeenCalled()
+})
+
+test('the solver is stopped when the page stops waiting', async () => {
+  const page = new AbortController()
+  const stopped = new Promise((resolve) =>
+    site.verify.mockImplementationOnce((_, signal) => {
+      page.abort()
+      return new Promise(() => signal.addEventListener('abort', () => resolve(true)))
+    }),
+  )
+  const headers = { origin: `http://127.0.0.1:${server.address().port}`, 'content-type': 'application/json' }
+  await expect(ask('/verify', { method: 'POST', headers, body: '{}', signal: page.signal })).rejects.toThrow('aborted')
+  expect(await stopped).toBe(true)
+})
 
 test('a port in use is named, with what to try', async () => {
   const { port } = server.address()

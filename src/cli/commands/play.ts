@@ -6,6 +6,7 @@ import { type Json, quote } from '../../value/json.js'
 import { defineCommand, EXIT, misuse } from '../command.js'
 import { readText } from '../input/files.js'
 import { LOOPBACK, readPage, serve } from '../server.js'
+import { createVerifier } from '../verify-queue.js'
 import { say } from '../output/terminal.js'
 import { childFiles, DIALECT_FLAG, readDialect, WORKFLOW_FLAGS } from '../input/workflow.js'
 
@@ -44,7 +45,7 @@ export default defineCommand({
     // The standard input can be read only once.
     const given = [file, ...children.values()].includes('-') ? (): Promise<Json> => Promise.resolve(first) : read
     const files = await readPage(packageFile('dist/playground/static/'))
-    const server = await serve({ files, given }, Number(port))
+    const server = await serve({ files, given, verify: createVerifier() }, Number(port))
     say(`The playground is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/\nPress Ctrl+C to stop.`)
     await once(server, 'close')
     return EXIT.done

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
+import { listInvariants } from '../model/invariants.js'
 import { editTab, goToFinding, showTab } from '../state/selection.js'
 import { analysis, notice } from '../state/workspace.js'
 import { Button } from './Button.js'
@@ -9,6 +10,7 @@ import { GraphPane } from './graph/GraphPane.js'
 import { ErrorBoundary } from './ErrorBoundary.js'
 import { Header } from './Header.js'
 import { Icon } from './Icon.js'
+import { InvariantsPane } from './InvariantsPane.js'
 import { NodePane } from './NodePane.js'
 import { RoutesPane } from './RoutesPane.js'
 import { RunPane } from './RunPane.js'
@@ -35,7 +37,8 @@ const Editing = (): VNode => (
 
 function Checking(): VNode {
   const [tab, setTab] = useState('Findings')
-  const { findings } = analysis.value
+  const { findings, outline } = analysis.value
+  const count = outline ? listInvariants(outline).length : 0
   const [worst] = findings
   const listed = worst ? (
     <FindingList findings={findings} onChoose={goToFinding} />
@@ -52,6 +55,11 @@ function Checking(): VNode {
       onChange={setTab}
       tabs={[
         { name: 'Findings', badge, panel: listed },
+        {
+          name: 'Invariants',
+          badge: count > 0 && <span class="chip count">{count}</span>,
+          panel: tab === 'Invariants' && <InvariantsPane />,
+        },
         { name: 'Routes', panel: tab === 'Routes' && <RoutesPane /> },
       ]}
     />

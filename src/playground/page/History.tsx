@@ -7,7 +7,7 @@ import { type Json, getOwn } from '../../value/json.js'
 import { clipped } from '../model/clip.js'
 import { isBuiltIn } from '../model/schema.js'
 import { isInstant, type Moment, type Timeline } from '../model/timeline.js'
-import { goTo, reopenRequest } from '../state/session.js'
+import { counterexample, goTo, reopenRequest, watchedFields } from '../state/session.js'
 import { Button } from './Button.js'
 import { Asked } from './Asked.js'
 import { moveFocusByArrows } from './roving-focus.js'
@@ -32,7 +32,7 @@ const line = (node: string, text: string, look = ''): VNode => (
 )
 
 const written = (key: string, value: Json): VNode => (
-  <span class="line write">
+  <span class={`line write ${counterexample.value && watchedFields.value.has(key) ? 'watched' : ''}`}>
     <span class="syntax-key">{key}</span> ← {short(value)}
   </span>
 )
@@ -68,7 +68,10 @@ function renderEvent(event: RunEvent, told: ReadonlySet<string>): VNode[] {
 
 function Lines({ moment: { events, run }, index }: { readonly moment: Moment; readonly index: number }): VNode {
   const told = new Set(events.flatMap((event) => (event.type === 'answer' ? event.request.node : [])))
-  const happened = useMemo(() => events.slice(0, MOST_LINES + 1).flatMap((event) => renderEvent(event, told)), [events])
+  const happened = useMemo(
+    () => events.slice(0, MOST_LINES + 1).flatMap((event) => renderEvent(event, told)),
+    [events, counterexample.value],
+  )
   const lines = run.fault ? [...happened, line(run.fault.node ?? 'The run', run.fault.code, 'error')] : happened
   if (lines.length === 0) return index === 0 ? line('Start', '') : line('', 'the run moves on')
   return <>{lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), line('', '…')] : lines}</>

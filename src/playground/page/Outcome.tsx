@@ -1,8 +1,9 @@
 import type { VNode } from 'preact'
 import { areOfOneVisit, type KeyedRequest } from '../model/request-key.js'
 import type { Timeline } from '../model/timeline.js'
-import { chosenRequest, driving, reset } from '../state/session.js'
+import { breach, chosenRequest, driving, reset } from '../state/session.js'
 import { Button } from './Button.js'
+import { Members } from './Members.js'
 import { RequestCard } from './RequestCard.js'
 import { moveFocusByArrows } from './roving-focus.js'
 import { ValueView } from './ValueView.js'
@@ -52,10 +53,16 @@ export function Outcome({ timeline, onAnswered }: Props): VNode | null {
         <p class="callout">Paused after a long stretch, in case the run is endless. Press Run to go on.</p>
       )}
       {fault && (
-        <p class="callout error">
+        <div class="callout error">
           <b>{fault.code}</b>
-          {fault.message}
-        </p>
+          <p>{fault.message}</p>
+          {breach.value && (
+            <Members entries={[...breach.value.values]} marked={{ keys: breach.value.values, as: 'breaking' }} />
+          )}
+          {breach.value?.isUncommitted && (
+            <p class="hint">The step that would have left these values was not committed.</p>
+          )}
+        </div>
       )}
       {reply !== undefined && (
         <p class="callout done">

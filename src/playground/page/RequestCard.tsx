@@ -6,7 +6,7 @@ import { findFailedAttempt } from '../model/recording.js'
 import type { KeyedRequest } from '../model/request-key.js'
 import type { Timeline } from '../model/timeline.js'
 import { type FormContents, readForm, writeForm } from '../state/answers.js'
-import { submitAnswer } from '../state/session.js'
+import { counterexample, submitAnswer } from '../state/session.js'
 import { Asked } from './Asked.js'
 import { Button } from './Button.js'
 import { TypeIcon } from './Icon.js'
@@ -18,6 +18,7 @@ const TIMED_OUT = { fail: 'The deadline passed.', code: 'TIMEOUT' }
 function describeOrigin({ origin, form }: FormContents): string | undefined {
   const what = form.as === 'fail' ? 'failure' : form.meta === '' ? 'answer' : 'answer and meta'
   if (origin === 'example') return `The example’s ${what}. Type to replace.`
+  if (origin === 'earlier' && counterexample.value) return `The counterexample’s ${what}. Type to replace.`
   if (origin === 'earlier') return `The ${what} given earlier. Type to replace.`
   return origin === 'changed' ? `The ${what} given earlier, before the request changed.` : undefined
 }

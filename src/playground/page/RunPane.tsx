@@ -87,6 +87,14 @@ export function RunPane(): VNode {
           <Button onClick={session.playAgain}>Run again</Button>
         </p>
       )}
+      {timeline && session.counterexample.value && (
+        <p class="banner error">
+          <span>
+            A counterexample to <b>{session.counterexample.value.invariant.id}</b>.{' '}
+            {canStepForward(timeline) && 'Press Step to follow it.'}
+          </span>
+        </p>
+      )}
       {timeline ? (
         <>
           <div class="body past">

@@ -4,8 +4,11 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Script } from '../../explore/script.js'
 import type { Answer } from '../../machine/model/executor.js'
 import type { State } from '../../state/field.js'
+import { equal } from '../../value/equality.js'
+import type { InvariantVerdict } from '../../verify/verify.js'
 import type { Analysis } from '../model/analysis.js'
 import { listLiveFrames } from '../model/highlights.js'
+import { findBreach, type ListedInvariant, listReadFields } from '../model/invariants.js'
 import type { DrawnNode } from '../model/outline.js'
 import * as T from '../model/timeline.js'
 import { parseInput } from '../model/parse-form.js'
@@ -24,6 +27,8 @@ export const timeline = signal<T.Timeline | undefined>(undefined)
 export const origin = signal<Analysis | undefined>(undefined)
 /** The id of the request whose form is shown. Once it is answered, its retry takes its place, or else the first. */
 export const chosenRequest = signal<string | undefined>(undefined)
+/** The invariant to which the run is a counterexample, for as long as it has the solver's answers. */
+export const counterexample = signal<ListedInvariant | undefined>(undefined)
 /** Why no run began. */
 export const refusal = signal('')
 export const driving = signal<'idle' | 'busy' | 'resting'>('idle')
@@ -38,6 +43,14 @@ export const currentState = computed((): State => {
   const input = E.isRight(typedInput.value) ? typedInput.value.right : {}
   const prepared = analysis.value.outline?.graph.prepare(input)
   return prepared && E.isRight(prepared) ? prepared.right : input
+})
+
+export const breach = computed(() => timeline.value && findBreach(timeline.value))
+
+/** The fields to keep an eye on: those that the counterexample's invariant reads, or that a broken one did. */
+export const watchedFields = computed((): ReadonlySet<string> => {
+  const listed = counterexample.value
+  return breach.value?.fields ?? new Set(listed?.prefix === '' ? listReadFields(listed.invariant) : [])
 })
 
 /** What a node would read now. A node of a child workflow has a state only while the child is under way. */
@@ -79,6 +92,7 @@ function stop(): void {
   responder = undefined
   timeline.value = undefined
   chosenRequest.value = undefined
+  counterexample.value = undefined
   refusal.value = ''
 }
 
@@ -138,6 +152,16 @@ export function playRoute(input: State, answers: Script): void {
   if (beginScripted(answers, input)) run()
 }
 
+/** Makes the whole run, and shows its first moment: Step then goes through it. */
+export function playCounterexample(listed: ListedInvariant, { input = {}, answers = {} }: InvariantVerdict): void {
+  batch(() => {
+    if (!beginScripted(answers, input) || !timeline.value) return
+    stepping = true
+    timeline.value = T.goTo(T.playToEnd(timeline.value, responder), 0)
+    counterexample.value = listed
+  })
+}
+
 /** Runs the edited workflow on the same input. Each request that the old run had too gets the answer that it got there. */
 export function playAgain(): void {
   const old = timeline.value
@@ -161,11 +185,16 @@ export function reopenRequest(cursor: number, id: string | undefined): void {
 export function submitAnswer(id: string, answer: Answer): string | undefined {
   const old = timeline.value
   if (!old) return undefined
+  // The same answer as before keeps all that followed it.
+  const known = T.listAnswers(old.moments.slice(old.cursor + 1, old.cursor + 2))
+  if (known.length === 1 && known[0]?.request.id === id && equal(known[0].answer, answer))
+    return void goTo(old.cursor + 1)
   const next = T.answer(old, { [id]: answer })
   if (E.isLeft(next)) return next.left.message
   if (old.cursor + 1 < old.moments.length) rememberAnswers(old)
   // What follows depends on this answer, so it is for the user to answer too.
   responder = undefined
+  counterexample.value = undefined
   timeline.value = next.right
   if (!stepping) drive()
   return undefined

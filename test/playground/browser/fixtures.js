@@ -68,3 +68,32 @@ export const SUPERSTEP = {
     ['end', 'end'],
   ),
 }
+
+/** The gate's threshold is mistyped as 1000. */
+export const REFUND = `stepfold: 1
+name: Refunds
+description: A refund of over 100 needs a person's approval.
+state:
+  order: { type: object }
+  approved: { type: boolean, private: true, default: false }
+invariants:
+  - id: big-refunds-are-approved
+    before: refund
+    logic: any
+    rules:
+      - { state_key: order.total, operator: lte, value: 100 }
+      - { state_key: approved, operator: is_true }
+  - { id: refund-once, before: refund, max_visits: 1 }
+nodes:
+  - id: look_up
+    type: tool
+    name: find_order
+    schema: { type: object, properties: { total: { type: number } }, required: [total] }
+    output_key: order
+    next: large
+  - { id: large, type: condition, state_key: order.total, operator: gt, value: 1000, next: { true: approve, false: refund } }
+  - { id: approve, type: human, prompt: 'Refund {{order.total}}?', schema: { type: boolean }, output_key: approved, next: allowed }
+  - { id: allowed, type: condition, state_key: approved, operator: is_true, next: { true: refund, false: decline } }
+  - { id: refund, type: tool, name: refund, arguments: { amount: '{{order.total}}' }, output_key: reply }
+  - { id: decline, type: stop, reply: Declined. }
+`

@@ -9,8 +9,10 @@ import { chromium, firefox } from 'playwright-core'
 
 export const CLI = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
 
-export async function startServer(...args) {
-  const child = spawn(process.execPath, [CLI, 'play', '--port', '0', ...args], { stdio: ['ignore', 'pipe', 'inherit'] })
+export const startServer = (...args) => startServerFrom(CLI, ...args)
+
+export async function startServerFrom(cli, ...args) {
+  const child = spawn(process.execPath, [cli, 'play', '--port', '0', ...args], { stdio: ['ignore', 'pipe', 'inherit'] })
   const [printed] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')])
   return { url: /http:\S+/.exec(printed)[0], stop: () => child.kill() }
 }
@@ -35,6 +37,7 @@ export const startBrowser = () =>
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'stepfold-play-'))
   return {
+    folder,
     write(name, content) {
       writeFileSync(join(folder, name), content)
       return join(folder, name)
