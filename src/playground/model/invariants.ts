@@ -2,7 +2,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Term, TestFact } from '../../analysis/facts.js'
 import { evaluateTerm, lookupsIn, STEP } from '../../analysis/terms.js'
-import { type Operator, testsPresence } from '../../condition/operators.js'
 import type { Graph, Invariant } from '../../machine/model/graph.js'
 import type { Frame } from '../../machine/model/run.js'
 import { brief } from '../../source/brief.js'
@@ -38,9 +37,7 @@ function formatTerm(term: Term): string {
 }
 
 const formatTest = ({ subject, operator, value }: TestFact): string =>
-  `${formatTerm(subject)} ${operator}${takesValue(operator) ? ` ${formatTerm(value)}` : ''}`
-
-const takesValue = (operator: string): boolean => !testsPresence(operator as Operator) && !operator.startsWith('is_')
+  `${formatTerm(subject)} ${operator}${/empty$|^is_/.test(operator) ? '' : ` ${formatTerm(value)}`}`
 
 export function describeInvariant({ before, atEnd, maxVisits, logic, tests }: Invariant): string {
   if (maxVisits !== undefined) return `${before} runs at most ${maxVisits === 1 ? 'once' : `${maxVisits} times`}`
