@@ -119,7 +119,7 @@ describe('in a workflow, members come from the schemas of what is written to a f
   const { outline } = analyse({ name: 'a.json', text: JSON.stringify(workflow), children: [] })
 
   test.each([
-    // ['each', 'input', '{{user.', ['age']],
+    ['each', 'input', '{{user.', ['age']],
     ['each', 'input', '{{plan.', ['tasks']],
     ['each', 'input', '{{tasks.0.', ['title']],
     ['each', 'input', '{{log.0.', ['tasks']],

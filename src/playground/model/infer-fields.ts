@@ -103,8 +103,8 @@ export function inferGiven(context: TermContext): ReadonlyMap<string, InferredTy
 
 export function inferField(name: string, { outline, node, visiting = [] }: TermContext): InferredType {
   const { graph, prefix } = node
-  const field = graph.schema.fields.get(name)
-  const declared = unite([fromSchema(undefined), fromType(field?.type ?? 'any'), fromSample(field?.default)])
+  const field = (graph.declared ?? graph.schema).fields.get(name)
+  const declared = unite([fromSchema(field?.schema), fromType(field?.type ?? 'any'), fromSample(field?.default)])
   if (visiting.length >= DEEPEST || visiting.includes(prefix + name)) return declared
   const context = { outline, node, visiting: [...visiting, prefix + name] }
   const written = [...outline.nodes.values()].flatMap((writer) =>

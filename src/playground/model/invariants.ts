@@ -8,6 +8,7 @@ import { brief } from '../../source/brief.js'
 import { commit } from '../../state/commit.js'
 import type { State } from '../../state/field.js'
 import { type MaybeJson, quote } from '../../value/json.js'
+import { listLiveFrames } from './highlights.js'
 import type { Outline } from './outline.js'
 import type { Timeline } from './timeline.js'
 
@@ -60,19 +61,6 @@ export interface Breach {
   readonly isUncommitted: boolean
 }
 
-/** The frames from the run's own down to the one in which it failed. */
-function traceFailure(graph: Graph, frame: Frame): { graph: Graph; frame: Frame }[] {
-  for (const task of frame.tasks) {
-    const child = graph.nodes.get(task.node)?.executor.children?.graph()
-    const ended = 'brood' in task ? (task.brood?.ended.flat() ?? []) : []
-    const [failed] = ended.flatMap(
-      (one) => ('failure' in one && one.failure.code === 'INVARIANT_BROKEN' && one.frame) || [],
-    )
-    if (child && failed) return [{ graph, frame }, ...traceFailure(child, failed)]
-  }
-  return [{ graph, frame }]
-}
-
 /** The state that the frame's finished step would have left, if there is such a step. */
 function findRefusedState({ schema }: Graph, { state, tasks }: Frame): State | undefined {
   if (tasks.length === 0 || tasks.some(({ phase }) => phase !== 'done')) return undefined
@@ -82,19 +70,34 @@ function findRefusedState({ schema }: Graph, { state, tasks }: Frame): State | u
   return E.getOrElseW(() => undefined)(commit(schema, state, writes))
 }
 
-/** Undefined unless the moment that is looked at broke an invariant. */
-export function findBreach({ program, now: { run } }: Timeline): Breach | undefined {
-  const { fault } = run
+/**
+ * Undefined unless the moment that is looked at broke an invariant. A fault does not say in which frame it arose, so this
+ * looks for the state on which an invariant fails with the fault's own words.
+ */
+export function findBreach(timeline: Timeline): Breach | undefined {
+  const { fault, runId, threadId } = timeline.now.run
   if (fault?.code !== 'INVARIANT_BROKEN') return undefined
-  const frames = traceFailure(program.graph, { ...run.frame, state: run.state })
-  const { graph = program.graph, frame } = frames.at(-1) ?? {}
-  const broken = graph.invariants.filter(({ id }) => fault.message.includes(`invariant ${quote(id)}`))
-  const refused = frame && findRefusedState(graph, frame)
-  const state = refused ?? frame?.state ?? run.state
-  const read = broken.flatMap(listOperands).flatMap(lookupsIn)
-  return {
-    values: new Map(read.map((term) => [formatTerm(term), E.getOrElseW(() => undefined)(evaluateTerm(term, state))])),
-    fields: new Set(frames.length === 1 ? broken.flatMap(listReadFields) : []),
-    isUncommitted: refused !== undefined,
-  }
+  const { limits } = timeline.program
+  for (const frame of listLiveFrames(timeline))
+    for (const state of [frame.state, findRefusedState(frame.graph, frame)]) {
+      if (!state) continue
+      const { graph, prefix, notes, steps } = frame
+      const broken = graph.invariants.filter(({ id, test }) => {
+        const why = E.toUnion(test({ state, notes, step: steps, prefix, frameId: runId, runId, threadId, limits }))
+        return (
+          typeof why === 'string' &&
+          fault.message.includes(`invariant ${quote(id)}`) &&
+          fault.message.includes(`: ${why}.`)
+        )
+      })
+      if (broken.length === 0) continue
+      const read = broken.flatMap(listOperands).flatMap(lookupsIn)
+      const evaluate = (term: Term): MaybeJson => E.getOrElseW(() => undefined)(evaluateTerm(term, state))
+      return {
+        values: new Map(read.map((term) => [formatTerm(term), evaluate(term)])),
+        fields: new Set(prefix === '' ? broken.flatMap(listReadFields) : []),
+        isUncommitted: state !== frame.state,
+      }
+    }
+  return undefined
 }

@@ -1,9 +1,7 @@
 // The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
-import * as E from 'fp-ts/lib/Either.js'
 import { getChildGraph } from '../../check/dataflow/calls.js'
 import type { Facts } from '../../analysis/facts.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
-import { catchFault } from '../../value/fault.js'
 import type { Finding, DocumentPath } from '../../value/finding.js'
 
 export interface DrawnNode {
@@ -72,12 +70,6 @@ const listEntryEdges = (graph: Graph, label: string, prefix: string): Exit[] =>
     prefix,
   )
 
-/** The workflow that a node calls. In a document with errors there may be none to be had. */
-function findChildGraph(node: CoreNode): Graph | undefined {
-  const graph = catchFault('', () => E.right(getChildGraph(node)))
-  return E.isRight(graph) ? graph.right : undefined
-}
-
 export function buildOutline(root: Graph): Outline {
   const nodes = new Map<string, DrawnNode>()
   const edges: DrawnEdge[] = []
@@ -87,7 +79,7 @@ export function buildOutline(root: Graph): Outline {
     for (const node of graph.nodes.values()) {
       if (node.name === null) continue
       const from = prefix + node.name
-      const child = findChildGraph(node)
+      const child = getChildGraph(node)
       const workflow = node.facts.workflow ?? graph.workflow
       if (!nodes.has(from)) nodes.set(from, { name: from, facts: node.facts, graph, prefix, workflow, child })
       for (const exit of followToNamedNodes(graph, listExits(node), prefix)) edges.push({ ...exit, from })

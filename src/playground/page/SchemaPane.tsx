@@ -34,7 +34,9 @@ function Field({ row, index, declared }: { row: Row; index: number; declared: De
   const { findings, options } = analysis.value
   const fault = findings.find(({ path = [], workflow }) => workflow === undefined && isWithin(path, row.at))
   // What is in the box, and the field's name that resulted. While a name is refused, the field has its old one.
-  const [typed, setTyped] = useState<{ text: string; name: string; refusal?: string } | undefined>(undefined)
+  const [typed, setTyped] = useState<{ text: string; name: string; oldName: string; refusal?: string } | undefined>(
+    undefined,
+  )
   const shown = typed?.name === row.name ? typed : undefined
   function rename(text: string): void {
     const name = text.trim()
@@ -45,14 +47,14 @@ function Field({ row, index, declared }: { row: Row; index: number; declared: De
       result = refusal ? old.name : name
       return result === old.name ? undefined : declared.rename(old, result)
     }, `field ${index}`)
-    setTyped({ text, name: result, refusal })
+    setTyped({ text, name: result, oldName: shown?.oldName ?? row.name, refusal })
   }
   const complaint = shown?.refusal ?? fault?.message
   return (
     <div class={`field ${shown?.refusal ? 'error' : (fault?.severity ?? '')}`}>
       <input
         class="code"
-        aria-label={`Name of ${row.name}`}
+        aria-label={`Name of ${shown?.oldName ?? row.name}`}
         value={shown?.text ?? row.name}
         onInput={(event) => rename(event.currentTarget.value)}
         onBlur={() => setTyped(undefined)}

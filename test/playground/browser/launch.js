@@ -1,11 +1,14 @@
 // Starts `stepfold play` and a browser for the browser tests, and holds every page to the playground's promises.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { chromium, firefox } from 'playwright-core'
+
+const TIMEOUT_MS = 30_000
 
 export const CLI = fileURLToPath(new URL('../../../dist/cli/main.js', import.meta.url))
 
@@ -22,11 +25,26 @@ const findOnPath = (...names) =>
 
 export const isFirefox = process.env.PLAY_BROWSER === 'firefox'
 
+const DOWNLOADS = join(tmpdir(), `stepfold-downloads-${process.pid}`)
+
+/** Firefox does not tell its driver of a download from a blob, so the file is taken from its folder. */
+async function takeDownload() {
+  for (const until = Date.now() + TIMEOUT_MS; Date.now() < until; await setTimeout(50)) {
+    const [name, other] = readdirSync(DOWNLOADS)
+    const text = name && !other && !name.endsWith('.part') && readFileSync(join(DOWNLOADS, name), 'utf8')
+    if (!text) continue
+    rmSync(join(DOWNLOADS, name))
+    return { name, text }
+  }
+  throw new Error('Nothing was downloaded.')
+}
+
 /** Firefox is a stock build, driven by WebDriver BiDi. */
 export const startBrowser = () =>
   isFirefox
     ? firefox.launch({
         channel: 'moz-firefox',
+        downloadsPath: DOWNLOADS,
         executablePath: process.env.FIREFOX ?? findOnPath('firefox-esr', 'firefox'),
       })
     : chromium.launch({
@@ -50,7 +68,7 @@ export function scratch() {
 export async function visit(browser, url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options })
   const page = await context.newPage()
-  page.setDefaultTimeout(30_000)
+  page.setDefaultTimeout(TIMEOUT_MS)
   const faults = []
   page.on('pageerror', (error) => faults.push(error.stack))
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
@@ -64,6 +82,7 @@ export async function visit(browser, url, options = {}) {
   const box = (name) => page.getByRole('textbox', { name, exact: true })
   const tab = (name) => page.getByRole('tab', { name }).click()
   async function downloaded(act) {
+    if (isFirefox) return act().then(takeDownload)
     const [download] = await Promise.all([page.waitForEvent('download'), act()])
     return { name: download.suggestedFilename(), text: readFileSync(await download.path(), 'utf8') }
   }
