@@ -1,4 +1,4 @@
-// The default looks. An app sets `--template-accent` and `--template-error`, or styles the classes.
+// The default styles. An app sets `--template-accent` and `--template-error`, or styles the classes.
 import type { Extension } from '@codemirror/state'
 import { EditorView } from '@codemirror/view'
 

@@ -1,4 +1,4 @@
-// All that the core can say of a draft without running it.
+// Parses, checks and loads a draft.
 import * as E from 'fp-ts/lib/Either.js'
 import { type DialectName, recognise } from '../../api/dialects.js'
 import { loadWithFindings, type LoadOptions } from '../../api/load.js'
@@ -50,7 +50,7 @@ const toDuplicateFinding = (id: string): PlacedFinding => ({
   workflow: id,
 })
 
-/** The core says how to pass a child from code or from the command line. */
+/** The core advises passing a missing child from code or from the command line. Here it is added in a dialog. */
 const adviseForPage = (message: string): string =>
   message.replace(/Pass it in .*--with ID=FILE\./, 'Add its file under Children.')
 

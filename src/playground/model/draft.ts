@@ -1,4 +1,4 @@
-// A workflow as it is being edited, with all that was typed beside it.
+// A workflow that is being edited: its text, its children, and the input for a run.
 import type { Script } from '../../explore/script.js'
 import * as json from '../../source/json.js'
 import { isYaml, type Source, sourceOf } from '../../source/source.js'
@@ -11,7 +11,7 @@ const Child = C.shape({ id: C.text, name: C.text, text: C.text }, {})
 /** A workflow's file and its children's, from the command line or from the page. */
 export const WorkflowFiles = C.shape({ name: C.text, text: C.text, children: C.list(Child) }, { dialect: C.text })
 
-/** Browsers keep these, so members may be added only as optional. `original` is the text as it was opened. */
+/** Browsers store these, so members may be added only as optional. `original` is the text as it was opened. */
 export const Draft = C.shape(
   { ...WorkflowFiles.required, original: C.text, message: C.text, input: C.text },
   { ...WorkflowFiles.optional, crlf: C.flag },

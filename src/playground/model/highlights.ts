@@ -1,4 +1,4 @@
-// What a moment of a run marks in the graph.
+// Which nodes and edges are highlighted at a moment of a run.
 import type { Graph } from '../../machine/model/graph.js'
 import type { Frame } from '../../machine/model/run.js'
 import { type DrawnEdge, findDrawnName, type Outline } from './outline.js'

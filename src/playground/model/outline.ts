@@ -1,4 +1,4 @@
-// The graph as it is drawn: a dialect's bookkeeping is stepped over, and children's nodes are named `caller/node`.
+// The graph as it is drawn: the nodes that a dialect adds are left out, and children's nodes are named `caller/node`.
 import { getChildGraph } from '../../check/dataflow/calls.js'
 import type { Facts } from '../../analysis/facts.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
@@ -105,7 +105,7 @@ export function findNodeAt({ nodes }: Outline, { path = [], workflow }: Finding)
   return best
 }
 
-/** The drawn node that stands for a reported one: itself, or its nearest caller. */
+/** The name itself if that node is drawn, or else the name of its nearest caller that is. */
 export function findDrawnName({ nodes }: Outline, name: string): string | undefined {
   for (let end = name.length; end > 0; end = name.lastIndexOf('/', end - 1))
     if (nodes.has(name.slice(0, end))) return name.slice(0, end)

@@ -22,7 +22,7 @@ const lineStart = (text: string, offset: number): number => text.lastIndexOf('\n
 const lineEnd = (text: string, offset: number): number => (text + '\n').indexOf('\n', offset)
 const findStart = ({ key, start }: Extent): number => key ?? start
 
-/** A YAML block's extent takes in its last line end. */
+/** Without the line end that the extent of a YAML block includes. */
 const findEnd = (text: string, { start, end }: Extent): number => start + text.slice(start, end).trimEnd().length
 
 /** An object or a list, and where its members are, in the order of the text. */
@@ -133,7 +133,7 @@ function listCandidates(source: Source, edit: Edit): string[] {
   return edit.op === 'remove' ? removeMember(source, edit.at) : renameKey(source, edit.at, edit.key)
 }
 
-/** The text after an edit, read back to be sure. Undefined where it cannot be made, as behind a YAML alias. */
+/** The first candidate text that parses to the edited value. Undefined if there is none, as behind a YAML alias. */
 export function rewrite(source: Source, edit: Edit): string | undefined {
   const around = edit.at.slice(0, -1)
   const wanted = applyToValue(valueAt(source, around), edit)

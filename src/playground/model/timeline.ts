@@ -20,7 +20,7 @@ export type Moment = Stepped & OpenRequests
 export interface Timeline {
   readonly program: Program
   readonly input: State
-  /** From the run that has taken no step. */
+  /** The first is the run before any step. */
   readonly moments: readonly Moment[]
   /** The moment that is looked at, and that the run goes on from. */
   readonly cursor: number
@@ -44,7 +44,7 @@ export const goToEnd = (timeline: Timeline): Timeline => goTo(timeline, timeline
 
 export const listPast = ({ moments, cursor }: Timeline): Moment[] => moments.slice(0, cursor + 1)
 
-/** What came after the cursor is dropped. */
+/** Adds a moment after the cursor, and drops those that were there. */
 function extend(timeline: Timeline, stepped: Stepped): Timeline {
   const now = { ...stepped, ...keyRequests(timeline.now, stepped.run) }
   return { ...timeline, moments: [...listPast(timeline), now], cursor: timeline.cursor + 1, now }
@@ -66,7 +66,7 @@ export function answer(timeline: Timeline, given: Answers): E.Either<Fault, Time
 /** Timers and the cache, which need no one to answer them. */
 export const isInstant = ({ kind }: Request): boolean => !isExternal(kind)
 
-/** The cache holds only what was put in it before the cursor. */
+/** Answers the timers and the cache. The cache is rebuilt from the moments up to the cursor. */
 function instantAnswers(timeline: Timeline): [string, Answer][] {
   const due = timeline.now.run.pending.filter(isInstant)
   const host = instantHost()
@@ -80,7 +80,7 @@ export const canStepForward = ({ now: { run }, moments, cursor }: Timeline): boo
 /** Gives a waiting run its next answers, by request id. */
 export type Responder = (timeline: Timeline) => [string, Answer][]
 
-/** Hands out a script's entries in rounds, as a case does. */
+/** Gives each node its next entry in the script, as `simulate` does. */
 export function createScriptResponder(program: Program, script: AnswerScript): Responder {
   const { deal } = dealerOf(program, script)
   return ({ now }) =>

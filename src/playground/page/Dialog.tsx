@@ -5,7 +5,7 @@ import { Button } from './Button.js'
 interface Props {
   readonly title: string
   readonly onClose: () => void
-  /** Given the way to close the dialog that puts the focus back where it was. */
+  /** Is given `close`, which also returns the focus to where it was. */
   readonly children: (close: () => void) => ComponentChildren
 }
 

@@ -3,7 +3,7 @@ import { useErrorBoundary } from 'preact/hooks'
 import { messageOf } from '../../value/fault.js'
 import { Button } from './Button.js'
 
-/** If a pane cannot be shown, the others still can, and with them the way to the source and to Save. */
+/** Contains an error in one pane, so that the others, and Save, still work. */
 export function ErrorBoundary({ children }: { readonly children: ComponentChildren }): VNode {
   const [thrown, retry] = useErrorBoundary((error) => console.error(error)) as [unknown, () => void]
   if (!thrown) return <>{children}</>

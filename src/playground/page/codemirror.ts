@@ -25,8 +25,9 @@ export const createBaseExtensions = (label: string, onChange: (text: string) => 
 ]
 
 /** Changes only the part that differs. In the editor that has the focus, the cursor goes there, as after an undo. */
-export function setText(view: EditorView, text: string): void {
-  const old = view.state.doc.toString()
+export function setText(view: EditorView, wanted: string): void {
+  // CodeMirror holds each kind of line end as `\n`.
+  const [old, text] = [view.state.doc.toString(), view.state.toText(wanted).toString()]
   if (old === text) return
   const changes = diffTexts(old, text)
   const follow = view.hasFocus && { selection: { anchor: changes.from + changes.insert.length }, scrollIntoView: true }

@@ -33,7 +33,7 @@ export function showInSource(range: Span): void {
   wantedRange.value = range
 }
 
-/** Selects a finding's node. Someone who is working in the source stays there, and is shown the place. */
+/** Selects a finding's node. If the Source tab is open it stays open, and shows the finding's line. */
 export function goToFinding({ node: named, path, range }: PlacedFinding): void {
   const node = drawn.value?.outline?.nodes.get(named ?? '')?.name
   batch(() => {

@@ -1,4 +1,4 @@
-// The run on the page, and the driver that takes it on without holding up the browser.
+// The run on the page, and the loop that advances it in slices, so that the page stays responsive.
 import { batch, computed, effect, signal } from '@preact/signals'
 import * as E from 'fp-ts/lib/Either.js'
 import type { Script } from '../../explore/script.js'
@@ -47,7 +47,7 @@ export const currentState = computed((): State => {
 
 export const breach = computed(() => timeline.value && findBreach(timeline.value))
 
-/** The fields to keep an eye on: those that the counterexample's invariant reads, or that a broken one did. */
+/** The fields to mark: those that the counterexample's invariant reads, or that a broken one did. */
 export const watchedFields = computed((): ReadonlySet<string> => {
   const listed = counterexample.value
   return breach.value?.fields ?? new Set(listed?.prefix === '' ? listReadFields(listed.invariant) : [])

@@ -10,7 +10,7 @@ const NONE: KeyValueStore = {
   },
 }
 
-/** A browser that blocks site data throws at the mere mention of its storage. */
+/** A browser that blocks site data throws as soon as its storage is read. */
 export function openStorage(name: 'localStorage' | 'sessionStorage'): KeyValueStore {
   try {
     return window[name] ?? NONE
@@ -19,7 +19,7 @@ export function openStorage(name: 'localStorage' | 'sessionStorage'): KeyValueSt
   }
 }
 
-/** For a preference, which is no loss if the storage will not take it. */
+/** Ignores a full or forbidden storage: losing a preference does no harm. */
 export function storePreference(where: KeyValueStore, name: string, value: string): void {
   try {
     where.setItem(name, value)
