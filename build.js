@@ -16,6 +16,8 @@ const outputs = [
   bin.stepfold,
   // Temporal's worker is given this file by its path.
   'dist/host/temporal/default-workflow.js',
+  // `stepfold play` forks this one.
+  'dist/cli/verify-process.js',
 ]
 
 rmSync(`${root}dist`, { recursive: true, force: true })

@@ -96,7 +96,8 @@ test.each([
 ])('in %s, a picked field gets braces of its own, and so does a typed one', async (text, back, expected) => {
   const { page, accept, prompt, box } = await editing(withPrompt(text))
   for (const finish of [() => accept(/^input/), () => page.keyboard.type('put}}')]) {
-    await box('prompt').fill(text)
+    await box('prompt').press('Control+a')
+    await page.keyboard.insertText(text)
     for (let presses = 0; presses < back; presses++) await page.keyboard.press('ArrowLeft')
     await page.keyboard.type('{{state.in')
     await finish()
