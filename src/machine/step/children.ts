@@ -7,7 +7,15 @@ import { freezeAndMeasure } from '../../value/measure.js'
 import type { Failure, Snapshot } from '../model/executor.js'
 import type { ChildSpec } from '../model/graph.js'
 import { DEFAULT_LIMITS } from '../model/limits.js'
-import { addEnded, type Child, type ChildrenState, type Ended, firstFrame, type TaskBase } from '../model/run.js'
+import {
+  addEnded,
+  type Child,
+  type ChildrenState,
+  type Ended,
+  firstFrame,
+  requestsIn,
+  type TaskBase,
+} from '../model/run.js'
 import {
   type AcceptedAnswers,
   type Attempt,
@@ -33,6 +41,9 @@ export function enterChild(spec: ChildSpec, parent: Snapshot, items: JsonList, i
 /** A child that only waits, and has been given no answer, has nothing to do. */
 const isIdle = ({ frame: { tasks } }: Child, answers: AcceptedAnswers): boolean =>
   tasks.length > 0 && tasks.every((task) => task.phase === 'asked' && !answers.has(task.request.id))
+
+const isAnswered = ({ frame }: Child, answers: AcceptedAnswers): boolean =>
+  requestsIn(frame).some(({ id }) => answers.has(id))
 
 export function tooLarge(maxSize: number): E.Either<Failure, never> {
   const advice = 'Keep less with "result", or raise limits.max_value_size.'
@@ -90,7 +101,8 @@ export function advanceChildren(
   }
 
   for (const child of task.brood.live) {
-    if (live.length < concurrency && !isIdle(child, answers)) advance(child)
+    // After a reopening there may be more than `concurrency`. Those beyond it wait for room, unless they are answered.
+    if (live.length < concurrency ? !isIdle(child, answers) : isAnswered(child, answers)) advance(child)
     else live.push(child)
   }
   while (started < items.length && live.length < concurrency && !counter.stopped) {
