@@ -51,6 +51,11 @@ test.each([
   expect(request.body ?? request.url ?? request).toContain(text)
 })
 
+test('the invoice refuses a price that is a text', () => {
+  const input = { customer: {}, lines: [{ title: 'Pen', price: '0.10', qty: 1 }] }
+  expect(answerCase({ op: 'run', workflow: read('invoice.yaml'), input }).error).toBe('TYPE_MISMATCH')
+})
+
 test("the example of the format's page has no finding", () => {
   const [, source] = /```yaml\n(.*?)```/s.exec(readFileSync(new URL('../docs/format.md', import.meta.url), 'utf8'))
   expect(orThrow(load(parse(source))).warnings).toEqual([])

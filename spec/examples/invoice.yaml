@@ -3,7 +3,13 @@ name: An invoice with tax
 description: Adds up an order's lines, applies the tax rate of the customer's country, and mails the invoice.
 state:
   customer: { type: object }
-  lines: { type: list }
+  lines:
+    type: list
+    # Arithmetic on a text gives null, so a price such as "19.99" is refused here.
+    schema:
+      items:
+        required: [title, price, qty]
+        properties: { price: { type: number }, qty: { type: integer } }
   rates: { type: object, default: { DE: 0.19, FR: 0.2 } }
   net: { type: number }
   tax: { type: number }
