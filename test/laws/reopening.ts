@@ -143,7 +143,7 @@ const fullNames = ({ nodes }, workflows, prefix = '') =>
 law(
   'migrating-changes-only-names',
   'RUN-8 REQ-8 REQ-10',
-  'A paused run is refused by a definition whose nodes are renamed. Once migrated, it keeps its request ids and ends as it would have. Only a run with grandchildren may be refused.',
+  'A paused run is refused by a definition whose nodes are renamed. Once migrated, it keeps its request ids and ends as it would have. It may be refused only if a child holds a field that is named after a node.',
   [design, choices],
   ([root, setting], numbers) => {
     const [old, renamed] = [buildScenario(root, setting), buildScenario(root, setting, respell)]
@@ -152,13 +152,13 @@ law(
     const paused = viaText(pickFrom(runs, numbers[0]))
     same(resume(after, paused).left.code, 'WORKFLOW_CHANGED')
     const unmoved = orThrow(migrate(before, paused))
-    same([without(unmoved, 'warnings'), outcome(unmoved)], [paused, outcome(paused)])
+    same([unmoved, outcome(unmoved)], [paused, outcome(paused)])
     const nodes = Object.fromEntries(
       fullNames(old.workflow, old.workflows).map(([name, id]) => [name, respell(Number(id.slice(1)))]),
     )
     const migrated = migrate(after, paused, { nodes })
-    const hasGrandchildren = Object.keys(nodes).some((name) => name.split('/').length > 2)
-    if (hasGrandchildren && migrated.left?.code === 'WORKFLOW_CHANGED') return
+    // A result that a child has already given cannot be searched for a grandchild's `error_<id>` or `decision_<id>`.
+    if (migrated.left?.code === 'WORKFLOW_CHANGED' && /"(error|decision)_n\d/.test(text(paused.frame))) return
     const from = orThrow(migrated)
     meets('it waits in a child', paused.pending.some(isInChild))
     same(
