@@ -5,7 +5,7 @@ import { load } from '../api/load.js'
 import { migrate } from '../migration/migrate.js'
 import type { Renames } from '../migration/renames.js'
 import { admitScript, instantHost } from '../explore/script.js'
-import { dealerOf, refusal, tallyOf } from '../explore/simulate.js'
+import { createAnswerQueue, refusal, createTally } from '../explore/simulate.js'
 import { findAskers } from '../machine/answers.js'
 import type { Answer } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
@@ -28,7 +28,7 @@ function createHost(dialect: DialectName): {
   readonly act: (session: Session, action: SessionAction) => E.Either<Fault, Session>
   readonly report: (run: Run) => JsonObject
 } {
-  const tally = tallyOf()
+  const tally = createTally()
   const options = { onEvent: tally.count }
   const answerAtOnce = instantHost()
   const timers: Json[] = []
@@ -40,7 +40,7 @@ function createHost(dialect: DialectName): {
   }
 
   /** The answers of the next delivery: the timers and cache requests if there are any, else the script's entries. */
-  function nextAnswers({ program, run }: Session, dealer: ReturnType<typeof dealerOf>): Answers {
+  function nextAnswers({ program, run }: Session, dealer: ReturnType<typeof createAnswerQueue>): Answers {
     const instant = run.pending.flatMap((request): [string, Answer][] => {
       if (request.kind === 'timer') timers.push(request.payload['seconds'] ?? null)
       const answer = answerAtOnce(request)
@@ -58,7 +58,7 @@ function createHost(dialect: DialectName): {
   function playRounds({ program, run: first }: Session, entries: Json): E.Either<Fault, Run> {
     const script = admitScript(entries)
     if (E.isLeft(script)) return script
-    const dealer = dealerOf(program, script.right)
+    const dealer = createAnswerQueue(program, script.right)
     for (let run = first; ;) {
       const answers = nextAnswers({ program, run }, dealer)
       if (Object.keys(answers).length === 0) return E.right(run)

@@ -1,15 +1,11 @@
 // The routes through a workflow, each with a witness that `simulate` has confirmed.
 //
-// The search runs the real interpreter, finds the decisions of that run, and for each one guesses an input or an answer
-// that makes it go another way. A guess only proposes: nothing counts until a run has done it.
+// It is a concolic search: it runs the real interpreter, finds the decisions of that run, and for each one guesses an
+// input or an answer that makes it go another way. A guess only proposes: nothing counts until a run has done it.
 //
-//   The loop         `search`; `survey` lists the goals, `coverage` those met, and `agenda` picks the next decision
-//   One run          `trial` records each call of an executor as a moment, through `watch`; `outcome` says what came of
-//                    it; `replies` makes up answers, from a schema's `sample` and `pattern`
-//   What it hung on  `cell` is a place in the input or an answer; `lineage` gives each value its `origin` in cells;
-//                    `decision` finds the moments that cells bear on; `situation` tells when one is like an earlier one
-//   Another way      `turn` runs each `guess`. A `clue` carries a comparison back to a cell, `candidates` are the
-//                    values to try there, and `sources` puts them in
+//   search/      the goals, the worklist of decisions, and the traced runs that flip them
+//   provenance/  which variables, that is, places in the input or in an answer, each value of a run was made from
+//   values/      the constraints that a comparison puts on variables, and the values that may satisfy them
 //
 // `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
@@ -20,11 +16,11 @@ import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe } from '../value/json.js'
-import { type Kept, worthOf } from './coverage.js'
-import { type Bounds, type Doubt, search } from './search.js'
+import { type Kept, rateRun } from './search/coverage.js'
+import { type Bounds, type Doubt, search } from './search/search.js'
 import { type Simulation, simulate } from './simulate.js'
-import { type Survey, surveyOf } from './survey.js'
-import { scriptOf, type Trial } from './trial.js'
+import { type Goals, listGoals } from './search/goals.js'
+import { toScript, type TracedRun } from './search/traced-run.js'
 
 export type { Doubt }
 
@@ -78,11 +74,11 @@ const exitOf = ({ node, label, caught }: Exit): Exit => ({
   ...(caught && { caught }),
 })
 
-function routeOf(program: Program, trial: Trial): Route | undefined {
-  const { input, visits: taken, end, cut } = trial
+function routeOf(program: Program, traced: TracedRun): Route | undefined {
+  const { input, visits: taken, end, cut } = traced
   // Only the search's own bound ended it: to replay it might take without end.
   if (cut && end.status !== 'waiting') return undefined
-  const answers = scriptOf(trial)
+  const answers = toScript(traced)
   const { status, error, fault, waiting, visits } = simulate(program, input, answers)
   if (status !== end.status || error !== end.error || !equal(visits, end.visits)) return undefined
   const path = taken.flatMap(({ node, ...way }) => (node === null ? [] : [exitOf({ node, ...way })]))
@@ -90,34 +86,34 @@ function routeOf(program: Program, trial: Trial): Route | undefined {
 }
 
 /** Those that end well first, less each that shows nothing which those before it do not. */
-function routesOf(program: Program, trials: readonly Kept[]): Route[] {
+function routesOf(program: Program, tracedRuns: readonly Kept[]): Route[] {
   const shown = new Set<string>()
-  return trials
-    .toSorted((a, b) => worthOf(b.trial) - worthOf(a.trial))
-    .flatMap(({ trial, marks }) => {
-      const route = [...marks].every((mark) => shown.has(mark)) ? undefined : routeOf(program, trial)
+  return tracedRuns
+    .toSorted((a, b) => rateRun(b.traced) - rateRun(a.traced))
+    .flatMap(({ traced, marks }) => {
+      const route = [...marks].every((mark) => shown.has(mark)) ? undefined : routeOf(program, traced)
       if (route) for (const mark of marks) shown.add(mark)
       return route ?? []
     })
 }
 
-function chooseBounds({ goals }: Survey): Bounds {
+function chooseBounds({ goals }: Goals): Bounds {
   const nodes = [...goals.values()].filter(({ kind }) => kind === 'node').length
   return { budget: Math.max(100_000, Math.min(nodes ** 2, 1_000_000)), maxSteps: Math.max(5000, 4 * nodes) }
 }
 
 /** The runs that the search finds to end in `INVARIANT_BROKEN`. */
 export function findBreaches(program: Program, hasTime: () => boolean): Pick<Route, 'input' | 'answers'>[] {
-  const survey = surveyOf(program.graph)
-  const { coverage } = search(program, survey, {}, { ...chooseBounds(survey), hasTime })
-  return coverage.kept.flatMap(({ trial }) =>
-    trial.end.error === 'INVARIANT_BROKEN' ? [{ input: trial.input, answers: scriptOf(trial) }] : [],
+  const allGoals = listGoals(program.graph)
+  const { coverage } = search(program, allGoals, {}, { ...chooseBounds(allGoals), hasTime })
+  return coverage.kept.flatMap(({ traced }) =>
+    traced.end.error === 'INVARIANT_BROKEN' ? [{ input: traced.input, answers: toScript(traced) }] : [],
   )
 }
 
 function exploration(program: Program, options: ExploreOptions | undefined): E.Either<Fault, Exploration> {
-  const survey = surveyOf(program.graph)
-  const usual = chooseBounds(survey)
+  const allGoals = listGoals(program.graph)
+  const usual = chooseBounds(allGoals)
   const { input = {}, budget = usual.budget, maxSteps = usual.maxSteps } = options ?? {}
   for (const [name, count] of Object.entries({ budget, maxSteps }))
     if (!Number.isSafeInteger(count) || count < 1)
@@ -125,11 +121,11 @@ function exploration(program: Program, options: ExploreOptions | undefined): E.E
   const given = copyState(input, 'The input')
   if (E.isLeft(given)) return given
 
-  const { coverage, doubts, runs } = search(program, survey, given.right, { budget, maxSteps })
-  const [trials, open] = [coverage.kept, coverage.missing()]
-  const refused = trials.find(({ trial }) => !trial.end.run)?.trial.end.fault
+  const { coverage, doubts, runs } = search(program, allGoals, given.right, { budget, maxSteps })
+  const [tracedRuns, open] = [coverage.kept, coverage.missing()]
+  const refused = tracedRuns.find(({ traced }) => !traced.end.run)?.traced.end.fault
   if (refused) return E.left(refused)
-  const routes = routesOf(program, trials)
+  const routes = routesOf(program, tracedRuns)
   const unreached = new Set(open.filter(({ kind }) => kind === 'node').map(({ node }) => node))
   return E.right({
     routes,

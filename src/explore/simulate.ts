@@ -57,7 +57,7 @@ const mapLists = <A, B>(
 ): Record<string, B[]> => Object.fromEntries([...lists].map(([node, items]) => [node, items.map(change)]))
 
 /** Hands out a script's entries, skipping those that the node refuses. */
-export function dealerOf(
+export function createAnswerQueue(
   program: Program,
   script: ReadonlyMap<string, readonly Answer[]>,
 ): { deal: (asker: Asker) => Answer | undefined; unused: () => Simulation['unused'] } {
@@ -91,7 +91,7 @@ export interface Tally {
   readonly sum: (run: Run, unused: Simulation['unused']) => Simulation
 }
 
-export function tallyOf(): Tally {
+export function createTally(): Tally {
   const visits = new Map<string, number>()
   const asked = new Map<string, Request[]>()
   const noted = new Set<string>()
@@ -139,7 +139,7 @@ export function* rehearse(
   script: ReadonlyMap<string, readonly Answer[]>,
   options?: StartOptions,
 ): Rehearsal {
-  const tally = tallyOf()
+  const tally = createTally()
   const listener = listenerOf(options)
   function onEvent(event: RunEvent): void {
     tally.count(event)
@@ -148,7 +148,7 @@ export function* rehearse(
   const first = start(program, input, { runId: options?.runId, threadId: options?.threadId, onEvent })
   if (E.isLeft(first)) return refusal(first.left)
 
-  const dealer = dealerOf(program, script)
+  const dealer = createAnswerQueue(program, script)
   const instant = instantHost()
   function scripted(asker: Asker): Answer | undefined {
     tally.note(asker.request)

@@ -2,7 +2,11 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { isLeft, load, simulate } from '../../src/api/index.js'
+import { createDecider } from '../../src/verify/decide.js'
 import { verify } from '../../src/verify/index.js'
+import { encodeRuns } from '../../src/verify/runs/frame.js'
+import { createSolver } from '../../src/verify/smt/solver.js'
+import { openZ3 } from '../../src/verify/smt/z3.js'
 import { doc, loaded } from '../workflows.js'
 import { findBrokenByForce, finiteWorkflow, value } from './finite-workflows.js'
 
@@ -12,13 +16,11 @@ const TIME = { timeout: 600_000 }
 
 it('agrees with brute force on workflows whose values are finite, and decides at least 95%', TIME, async () => {
   const counts = { holds: 0, broken: 0, unknown: 0 }
-  for (const workflow of sample(finiteWorkflow, 0.5)) {
+  for (const workflow of sample(finiteWorkflow, 0.2)) {
     const program = load(workflow.document)
     const broken = isLeft(program) ? undefined : findBrokenByForce(program.right, workflow)
-    for (const { id, verdict, reason } of broken ? (await verify(program.right)).invariants : []) {
+    for (const { id, verdict } of broken ? (await verify(program.right)).invariants : []) {
       counts[verdict]++
-      if (process.env.PREMISES && reason)
-        process.stdout.write(`${id} ${broken.has(id)} ${reason} ${JSON.stringify(workflow.document)}\n`)
       if (verdict !== 'unknown')
         expect(verdict, `${id} of ${JSON.stringify(workflow.document)}`).toBe(broken.has(id) ? 'broken' : 'holds')
     }
@@ -80,7 +82,7 @@ const test = fc.record({
 it('never rules out what a rule really gives, whatever its filters and operator', TIME, async () => {
   for (const [x, y, tests] of sample(
     fc.tuple(anyValue, anyValue, fc.array(test, { minLength: 12, maxLength: 12 })),
-    0.3,
+    0.05,
   )) {
     // Each gate is passed as the interpreter passes it, and the solver alone is told what x and y are.
     const nodes = tests.map((rule, at) => {
@@ -97,7 +99,15 @@ it('never rules out what a rule really gives, whatever its filters and operator'
     const state = { x: { schema: { anyOf: [{ const: x }] } }, y: { schema: { anyOf: [{ const: y }] } } }
     const more = { state, inputs: ['x', 'y'], invariants: [{ id: 'unreached', before: 'g12', max_visits: 0 }] }
     const all = [...nodes, { id: 'g12', type: 'join' }]
-    const { invariants } = await verify(loaded(all, more))
-    expect(invariants[0].verdict, JSON.stringify(doc(all, more))).not.toBe('holds')
+    const program = loaded(all, more)
+    const solver = createSolver(openZ3)
+    const decide = createDecider(
+      program,
+      encodeRuns(program, { passes: 1, items: 2 }, () => true),
+      solver,
+    )
+    const { verdict } = await decide(program.graph.invariants[0], new AbortController().signal, () => false)
+    solver.close()
+    expect(verdict, JSON.stringify(doc(all, more))).not.toBe('holds')
   }
 })

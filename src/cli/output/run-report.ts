@@ -1,5 +1,5 @@
 // The report of a driven run, counted as a scripted run's is, whether it is happening or being recalled.
-import { dealerOf, type Simulation, tallyOf } from '../../explore/simulate.js'
+import { createAnswerQueue, type Simulation, createTally } from '../../explore/simulate.js'
 import type { Watcher } from '../../host/driver/live-run.js'
 import type { Asker } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
@@ -8,7 +8,7 @@ import type { Run } from '../../machine/model/run.js'
 import { isExternal } from '../../nodes/is-external.js'
 import { equal } from '../../value/equality.js'
 
-type Dealer = ReturnType<typeof dealerOf>
+type Dealer = ReturnType<typeof createAnswerQueue>
 
 export interface RunReport {
   readonly watcher: Watcher
@@ -23,12 +23,12 @@ export interface RunReport {
  * Otherwise it holds only new ones. So a resumed run takes the same file again, a longer one, or one with the rest.
  */
 export function createRunReport(script: ReadonlyMap<string, readonly Answer[]> = new Map()): RunReport {
-  const tally = tallyOf()
+  const tally = createTally()
   const differing = new Set<string>()
   let dealers: { readonly whole: Dealer; readonly rest: Dealer } | undefined
   let [dealing, skipped] = [false, false]
   const getDealers = (program: Program): NonNullable<typeof dealers> =>
-    (dealers ??= { whole: dealerOf(program, script), rest: dealerOf(program, script) })
+    (dealers ??= { whole: createAnswerQueue(program, script), rest: createAnswerQueue(program, script) })
 
   function compare(program: Program, asker: Asker, had: Answer): void {
     const entry = getDealers(program).whole.deal(asker)

@@ -1,6 +1,6 @@
 // From what is typed in the run's boxes to an input or an answer, and back.
 import * as E from 'fp-ts/lib/Either.js'
-import { samplesOf, shapeOf } from '../../explore/sample.js'
+import { listSamples, shapeOf } from '../../explore/values/schema-samples.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { copyState } from '../../machine/operations.js'
 import { Unreadable } from '../../source/unreadable.js'
@@ -52,7 +52,7 @@ const formatJson = (value: Json): string => JSON.stringify(value, null, JSON.str
 
 /** A value of the right shape, to be filled in. */
 function sampleAnswer({ kind, payload: { schema, tools } }: Request): Json | undefined {
-  if (schema) return samplesOf(shapeOf(schema), 'text')[0]
+  if (schema) return listSamples(shapeOf(schema), 'text')[0]
   if (kind === 'retrieve') return [{ text: 'text', score: 1 }]
   return kind === 'llm' && tools ? { text: 'text', tool_calls: [] } : undefined
 }

@@ -1,7 +1,7 @@
 // A run and its past. Runs are immutable, so going back is only looking at an earlier one.
 import * as E from 'fp-ts/lib/Either.js'
 import { instantHost } from '../../explore/script.js'
-import { dealerOf } from '../../explore/simulate.js'
+import { createAnswerQueue } from '../../explore/simulate.js'
 import { advance } from '../../machine/advance.js'
 import { acceptAnswers, findAskers } from '../../machine/answers.js'
 import type { RunEvent } from '../../machine/model/event.js'
@@ -82,7 +82,7 @@ export type Responder = (timeline: Timeline) => [string, Answer][]
 
 /** Gives each node its next entry in the script, as `simulate` does. */
 export function createScriptResponder(program: Program, script: AnswerScript): Responder {
-  const { deal } = dealerOf(program, script)
+  const { deal } = createAnswerQueue(program, script)
   return ({ now }) =>
     [...findAskers(program, now.run)].flatMap(([id, asker]): [string, Answer][] => {
       const entry = deal(asker)

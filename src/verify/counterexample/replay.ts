@@ -13,7 +13,7 @@ import type { Expr } from '../smt/expression.js'
 import { memoise } from '../values/value.js'
 import type { Decoder } from './decode.js'
 import { shrink } from './shrink.js'
-import { scriptOf, trialsOf } from '../../explore/trial.js'
+import { toScript, createTracer } from '../../explore/search/traced-run.js'
 
 export type Counterexample = {
   readonly input: State
@@ -66,11 +66,11 @@ export function playModel(program: Program, encoding: Encoding, decoder: Decoder
   for (const question of encoding.questions.filter(({ asked }) => decoder.decode(asked) === true))
     addTo(queues, JSON.stringify([question.node, ...question.items.map(decoder.decode)]), readAnswer(question, decoder))
   const input = decodeMembers(encoding.input, decoder)
-  const trial = trialsOf(
+  const trial = createTracer(
     program,
     MOST_STEPS,
   )({ input, answers: new Map(), answerFor: (request) => queues.get(frameOf(request))?.shift() })
-  return { input, answers: scriptOf(trial) }
+  return { input, answers: toScript(trial) }
 }
 
 function keepOnly(program: Program, kept: Invariant): Program {

@@ -1,6 +1,6 @@
 // The formula that says that a symbolic value fits a JSON Schema. A keyword that has no model here becomes a test of
 // which the solver knows nothing, so it never rules a value out wrongly.
-import { samplesOf } from '../../explore/sample.js'
+import { listSamples } from '../../explore/values/schema-samples.js'
 import { createValidator } from '../../json-schema/compile.js'
 import { asList } from '../../json-schema/references.js'
 import { getOwn, isObject, type Json, type JsonObject, type MaybeJson, quote } from '../../value/json.js'
@@ -45,7 +45,7 @@ export function fitsUninterpreted(value: Value, part: JsonObject, { root }: Sche
   const isSelfContained = part === root || !refersToOthers(part)
   return S.call(`fits ${JSON.stringify(isSelfContained ? part : [part, root])}`, 'Bool', [value.term], {
     evaluate: isSelfContained ? ([found]) => validatorOf(part)(found) : undefined,
-    examples: () => samplesOf({ part, whole: root }, 'a'),
+    examples: () => listSamples({ part, whole: root }, 'a'),
     obstacle: `it depends on ${quote(Object.keys(part).join(', '))} in a schema. Say the same with type, enum and bounds, or test it in a condition`,
     ...more,
   })

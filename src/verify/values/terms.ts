@@ -2,7 +2,7 @@
 import type { Term, TestFact } from '../../analysis/facts.js'
 import { subterms } from '../../analysis/terms.js'
 import { OPERATOR_NAMES } from '../../condition/operators.js'
-import { type Domain, interpretTerm, type Names } from '../../explore/interpret-term.js'
+import { type Domain, interpretTerm, type Names } from '../../explore/provenance/interpret-term.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import { followPath, makeList, makeObject } from './containers.js'

@@ -6,6 +6,7 @@ import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import { hasIndex } from './containers.js'
 import * as F from './functions.js'
+import { equalsConstant } from './rules.js'
 import { asObject, fitsItems, fitsPart, KIND_OF_SCHEMA_TYPE, resolveReference, type SchemaContext } from './schema.js'
 import * as V from './value.js'
 import type { Value } from './value.js'
@@ -26,10 +27,15 @@ function listValuesOfType(type: MaybeJson, { minimum, maximum }: JsonObject): Js
   return isFew ? Array.from({ length }, (_, at) => least + at + 0) : undefined
 }
 
-/** Scalars among which are all the values that fit, if a few are. */
+/** A value that is equal to it could print its keys in another order. */
+const hasKeyOrder = (value: Json): boolean =>
+  (isList(value) || isObject(value)) &&
+  ((isObject(value) && Object.keys(value).length > 1) || Object.values(value).some(hasKeyOrder))
+
+/** A few values among which are all that fit, if there are such. */
 function listValues(part: JsonObject): readonly Json[] | undefined {
   const listed = 'const' in part ? [part['const'] ?? null] : part['enum']
-  if (isList(listed)) return listed.some((one) => isList(one) || isObject(one)) ? undefined : listed
+  if (isList(listed)) return listed.some(hasKeyOrder) ? undefined : listed
   const byType = [part['type']].flat().map((type) => listValuesOfType(type, part))
   return byType.includes(undefined) ? undefined : byType.flatMap((values) => values ?? [])
 }
@@ -46,8 +52,11 @@ function readRange({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximum 
 }
 
 function splitIntoCases(term: Expr, values: readonly MaybeJson[]): Value {
-  const distinct = [...new Set(values)]
-  const tests = distinct.slice(1).map((value) => S.eq(term, F.toTerm(value)))
+  const distinct = [...new Map(values.map((value) => [JSON.stringify(value), value])).values()]
+  const whole = V.opaque(term)
+  const tests = distinct
+    .slice(1)
+    .map((value = null) => (value === null ? V.is(whole, 'null') : equalsConstant(whole, value, true)))
   return V.fromCases(distinct.map((value, at) => ({ value, when: tests[at - 1] ?? S.not(S.some(tests)) })))
 }
 

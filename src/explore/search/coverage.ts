@@ -1,32 +1,32 @@
-// What the trials so far have reached, and the trials that are worth keeping for it.
-import type { Outlook } from './agenda.js'
+// What the runs so far have reached, and the runs that are worth keeping for it.
+import type { OpenGoals } from './worklist.js'
 import { BROKEN, isInvariantName } from './invariant-nodes.js'
-import { isLabelled, labelled } from './outcome.js'
-import { edgeMark, faultMark, type Goal, nodeMark, type Survey } from './survey.js'
-import { type Moment, standsAt, type Trial } from './trial.js'
+import { isLabelled, labelled } from './outcome-key.js'
+import { edgeMark, faultMark, type Goal, nodeMark, type Goals } from './goals.js'
+import { type TraceEntry, standsAt, type TracedRun } from './traced-run.js'
 
 export interface Kept {
-  readonly trial: Trial
+  readonly traced: TracedRun
   /** The nodes, edges and faults that it met. */
   readonly marks: ReadonlySet<string>
 }
 
-export interface Coverage extends Outlook {
-  /** Whether the trial met anything new. */
-  readonly add: (trial: Trial) => boolean
+export interface Coverage extends OpenGoals {
+  /** Whether the run met anything new. */
+  readonly add: (traced: TracedRun) => boolean
   readonly kept: readonly Kept[]
-  /** A label of the moment's node that no trial has taken. */
-  readonly findOpenLabel: (moment: Moment) => string | undefined
-  /** The nodes and edges that no trial has reached. */
+  /** A label of the call's node that no run has taken. */
+  readonly findOpenLabel: (call: TraceEntry) => string | undefined
+  /** The nodes and edges that no run has reached. */
   readonly missing: () => Goal[]
 }
 
 /** Only listed nodes count, or a workflow that calls itself would have something new at every depth. */
-function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) => boolean): Set<string> {
+function listMarks({ calls, visits, end, cut }: TracedRun, isListed: (name: string) => boolean): Set<string> {
   const marks = new Set(
     visits.flatMap((visit) => (visit.node !== null && isListed(visit.node) ? [edgeMark(visit)] : [])),
   )
-  for (const { name, outcome, reply } of moments) {
+  for (const { name, outcome, reply } of calls) {
     if (!isListed(name)) continue
     if (!isInvariantName(name)) marks.add(nodeMark(name))
     else if (outcome === labelled(BROKEN)) marks.add(edgeMark({ node: name, label: BROKEN }))
@@ -35,42 +35,42 @@ function marksOf({ moments, visits, end, cut }: Trial, isListed: (name: string) 
   // Which node a run is at when its steps run out says little.
   const { code, node = '' } = end.fault ?? {}
   if (code !== undefined && !cut) marks.add(faultMark(code !== 'MAX_STEPS' && isListed(node) ? node : '', code))
-  // Even a trial that met nothing is a route, or the news that the input was refused.
+  // The empty mark keeps the first run even if it met nothing: it may say that the input was refused.
   return marks.add('')
 }
 
-/** Tells whether a run can go on from a moment to any of these goals. */
-export function leadsToAny(survey: Survey, goals: Iterable<Goal>): (moment: Moment) => boolean {
-  const nodes = survey.leadingTo([...goals].flatMap(({ beneath }) => [...beneath]))
+/** Tells whether a run can go on from a call to any of these goals. */
+export function leadsToAny(allGoals: Goals, goals: Iterable<Goal>): (call: TraceEntry) => boolean {
+  const nodes = allGoals.leadingTo([...goals].flatMap(({ beneath }) => [...beneath]))
   return ({ stage }) => standsAt(stage, nodes)
 }
 
-export function coverageOf(survey: Survey): Coverage {
-  const open = new Map(survey.goals)
+export function createCoverage(allGoals: Goals): Coverage {
+  const open = new Map(allGoals.goals)
   const listed = new Set([...open.values()].map(({ node }) => node))
   const isListed = (name: string): boolean => listed.has(name)
-  /** The best end that a trial with each mark came to: a witness that ends well is worth more. */
+  /** The best end that a run with each mark came to: a witness that ends well is worth more. */
   const best = new Map<string, number>()
   const kept: Kept[] = []
-  let known: { nodes: Set<string>; leadsOn: Outlook['leadsOn'] } | undefined
+  let known: { nodes: Set<string>; leadsOn: OpenGoals['leadsOn'] } | undefined
   const outlook = (): NonNullable<typeof known> =>
     (known ??= {
       nodes: new Set([...open.values()].map(({ node }) => node)),
-      leadsOn: leadsToAny(survey, open.values()),
+      leadsOn: leadsToAny(allGoals, open.values()),
     })
 
   return {
     kept,
-    add(trial) {
-      const marks = marksOf(trial, isListed)
-      const worth = worthOf(trial)
+    add(traced) {
+      const marks = listMarks(traced, isListed)
+      const worth = rateRun(traced)
       const bettered = [...marks].filter((mark) => worth > (best.get(mark) ?? -1))
       const isNew = bettered.some((mark) => !best.has(mark))
       for (const mark of bettered) {
         best.set(mark, worth)
         if (open.delete(mark)) known = undefined
       }
-      if (bettered.length > 0) kept.push({ trial, marks })
+      if (bettered.length > 0) kept.push({ traced, marks })
       return isNew
     },
     findOpenLabel: ({ name, node }) =>
@@ -78,10 +78,10 @@ export function coverageOf(survey: Survey): Coverage {
     missing: () => [...open.values()],
     isListed,
     isOpen: ({ name }) => outlook().nodes.has(name),
-    leadsOn: (moment) => outlook().leadsOn(moment),
+    leadsOn: (call) => outlook().leadsOn(call),
   }
 }
 
-/** How good a witness a trial is, by how it ended. */
-export const worthOf = ({ end: { status }, cut }: Trial): number =>
+/** How good a witness a run is, by how it ended. */
+export const rateRun = ({ end: { status }, cut }: TracedRun): number =>
   cut && status !== 'waiting' ? 0 : 1 + ['waiting', 'failed', 'done'].indexOf(status)

@@ -1,11 +1,11 @@
 // What came of one call of an executor, as a short text: `=label` if the node finished, `!CODE` for a fault, and else
 // `ask`, `spawn N`, `caught` (it took `on_error`), `fail` (its answer was a failure) or `refused`.
 import * as E from 'fp-ts/lib/Either.js'
-import { typeWritten } from '../check/rules/type-errors.js'
-import type { Answer, Request, Result } from '../machine/model/executor.js'
-import type { Write } from '../state/commit.js'
-import { fieldOf, fits, type Schema } from '../state/field.js'
-import type { Call } from './watch.js'
+import { typeWritten } from '../../check/rules/type-errors.js'
+import type { Answer, Request, Result } from '../../machine/model/executor.js'
+import type { Write } from '../../state/commit.js'
+import { fieldOf, fits, type Schema } from '../../state/field.js'
+import type { ExecutorCall } from './instrument.js'
 
 /** The node would not take the answer. */
 export const REFUSED = 'refused'
@@ -22,7 +22,7 @@ export function misfits(schema: Schema, { key, value, reset }: Write): boolean {
 }
 
 /** Looks past the cache, as if it had missed. */
-function pastCache({ node, snapshot, memory = {} }: Call, first: Result): Result {
+function pastCache({ node, snapshot, memory = {} }: ExecutorCall, first: Result): Result {
   let result = first
   while (E.isRight(result) && result.right.kind === 'ask' && result.right.request.kind === 'cache') {
     const request = { id: '', node: '', ...result.right.request }
@@ -33,7 +33,7 @@ function pastCache({ node, snapshot, memory = {} }: Call, first: Result): Result
   return result
 }
 
-export function outcomeOf(call: Call, answer: Answer | undefined, given: Result): string {
+export function toOutcomeKey(call: ExecutorCall, answer: Answer | undefined, given: Result): string {
   if (answer && 'fail' in answer) return 'fail'
   const result = answer ? pastCache(call, given) : given
   if (E.isLeft(result)) return `!${result.left.code}`
@@ -44,7 +44,7 @@ export function outcomeOf(call: Call, answer: Answer | undefined, given: Result)
 }
 
 /** Tells what would come of any answer to a request, without running the workflow. */
-export function judgeOf(asked: Call, request: Request): (answer: Answer) => string {
+export function createAnswerJudge(asked: ExecutorCall, request: Request): (answer: Answer) => string {
   const { receive, refuse } = asked.node.executor
   const memory = {
     ...asked.memory,
@@ -52,6 +52,6 @@ export function judgeOf(asked: Call, request: Request): (answer: Answer) => stri
   }
   return (answer) => {
     if (!receive || refuse?.(answer, request) !== undefined) return REFUSED
-    return outcomeOf(asked, answer, receive(asked.snapshot, answer, request, memory))
+    return toOutcomeKey(asked, answer, receive(asked.snapshot, answer, request, memory))
   }
 }

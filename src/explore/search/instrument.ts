@@ -1,14 +1,14 @@
 // Puts a listener around every executor and invariant of a graph. The machine runs the result like any other graph.
 import * as E from 'fp-ts/lib/Either.js'
-import { done, type Request, type Result, type Snapshot } from '../machine/model/executor.js'
-import type { ChildSpec, CoreNode, Entry, Executor, Graph, Invariant, Plan } from '../machine/model/graph.js'
-import { callExecutor, type DueTask } from '../machine/step/execute.js'
-import { intercept } from '../nodes/wrappers/intercept.js'
-import type { Json, JsonObject } from '../value/json.js'
+import { done, type Request, type Result, type Snapshot } from '../../machine/model/executor.js'
+import type { ChildSpec, CoreNode, Entry, Executor, Graph, Invariant, Plan } from '../../machine/model/graph.js'
+import { callExecutor, type DueTask } from '../../machine/step/execute.js'
+import { intercept } from '../../nodes/wrappers/intercept.js'
+import type { Json, JsonObject } from '../../value/json.js'
 import { BROKEN, toConditionNode } from './invariant-nodes.js'
 
 /** One call of an executor, or one test of an invariant. */
-export interface Call {
+export interface ExecutorCall {
   readonly phase: DueTask['hook']
   readonly graph: Graph
   readonly node: CoreNode
@@ -21,7 +21,7 @@ export interface Call {
 }
 
 /** The start of a child frame. */
-export interface Birth {
+export interface ChildStart {
   readonly graph: Graph
   readonly node: CoreNode
   readonly parent: number
@@ -33,8 +33,8 @@ export interface Birth {
 }
 
 export interface Listener {
-  readonly called: (call: Call) => void
-  readonly entered: (birth: Birth) => void
+  readonly called: (call: ExecutorCall) => void
+  readonly entered: (childStart: ChildStart) => void
   readonly left: (frame: number, result: Json) => void
   /** The number of the frame that a snapshot is of. */
   readonly findFrame: (snapshot: Snapshot) => number
@@ -45,7 +45,7 @@ export interface Listener {
 }
 
 /** `listener` is asked anew at each call, so that one watched graph serves many runs. */
-export function watch(main: Graph, listener: () => Listener): Graph {
+export function instrument(main: Graph, listener: () => Listener): Graph {
   const watched = new Map<Graph, Graph>()
 
   const watchChildren = (node: CoreNode, inner: ChildSpec): ChildSpec => ({

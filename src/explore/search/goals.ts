@@ -1,8 +1,8 @@
 // What there is to reach in a workflow and its children, and what lies ahead of each node of the main one.
-import { reachable } from '../graph/adjacency.js'
-import type { Visit } from '../machine/model/event.js'
-import { buildFlow } from '../graph/control-flow.js'
-import type { CoreNode, Graph } from '../machine/model/graph.js'
+import { reachable } from '../../graph/adjacency.js'
+import type { Visit } from '../../machine/model/event.js'
+import { buildFlow } from '../../graph/control-flow.js'
+import type { CoreNode, Graph } from '../../machine/model/graph.js'
 import { BROKEN, toConditionNode } from './invariant-nodes.js'
 
 /** A node, one way out of it, or the breaking of an invariant. */
@@ -15,7 +15,7 @@ export interface Goal {
   readonly beneath: Set<string>
 }
 
-export interface Survey {
+export interface Goals {
   /** By their marks, in the document's order. */
   readonly goals: ReadonlyMap<string, Goal>
   /** There are too many children to list them all. */
@@ -24,7 +24,7 @@ export interface Survey {
   readonly leadingTo: (ids: Iterable<string>) => Set<string>
 }
 
-// A mark is a text that stands for one node, edge or fault, so that a set can hold those that a trial met.
+// A mark is a text that stands for one node, edge or fault, so that a set can hold those that a run met.
 export const nodeMark = (node: string): string => JSON.stringify([node])
 
 export const edgeMark = ({ node, label, caught }: Omit<Visit, 'writes'>): string =>
@@ -49,7 +49,7 @@ function goalsAt({ labels, next, onError }: CoreNode, node: string): [string, Om
   ]
 }
 
-export function surveyOf(main: Graph): Survey {
+export function listGoals(main: Graph): Goals {
   const goals = new Map<string, Goal>()
   let listed = 0
 

@@ -1,10 +1,10 @@
 // The answers worth giving to a request, before any rule has asked for a particular value.
-import { typeWritten } from '../check/rules/type-errors.js'
-import type { Answer, Request } from '../machine/model/executor.js'
-import type { CoreNode } from '../machine/model/graph.js'
-import { fieldOf, type Schema } from '../state/field.js'
-import { isList, type Json } from '../value/json.js'
-import { samplesOf, type Shape, shapeOf, shapeOfField, shapeOfType } from './sample.js'
+import { typeWritten } from '../../check/rules/type-errors.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
+import type { CoreNode } from '../../machine/model/graph.js'
+import { fieldOf, type Schema } from '../../state/field.js'
+import { isList, type Json } from '../../value/json.js'
+import { listSamples, type SchemaPart, shapeOf, shapeOfField, shapeOfType } from './schema-samples.js'
 
 const HITS = {
   type: 'array',
@@ -12,7 +12,7 @@ const HITS = {
 }
 
 /** What an `ok` for this request should look like. */
-export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, schema: Schema): Shape {
+export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, schema: Schema): SchemaPart {
   if (facts.schema !== undefined) return shapeOf(facts.schema)
   if (kind === 'retrieve') return shapeOf(HITS)
   if (facts.answer?.kind === 'object' && isList(payload['tools'])) {
@@ -29,8 +29,8 @@ export function expectedShape({ facts }: CoreNode, { kind, payload }: Request, s
 
 const OF_EACH_TYPE: readonly Json[] = ['none of these', 1, true, {}, [], null]
 
-export const fittingAnswers = (request: Request, shape: Shape): Answer[] =>
-  samplesOf(shape, `from ${request.node}`).map((ok) => ({ ok }))
+export const fittingAnswers = (request: Request, shape: SchemaPart): Answer[] =>
+  listSamples(shape, `from ${request.node}`).map((ok) => ({ ok }))
 
 /** One for each label, then some that may not fit. */
 export const otherAnswers = (node: CoreNode): Answer[] => [...node.labels.keys(), ...OF_EACH_TYPE].map((ok) => ({ ok }))

@@ -1,21 +1,30 @@
 // Values that fit a JSON Schema. They are only proposals: the node that asked judges each one.
-import type { Field, FieldType } from '../state/field.js'
-import { type MaybeJson, isList, isObject, type Json, type JsonList, type JsonObject, getOwn } from '../value/json.js'
-import { follow, type Segment, segment } from '../value/path.js'
-import { textMatching } from './pattern.js'
+import * as E from 'fp-ts/lib/Either.js'
+import RandExp from 'randexp'
+import type { Field, FieldType } from '../../state/field.js'
+import {
+  type MaybeJson,
+  isList,
+  isObject,
+  type Json,
+  type JsonList,
+  type JsonObject,
+  getOwn,
+} from '../../value/json.js'
+import { follow, type Segment, segment } from '../../value/path.js'
 
 /** A part of a schema, and the whole in which its `$ref`s are looked up. */
-export interface Shape {
+export interface SchemaPart {
   readonly part: MaybeJson
   readonly whole: MaybeJson
 }
 
-export const shapeOf = (schema: MaybeJson): Shape => ({ part: schema, whole: schema })
+export const shapeOf = (schema: MaybeJson): SchemaPart => ({ part: schema, whole: schema })
 
-export const shapeOfType = (type: FieldType): Shape =>
+export const shapeOfType = (type: FieldType): SchemaPart =>
   shapeOf(type === 'any' ? undefined : { type: type === 'list' ? 'array' : type })
 
-export function shapeOfField({ type, schema }: Pick<Field, 'type' | 'schema'>): Shape {
+export function shapeOfField({ type, schema }: Pick<Field, 'type' | 'schema'>): SchemaPart {
   const { part } = shapeOfType(type)
   return isObject(schema) ? shapeOf({ ...objectIn(part), ...schema }) : shapeOf(part)
 }
@@ -59,7 +68,7 @@ function both(a: JsonObject, b: JsonObject): JsonObject {
 }
 
 /** The alternatives of a schema, each with its references and `allOf` merged in. */
-function formsOf({ part, whole }: Shape, depth = 0): JsonObject[] {
+function formsOf({ part, whole }: SchemaPart, depth = 0): JsonObject[] {
   if (!isObject(part) || depth > DEEPEST) return [{}]
   const { $ref, allOf, anyOf, oneOf, ...rest } = part
   const inner = (schema: MaybeJson): JsonObject[] => formsOf({ part: schema, whole }, depth + 1)
@@ -79,7 +88,7 @@ const memberOf = (form: JsonObject, { key, index }: Segment): MaybeJson =>
   getOwn(objectIn(form['properties']), key) ??
   (index === undefined ? form['additionalProperties'] : (listIn(form['prefixItems'])[index] ?? form['items']))
 
-export const shapeAt = (shape: Shape, path: readonly Segment[]): Shape =>
+export const shapeAt = (shape: SchemaPart, path: readonly Segment[]): SchemaPart =>
   path.reduce((outer, step) => {
     const options = formsOf(outer).flatMap((form) => memberOf(form, step) ?? [])
     return { part: options.length > 1 ? { anyOf: options } : options[0], whole: outer.whole }
@@ -88,11 +97,11 @@ export const shapeAt = (shape: Shape, path: readonly Segment[]): Shape =>
 const BOUNDS = ['minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum']
 const SIZES = ['minLength', 'maxLength', 'minItems', 'maxItems']
 
-const numbersIn = (shape: Shape, keywords: readonly string[]): number[] =>
+const numbersIn = (shape: SchemaPart, keywords: readonly string[]): number[] =>
   formsOf(shape).flatMap((form) => keywords.flatMap((keyword) => numberIn(form[keyword]) ?? []))
 
 /** The numbers that a schema names, by what they limit. */
-export const limitsOf = (shape: Shape): Record<'bounds' | 'sizes' | 'steps', number[]> => ({
+export const limitsOf = (shape: SchemaPart): Record<'bounds' | 'sizes' | 'steps', number[]> => ({
   bounds: numbersIn(shape, BOUNDS),
   sizes: numbersIn(shape, SIZES),
   steps: numbersIn(shape, ['multipleOf']),
@@ -106,6 +115,13 @@ function numberFor(form: JsonObject, whole: boolean): number {
   const fits = (n: number): boolean =>
     Number.isFinite(n) && n >= low && n <= high && n !== above && n !== below && (!whole || Number.isInteger(n))
   return [step, up, up + step, down, down - step, (low + high) / 2].find(fits) ?? 0
+}
+
+/** The shortest text of the first alternative. Undefined for syntax that the library lacks, or a vast repeat. */
+function textMatching(pattern: string): string | undefined {
+  if (/\{\d{5}/.test(pattern) || (pattern.match(/\)\{\d\d/g) ?? []).length > 1) return undefined
+  const generate = (): string => Object.assign(new RandExp(pattern), { randInt: (least: number) => least }).gen()
+  return E.toUnion(E.tryCatch(generate, () => undefined))
 }
 
 function textFor({ format, pattern, minLength, maxLength }: JsonObject, filler: string): string {
@@ -122,15 +138,15 @@ function typesOf(form: JsonObject): JsonList {
 }
 
 /** The nth item of a list, told apart from the others where that is asked for. */
-function itemFor(form: JsonObject, shape: Shape, filler: string, index: number, depth: number): Json {
+function itemFor(form: JsonObject, shape: SchemaPart, filler: string, index: number, depth: number): Json {
   const unique = form['uniqueItems'] === true
   const part = { allOf: [memberOf(form, segment(String(index))) ?? true, form['contains'] ?? true] }
-  const options = samplesOf({ ...shape, part }, unique ? `${index}${filler}` : filler, depth + 1)
+  const options = listSamples({ ...shape, part }, unique ? `${index}${filler}` : filler, depth + 1)
   const [first = null] = options
   return unique ? (options[index] ?? (typeof first === 'number' ? first + index : first)) : first
 }
 
-function sampleOfType(type: Json, form: JsonObject, shape: Shape, filler: string, depth: number): Json {
+function sampleOfType(type: Json, form: JsonObject, shape: SchemaPart, filler: string, depth: number): Json {
   if (type === 'string') return textFor(form, filler)
   if (type === 'number' || type === 'integer') return numberFor(form, type === 'integer')
   if (type === 'boolean') return true
@@ -144,12 +160,12 @@ function sampleOfType(type: Json, form: JsonObject, shape: Shape, filler: string
   const spare = Object.keys(objectIn(form['properties'])).slice(0, numberIn(form['minProperties']) ?? 0)
   const keys = [...listIn(form['required']), ...spare].filter((key) => typeof key === 'string')
   return Object.fromEntries(
-    keys.map((key) => [key, samplesOf({ ...shape, part: memberOf(form, segment(key)) }, key, depth + 1)[0] ?? null]),
+    keys.map((key) => [key, listSamples({ ...shape, part: memberOf(form, segment(key)) }, key, depth + 1)[0] ?? null]),
   )
 }
 
 /** One value for each alternative and type, or all that an `enum` lists. `filler` stands where any text will do. */
-export function samplesOf(shape: Shape, filler: string, depth = 0): Json[] {
+export function listSamples(shape: SchemaPart, filler: string, depth = 0): Json[] {
   if (depth > DEEPEST) return []
   // A member takes one sample only, and null ends a schema that refers to itself.
   const forms = formsOf(shape)
@@ -167,7 +183,7 @@ const PLAIN = new Set([
 ])
 
 /** Whether the schema leaves the value at a path free of all but its type, its bounds and a list of values. */
-export function isPlainAt({ part, whole }: Shape, [step, ...rest]: readonly Segment[]): boolean {
+export function isPlainAt({ part, whole }: SchemaPart, [step, ...rest]: readonly Segment[]): boolean {
   if (!isObject(part)) return true
   const nests = (keyword: string): boolean => ['properties', 'additionalProperties', 'items'].includes(keyword)
   if (!step) return Object.keys(part).every((keyword) => PLAIN.has(keyword))

@@ -1,16 +1,16 @@
-// The values worth trying in one cell: one from each region into which its clues and its schema cut all values.
-import { asInstant, asNumber } from '../condition/order.js'
-import { canonical, type MaybeJson, isList, isObject, type Json } from '../value/json.js'
-import { segment } from '../value/path.js'
-import { print } from '../value/print.js'
-import type { Clue } from './clue.js'
-import { MATTERS } from './decision.js'
-import { limitsOf, samplesOf, type Shape, shapeAt } from './sample.js'
+// Picks one test value for each equivalence class of a variable's constraints and schema.
+import { asInstant, asNumber } from '../../condition/order.js'
+import { canonical, type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
+import { segment } from '../../value/path.js'
+import { print } from '../../value/print.js'
+import type { Constraint } from './constraint.js'
+import { MATTERS } from '../search/decision.js'
+import { limitsOf, listSamples, type SchemaPart, shapeAt } from './schema-samples.js'
 
-/** A clue, and whether it should hold. */
-export interface Hope extends Clue {
+/** A constraint, and whether it should hold. */
+export interface WeightedConstraint extends Constraint {
   readonly wanted: boolean
-  /** What it costs a value to disappoint it. */
+  /** The cost of a value that does not meet it. */
   readonly weight: number
 }
 
@@ -43,11 +43,13 @@ const LONGEST = 20_000
 const MOST_NEEDLES = 4
 
 const ORDERS = ['gt', 'gte', 'lt', 'lte']
-const isOrder = ({ operator }: Clue): boolean => ORDERS.includes(operator)
+const isOrder = ({ operator }: Constraint): boolean => ORDERS.includes(operator)
 
 /** A dialect may read as a date what the native rules cannot order. */
-const isForeignOrder = (clue: Clue): boolean =>
-  isOrder(clue) && typeof clue.value === 'string' && (asNumber(clue.value) ?? asInstant(clue.value)) === undefined
+const isForeignOrder = (constraint: Constraint): boolean =>
+  isOrder(constraint) &&
+  typeof constraint.value === 'string' &&
+  (asNumber(constraint.value) ?? asInstant(constraint.value)) === undefined
 const FAR_DATES = ['1900-01-01', '2999-01-01']
 
 const distinct = <A extends MaybeJson>(values: readonly A[]): A[] => [
@@ -81,10 +83,10 @@ function datesAround(instants: readonly number[]): string[] {
   })
 }
 
-/** All the subsets of a few needles; of many, the hoped one and those one needle away from it. */
-function needleSets(hopes: readonly Hope[]): Json[][] {
-  const needles = distinct(hopes.map(({ value = null }) => value))
-  const hoped = distinct(hopes.filter(({ wanted }) => wanted).map(({ value = null }) => value))
+/** All the subsets of a few needles; of many, the wanted one and those one needle away from it. */
+function needleSets(constraints: readonly WeightedConstraint[]): Json[][] {
+  const needles = distinct(constraints.map(({ value = null }) => value))
+  const hoped = distinct(constraints.filter(({ wanted }) => wanted).map(({ value = null }) => value))
   if (needles.length <= MOST_NEEDLES)
     return needles.reduce<Json[][]>((sets, needle) => [...sets, ...sets.map((set) => [...set, needle])], [[]])
   const toggled = (needle: Json): Json[] =>
@@ -102,39 +104,44 @@ function resized(value: MaybeJson, size: number, item: Json, pad: string): Json[
 
 interface Candidates {
   readonly values: readonly MaybeJson[]
-  /** Whatever any value can make of the clues, one of these makes of them too. */
+  /** Every equivalence class has a value here. */
   readonly exhaustive: boolean
 }
 
-function areExhaustive(hopes: readonly Hope[]): boolean {
-  if (hopes.some((hope) => hope.rough || hope.operator === MATTERS || isForeignOrder(hope))) return false
-  const sized = hopes.filter((hope) => hope.sized)
+function areExhaustive(constraints: readonly WeightedConstraint[]): boolean {
+  if (
+    constraints.some((constraint) => constraint.rough || constraint.operator === MATTERS || isForeignOrder(constraint))
+  )
+    return false
+  const sized = constraints.filter((constraint) => constraint.sized)
   if (sized.length > 0)
-    return sized.length === hopes.length && sized.every(({ value }) => (asNumber(value) ?? 0) < LONGEST)
-  const needles = distinct(hopes.filter(({ operator }) => operator === 'contains').map(({ value }) => value))
-  return needles.length <= MOST_NEEDLES && (needles.length === 0 || !hopes.some(isOrder))
+    return sized.length === constraints.length && sized.every(({ value }) => (asNumber(value) ?? 0) < LONGEST)
+  const needles = distinct(constraints.filter(({ operator }) => operator === 'contains').map(({ value }) => value))
+  return needles.length <= MOST_NEEDLES && (needles.length === 0 || !constraints.some(isOrder))
 }
 
-/** `borrowed` are the clues of the cells that this one is compared with. */
-export function candidatesFor(
-  hopes: readonly Hope[],
-  borrowed: readonly Hope[],
+/** `borrowed` are the constraints of the variables that this one is compared with. */
+export function listCandidates(
+  constraints: readonly WeightedConstraint[],
+  borrowed: readonly WeightedConstraint[],
   present: MaybeJson,
-  shape: Shape,
+  shape: SchemaPart,
 ): Candidates {
   const { bounds, sizes, steps } = limitsOf(shape)
-  const plain = [...hopes, ...borrowed].filter(({ sized }) => !sized)
+  const plain = [...constraints, ...borrowed].filter(({ sized }) => !sized)
   const constants = distinct(plain.flatMap(({ value }) => (value === undefined ? [] : [value])))
-  const isRough = hopes.some(({ rough }) => rough)
-  const isLinked = hopes.some(({ other }) => other)
-  const samples = samplesOf(shape, 'some text')
-  const [item = 'item'] = samplesOf(shapeAt(shape, [segment('0')]), 'item')
+  const isRough = constraints.some(({ rough }) => rough)
+  const isLinked = constraints.some(({ other }) => other)
+  const samples = listSamples(shape, 'some text')
+  const [item = 'item'] = listSamples(shapeAt(shape, [segment('0')]), 'item')
 
   // A character that no needle holds keeps a joined or padded text from holding one by chance.
   const printed = constants.map(print).join('')
   const gap = [...' _~|^'].find((character) => !printed.includes(character)) ?? '\u00b7'
   const pad = [...'az_~'].find((character) => !printed.toLowerCase().includes(character)) ?? '\u00b7'
-  const sets = needleSets([...hopes, ...borrowed].filter(({ operator, sized }) => operator === 'contains' && !sized))
+  const sets = needleSets(
+    [...constraints, ...borrowed].filter(({ operator, sized }) => operator === 'contains' && !sized),
+  )
   const joined = sets.map((set) => (set.length > 0 ? set.map(print).join(gap) : pad))
   const words = constants.filter((value) => typeof value === 'string').slice(0, 6)
   const texts = [
@@ -161,7 +168,7 @@ export function candidatesFor(
   const instants = [...constants, ...(isLinked ? samples : [])].flatMap((value) => asInstant(value) ?? [])
   const dates = datesAround(isLinked ? around(instants, DAY) : instants)
 
-  const sized = hopes.filter((hope) => hope.sized)
+  const sized = constraints.filter((constraint) => constraint.sized)
   const measures = sized.flatMap(({ value, other }) => [asNumber(value) ?? 0, ...(other ? near : [])])
   const lengths = around([...measures, ...sizes]).filter(
     (size) => Number.isInteger(size) && size >= 0 && size <= LONGEST,
@@ -185,10 +192,10 @@ export function candidatesFor(
     ...numbers.flatMap(spellings),
     ...constants.map(print),
     ...holding,
-    ...(hopes.some(isForeignOrder) ? FAR_DATES : []),
+    ...(constraints.some(isForeignOrder) ? FAR_DATES : []),
     ...variants,
     ...pairs,
-    ...(hopes.some(({ operator }) => operator === MATTERS) ? LONG_SHOTS : []),
+    ...(constraints.some(({ operator }) => operator === MATTERS) ? LONG_SHOTS : []),
   ])
-  return { values, exhaustive: areExhaustive(hopes) }
+  return { values, exhaustive: areExhaustive(constraints) }
 }

@@ -1,7 +1,7 @@
 // To the search, the test of an invariant is a condition node, and breaking it is one more edge to take.
-import { readsIn } from '../analysis/terms.js'
-import { done } from '../machine/model/executor.js'
-import type { CoreNode, Invariant } from '../machine/model/graph.js'
+import { readsIn } from '../../analysis/terms.js'
+import { done } from '../../machine/model/executor.js'
+import type { CoreNode, Invariant } from '../../machine/model/graph.js'
 
 export const BROKEN = 'broken'
 

@@ -1,12 +1,12 @@
-// Carries a comparison back, through the making of its subject, to the cells that could settle it.
-import { STEP } from '../analysis/terms.js'
-import { asNumber } from '../condition/order.js'
-import { type MaybeJson, isList, type Json } from '../value/json.js'
-import { follow, type Segment, segment } from '../value/path.js'
-import { print } from '../value/print.js'
-import { type Cell, idOfCell, placed } from './cell.js'
-import { type Comparison, MATTERS } from './decision.js'
-import { endOf, type Filtering, isFixed, type Origin, pick } from './origin.js'
+// Turns a comparison into constraints on variables, by undoing the paths, templates and filters that made its subject.
+import { STEP } from '../../analysis/terms.js'
+import { asNumber } from '../../condition/order.js'
+import { type MaybeJson, isList, type Json } from '../../value/json.js'
+import { follow, type Segment, segment } from '../../value/path.js'
+import { print } from '../../value/print.js'
+import { type Variable, toVariableId, placed } from '../provenance/variable.js'
+import { type Comparison, MATTERS } from '../search/decision.js'
+import { endOf, type Filtering, isFixed, type Provenance, pick } from '../provenance/provenance.js'
 
 interface Demand {
   readonly operator: string
@@ -14,13 +14,13 @@ interface Demand {
   readonly strict: boolean
   /** It is about the length. */
   readonly sized?: boolean
-  /** It has passed through something, so that the cell may have to differ from what it says. */
+  /** It has passed through something, so that the variable may have to differ from what it says. */
   readonly rough?: boolean
 }
 
-export interface Clue extends Demand {
-  readonly cell: Cell
-  /** What it is compared with in place of `value`: a cell or its length, plus an offset if that is a number. */
+export interface Constraint extends Demand {
+  readonly variable: Variable
+  /** What it is compared with in place of `value`: a variable or its length, plus an offset if that is a number. */
   readonly other?: { readonly id: string; readonly sized?: boolean; readonly offset: number }
 }
 
@@ -52,13 +52,17 @@ function scaled(demand: Demand, by: number): Demand {
 }
 
 /** What a demand on a filter's result asks of its arguments, its value staying as it is. */
-function throughArguments({ name, args: keys }: Filtering, [of, ...args]: readonly Origin[], exact: Demand): Clue[] {
+function throughArguments(
+  { name, args: keys }: Filtering,
+  [of, ...args]: readonly Provenance[],
+  exact: Demand,
+): Constraint[] {
   const demand = { ...exact, rough: true }
   const [first] = args
   if (!first || args.every(isFixed)) return []
   const number = asNumber(of?.value) ?? NaN
   if (name === STEP)
-    return keys.flatMap((value) => cluesFor(first, { operator: 'equals', value, strict: true, rough: true }))
+    return keys.flatMap((value) => constrain(first, { operator: 'equals', value, strict: true, rough: true }))
   const own =
     name === 'plus'
       ? shifted(demand, -number)
@@ -67,33 +71,33 @@ function throughArguments({ name, args: keys }: Filtering, [of, ...args]: readon
         : name === 'times'
           ? scaled(demand, 1 / number)
           : demand
-  return args.flatMap((argument) => cluesFor(argument, own))
+  return args.flatMap((argument) => constrain(argument, own))
 }
 
 /** What it asks of the filter's value, its arguments staying as they are. */
-function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Clue[] {
+function throughFilter({ name, args }: Filtering, of: Provenance, exact: Demand): Constraint[] {
   const demand = { ...exact, rough: true }
   const { operator, value, sized } = demand
   const [first, second] = args
-  const valued = (other: MaybeJson): Clue[] => cluesFor(of, sized ? demand : { ...demand, value: other })
-  const holding = (item: MaybeJson): Clue[] =>
-    cluesFor(of, { operator: 'contains', value: item, strict: true, rough: true })
+  const valued = (other: MaybeJson): Constraint[] => constrain(of, sized ? demand : { ...demand, value: other })
+  const holding = (item: MaybeJson): Constraint[] =>
+    constrain(of, { operator: 'contains', value: item, strict: true, rough: true })
   switch (name) {
     case 'length':
-      return cluesFor(of, { ...exact, sized: true })
+      return constrain(of, { ...exact, sized: true })
     case 'plus':
-      return cluesFor(of, shifted(demand, -Number(first)))
+      return constrain(of, shifted(demand, -Number(first)))
     case 'minus':
-      return cluesFor(of, shifted(demand, Number(first)))
+      return constrain(of, shifted(demand, Number(first)))
     case 'times':
     case 'divided_by':
-      return cluesFor(of, scaled(demand, name === 'times' ? 1 / Number(first) : Number(first)))
+      return constrain(of, scaled(demand, name === 'times' ? 1 / Number(first) : Number(first)))
     case 'sum':
     case 'min':
     case 'max':
-      return cluesFor(pick(of, [endOf('last')]), name === 'sum' ? shifted(demand, -sumOfOthers(of.value)) : demand)
+      return constrain(pick(of, [endOf('last')]), name === 'sum' ? shifted(demand, -sumOfOthers(of.value)) : demand)
     case 'if':
-      return cluesFor(of, { operator: 'not_empty', value: null, strict: false, rough: true })
+      return constrain(of, { operator: 'not_empty', value: null, strict: false, rough: true })
     case 'split':
       return sized
         ? holding(
@@ -108,7 +112,7 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
       return valued(Object.fromEntries([value].flat().map((key) => [print(key), true])))
     case 'first':
     case 'last':
-      return [...cluesFor(pick(of, [endOf(name)]), demand), ...(sized ? [] : cluesFor(of, demand))]
+      return [...constrain(pick(of, [endOf(name)]), demand), ...(sized ? [] : constrain(of, demand))]
     case 'json':
       return valued(operator === 'contains' ? value : parsed(value))
     case 'join':
@@ -116,28 +120,28 @@ function throughFilter({ name, args }: Filtering, of: Origin, exact: Demand): Cl
     case 'pluck':
       return valued(isList(value) ? value.map((item) => nested(first, item) ?? null) : nested(first, value))
     case 'where':
-      if (args.length < 3) return [...holding(nested(first, second ?? true)), ...cluesFor(of, demand)]
+      if (args.length < 3) return [...holding(nested(first, second ?? true)), ...constrain(of, demand)]
       return [
-        ...cluesFor(pick(of, [endOf('first'), ...print(first).split('.').map(segment)]), {
+        ...constrain(pick(of, [endOf('first'), ...print(first).split('.').map(segment)]), {
           operator: print(second),
           value: args[2],
           strict: false,
           rough: true,
         }),
-        ...cluesFor(of, demand),
+        ...constrain(of, demand),
       ]
     case 'slice': {
       const skipped = Number.isInteger(first) ? Math.min(Math.max(Number(first), 0), 1000) : 0
-      if (sized) return cluesFor(of, shifted(demand, skipped))
+      if (sized) return constrain(of, shifted(demand, skipped))
       return valued(isList(value) ? [...Array<Json>(skipped).fill(null), ...value] : '_'.repeat(skipped) + print(value))
     }
     default:
-      return cluesFor(of, demand)
+      return constrain(of, demand)
   }
 }
 
 /** What each part must be for a text to be `whole`: the fixed parts are looked for in it, from the left. */
-function split(parts: readonly Origin[], whole: string): string[] {
+function split(parts: readonly Provenance[], whole: string): string[] {
   let rest = whole
   return parts.map((part, at) => {
     const [own, next] = [print(part.value), parts[at + 1]]
@@ -150,14 +154,14 @@ function split(parts: readonly Origin[], whole: string): string[] {
   })
 }
 
-function throughText(origin: Origin, demand: Demand): Clue[] {
+function throughText(origin: Provenance, demand: Demand): Constraint[] {
   const { parts } = origin
   const pieces = split(parts, print(demand.value))
   return parts.flatMap((part, at) => {
-    if (demand.sized) return cluesFor(part, shifted(demand, print(part.value).length - print(origin.value).length))
-    const own = cluesFor(part, { ...demand, value: pieces[at] })
+    if (demand.sized) return constrain(part, shifted(demand, print(part.value).length - print(origin.value).length))
+    const own = constrain(part, { ...demand, value: pieces[at] })
     if (demand.operator.endsWith('equals')) return own
-    return [...cluesFor(part, demand), ...(demand.operator === 'contains' && pieces[at] ? own : [])]
+    return [...constrain(part, demand), ...(demand.operator === 'contains' && pieces[at] ? own : [])]
   })
 }
 
@@ -165,25 +169,25 @@ function throughText(origin: Origin, demand: Demand): Clue[] {
 const pluckedPath = ({ name, args }: Filtering, path: readonly Segment[]): readonly Segment[] =>
   name === 'pluck' ? path.toSpliced(1, 0, ...print(args[0]).split('.').map(segment)) : path
 
-function cluesFor(origin: Origin, exact: Demand): Clue[] {
+function constrain(origin: Provenance, exact: Demand): Constraint[] {
   const demand = { ...exact, rough: true }
   const [inner = origin] = origin.parts
   switch (origin.kind) {
     case 'fixed':
       return []
     case 'given':
-      return [{ ...exact, cell: origin.cell }]
+      return [{ ...exact, variable: origin.variable }]
     case 'filtered':
       return [...throughFilter(origin.call, inner, exact), ...throughArguments(origin.call, origin.parts, exact)]
     case 'text':
       return throughText(origin, demand)
     case 'picked':
       if (inner.kind === 'filtered' && inner.call.name === 'parse_json')
-        return cluesFor(inner, { ...demand, value: placed(undefined, origin.path, demand.value, () => undefined) })
+        return constrain(inner, { ...demand, value: placed(undefined, origin.path, demand.value, () => undefined) })
       return inner.kind === 'filtered' && inner.parts[0]
         ? [
-            ...cluesFor(inner, { operator: 'not_empty', value: null, strict: false, rough: true }),
-            ...cluesFor(pick(inner.parts[0], pluckedPath(inner.call, origin.path)), demand),
+            ...constrain(inner, { operator: 'not_empty', value: null, strict: false, rough: true }),
+            ...constrain(pick(inner.parts[0], pluckedPath(inner.call, origin.path)), demand),
           ]
         : []
     case 'list':
@@ -192,12 +196,12 @@ function cluesFor(origin: Origin, exact: Demand): Clue[] {
       const member = (at: number): MaybeJson => follow(demand.value, [segment(keys[at] ?? '')])
       const ofParts = origin.parts.flatMap((part, at) =>
         demand.operator === 'contains'
-          ? cluesFor(part, { ...demand, operator: 'equals' })
-          : cluesFor(part, demand.operator.endsWith('equals') ? { ...demand, value: member(at) } : demand),
+          ? constrain(part, { ...demand, operator: 'equals' })
+          : constrain(part, demand.operator.endsWith('equals') ? { ...demand, value: member(at) } : demand),
       )
       const ofSpine =
         origin.kind === 'list' && origin.spine
-          ? cluesFor(origin.spine, {
+          ? constrain(origin.spine, {
               ...demand,
               operator: demand.operator.endsWith('empty') ? demand.operator : MATTERS,
             })
@@ -206,9 +210,9 @@ function cluesFor(origin: Origin, exact: Demand): Clue[] {
     }
     case 'blend':
       return origin.parts.flatMap((part) => [
-        ...cluesFor(part, demand),
+        ...constrain(part, demand),
         ...(demand.operator === 'contains' && isList(origin.value)
-          ? cluesFor(part, { ...demand, operator: 'equals' })
+          ? constrain(part, { ...demand, operator: 'equals' })
           : []),
       ])
   }
@@ -216,25 +220,25 @@ function cluesFor(origin: Origin, exact: Demand): Clue[] {
 
 const MIRRORED: Readonly<Record<string, string>> = { gt: 'lt', gte: 'lte', lt: 'gt', lte: 'gte', contains: 'equals' }
 
-export function cluesOf({ subject, operator, value, strict }: Comparison): Clue[] {
-  const forward = cluesFor(subject, { operator, value: value.value, strict, rough: !isFixed(value) })
+export function deriveConstraints({ subject, operator, value, strict }: Comparison): Constraint[] {
+  const forward = constrain(subject, { operator, value: value.value, strict, rough: !isFixed(value) })
   if (isFixed(value)) return forward
   const mirrored = { operator: MIRRORED[operator] ?? operator, value: subject.value, strict, rough: true }
   const members = operator === 'contains' && isList(subject.value) ? subject.value.slice(0, 3) : []
   const backward = [mirrored, ...members.map((member) => ({ ...mirrored, value: member }))].flatMap((demand) =>
-    cluesFor(value, demand),
+    constrain(value, demand),
   )
-  // Carried back from 0, a clue shows what was added to its cell on the way.
+  // Carried back from 0, a constraint shows what was added to its variable on the way.
   const [[a], [b]] = [
-    cluesFor(subject, { ...mirrored, operator, value: 0 }),
-    cluesFor(value, { ...mirrored, value: 0 }),
+    constrain(subject, { ...mirrored, operator, value: 0 }),
+    constrain(value, { ...mirrored, value: 0 }),
   ]
   if (!a || !b || subject.kind === 'blend' || value.kind === 'blend') return [...forward, ...backward]
-  const linked = (own: Clue, other: Clue, present: Clue | undefined): Clue => ({
+  const linked = (own: Constraint, other: Constraint, present: Constraint | undefined): Constraint => ({
     ...own,
     value: present?.value,
     other: {
-      id: idOfCell(other.cell),
+      id: toVariableId(other.variable),
       sized: other.sized,
       offset: (asNumber(own.value) ?? 0) - (asNumber(other.value) ?? 0),
     },

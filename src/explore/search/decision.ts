@@ -1,26 +1,26 @@
-// The moments of a trial that another input or other answers might have made go another way.
+// The calls of a run that another input or other answers might have made go another way.
 import * as E from 'fp-ts/lib/Either.js'
-import { holds, OPERATOR_NAMES } from '../condition/rule.js'
-import type { CoreNode } from '../machine/model/graph.js'
-import { isReserved } from '../state/field.js'
-import type { MaybeJson } from '../value/json.js'
-import { type Cell, idOfCell, overlap } from './cell.js'
-import { type Lineage, originOf } from './lineage.js'
-import { blend, cellsOf, filtered, fixed, isFixed, type Origin } from './origin.js'
-import { isFault, labelled, MISFIT, misfits } from './outcome.js'
-import type { Moment, Trial } from './trial.js'
+import { holds, OPERATOR_NAMES } from '../../condition/rule.js'
+import type { CoreNode } from '../../machine/model/graph.js'
+import { isReserved } from '../../state/field.js'
+import type { MaybeJson } from '../../value/json.js'
+import { type Variable, toVariableId, overlap } from '../provenance/variable.js'
+import { type ProvenanceTable, traceTerm } from '../provenance/track-provenance.js'
+import { blend, listVariables, filtered, fixed, isFixed, type Provenance } from '../provenance/provenance.js'
+import { isFault, labelled, MISFIT, misfits } from './outcome-key.js'
+import type { TraceEntry, TracedRun } from './traced-run.js'
 
 export interface Comparison {
-  readonly subject: Origin
+  readonly subject: Provenance
   readonly operator: string
-  readonly value: Origin
+  readonly value: Provenance
   readonly strict: boolean
   /** The outcome that it speaks for. */
   readonly outcome: string
 }
 
 export interface Decision {
-  readonly moment: Moment
+  readonly call: TraceEntry
   readonly index: number
   /**
    * `answer`: the outcome is the answer's own doing. `rules`: the comparisons say all that it depends on.
@@ -29,7 +29,7 @@ export interface Decision {
    */
   readonly kind: 'answer' | 'rules' | 'opaque' | 'fault' | 'fixed'
   readonly comparisons: readonly Comparison[]
-  readonly cells: readonly Cell[]
+  readonly variables: readonly Variable[]
 }
 
 /** By the native rules, which are near a dialect's but not the same. */
@@ -38,7 +38,7 @@ export function holdsNatively(operator: string, found: MaybeJson, value: MaybeJs
   return known !== undefined && holds(known, found, value, strict)
 }
 
-/** Whether it held in the trial that it comes from. */
+/** Whether it held in the run that it comes from. */
 export const wasTrue = ({ subject, operator, value, strict }: Comparison): boolean =>
   holdsNatively(operator, subject.value, value.value, strict)
 
@@ -52,7 +52,7 @@ function accountsFor(comparisons: readonly Comparison[], outcome: string): boole
   return comparisons.every((comparison) => !of(comparison.outcome).every(wasTrue))
 }
 
-const guessing = (subject: Origin, operator: string, value: MaybeJson, outcome: string): Comparison => ({
+const guessing = (subject: Provenance, operator: string, value: MaybeJson, outcome: string): Comparison => ({
   subject,
   operator,
   value: fixed(value),
@@ -67,33 +67,36 @@ export const MATTERS = 'matters'
 const COUNTS = [0, 1, 2, 3]
 const MOST_ITEMS = 1000
 
-function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' | 'comparisons'> | undefined {
-  const { node, graph, frame, snapshot, phase, outcome, result, request } = moment
+function comparisonsAt(
+  call: TraceEntry,
+  provenance: ProvenanceTable,
+): Pick<Decision, 'kind' | 'comparisons'> | undefined {
+  const { node, graph, frame, snapshot, phase, outcome, result, request } = call
   const { tests, reads, child } = node.facts
-  const fields = lineage.fieldsAt(frame, snapshot.step)
-  const mattering = (origins: readonly Origin[]): Comparison[] =>
+  const fields = provenance.fieldsAt(frame, snapshot.step)
+  const mattering = (origins: readonly Provenance[]): Comparison[] =>
     origins.map((origin) => guessing(origin, MATTERS, undefined, ''))
-  const read = (): Origin[] => reads.map((lookup) => originOf(lookup, fields))
+  const read = (): Provenance[] => reads.map((lookup) => traceTerm(lookup, fields))
 
   if (outcome === MISFIT && E.isRight(result) && result.right.kind === 'done') {
     const { writes } = result.right
-    const wrong = lineage.written(moment).filter((_, at) => writes[at] && misfits(graph.schema, writes[at]))
+    const wrong = provenance.written(call).filter((_, at) => writes[at] && misfits(graph.schema, writes[at]))
     return { kind: 'fault', comparisons: mattering([blend(undefined, wrong)]) }
   }
-  if (moment.reply) return { kind: 'answer', comparisons: [] }
+  if (call.reply) return { kind: 'answer', comparisons: [] }
   if ((phase !== 'run' && request?.kind !== 'cache') || node.facts.fails) return undefined
   if (tests.length > 0) {
     const comparisons = tests.map(({ subject, operator, value, strict, label }) => ({
-      subject: subject.kind === 'unknown' ? blend(undefined, read()) : originOf(subject, fields),
+      subject: subject.kind === 'unknown' ? blend(undefined, read()) : traceTerm(subject, fields),
       operator,
-      value: originOf(value, fields),
+      value: traceTerm(value, fields),
       strict,
       outcome: labelled(label),
     }))
     return { kind: accountsFor(comparisons, outcome) ? 'rules' : 'opaque', comparisons }
   }
   if (child?.over) {
-    const length = filtered(originOf(child.over, fields), 'length')
+    const length = filtered(traceTerm(child.over, fields), 'length')
     const { max_items } = snapshot.limits
     const counts = max_items < MOST_ITEMS ? [...COUNTS, max_items + 1] : COUNTS
     return { kind: 'opaque', comparisons: counts.map((count) => guessing(length, 'equals', count, `spawn ${count}`)) }
@@ -110,26 +113,26 @@ function comparisonsAt(moment: Moment, lineage: Lineage): Pick<Decision, 'kind' 
   return undefined
 }
 
-export function decisionsOf({ moments }: Trial, lineage: Lineage): Decision[] {
-  return moments.flatMap((moment, index) => {
-    const found = comparisonsAt(moment, lineage)
+export function listDecisions({ calls }: TracedRun, provenance: ProvenanceTable): Decision[] {
+  return calls.flatMap((call, index) => {
+    const found = comparisonsAt(call, provenance)
     if (!found) return []
     const sides = found.comparisons.flatMap(({ subject, value }) => [subject, value])
     const kind = found.kind !== 'answer' && sides.every(isFixed) ? 'fixed' : found.kind
-    return [{ moment, index, ...found, kind, cells: sides.flatMap(cellsOf) }]
+    return [{ call, index, ...found, kind, variables: sides.flatMap(listVariables) }]
   })
 }
 
-/** The earlier decisions that share a cell with these, or with one another. */
-export function entangled(cells: readonly Cell[], earlier: readonly Decision[]): Decision[] {
+/** The earlier decisions that share a variable with these, or with one another. */
+export function findDependent(variables: readonly Variable[], earlier: readonly Decision[]): Decision[] {
   const found = new Set<Decision>()
-  const pending = new Map(cells.map((cell) => [idOfCell(cell), cell]))
-  const open = earlier.filter((decision) => decision.cells.length > 0)
-  for (const cell of pending.values())
+  const pending = new Map(variables.map((variable) => [toVariableId(variable), variable]))
+  const open = earlier.filter((decision) => decision.variables.length > 0)
+  for (const variable of pending.values())
     for (const decision of open) {
-      if (found.has(decision) || !decision.cells.some((other) => overlap(cell, other))) continue
+      if (found.has(decision) || !decision.variables.some((other) => overlap(variable, other))) continue
       found.add(decision)
-      for (const other of decision.cells) pending.set(idOfCell(other), other)
+      for (const other of decision.variables) pending.set(toVariableId(other), other)
     }
   return open.filter((decision) => found.has(decision))
 }

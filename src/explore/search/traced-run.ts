@@ -1,36 +1,36 @@
 // One run of the real interpreter, with answers made up as they are asked for, and a record of all that its nodes did.
-import type { RunEvent, Visit } from '../machine/model/event.js'
-import type { Answer, Request } from '../machine/model/executor.js'
-import type { Program } from '../machine/model/graph.js'
-import type { State } from '../state/field.js'
-import type { Json, JsonObject } from '../value/json.js'
-import { addTo } from '../value/lists.js'
-import { answerSource, type Source } from './cell.js'
-import { isLabelled, judgeOf, outcomeOf } from './outcome.js'
-import { expectedShape, fittingAnswers, otherAnswers } from './replies.js'
-import type { Shape } from './sample.js'
-import { rehearse, type Simulation } from './simulate.js'
-import { type Birth, type Call, type Listener, watch } from './watch.js'
+import type { RunEvent, Visit } from '../../machine/model/event.js'
+import type { Answer, Request } from '../../machine/model/executor.js'
+import type { Program } from '../../machine/model/graph.js'
+import type { State } from '../../state/field.js'
+import type { Json, JsonObject } from '../../value/json.js'
+import { addTo } from '../../value/lists.js'
+import { answerSource, type Source } from '../provenance/variable.js'
+import { isLabelled, createAnswerJudge, toOutcomeKey } from './outcome-key.js'
+import { expectedShape, fittingAnswers, otherAnswers } from '../values/candidate-answers.js'
+import type { SchemaPart } from '../values/schema-samples.js'
+import { rehearse, type Simulation } from '../simulate.js'
+import { type ChildStart, type ExecutorCall, type Listener, instrument } from './instrument.js'
 
 /** A step of the main frame, as it began. */
-interface Stage {
+interface StepStart {
   readonly go: readonly string[]
   readonly held: readonly string[]
   readonly notes: JsonObject
   readonly step: number
-  /** The index of its first moment. */
+  /** The index of its first call. */
   readonly from: number
 }
 
 /** Whether a branch of the main frame is at one of these nodes. */
-export const standsAt = ({ go, held }: Stage, ids: ReadonlySet<string>): boolean =>
+export const standsAt = ({ go, held }: StepStart, ids: ReadonlySet<string>): boolean =>
   go.some((id) => ids.has(id)) || held.some((id) => ids.has(id))
 
-export interface Moment extends Call {
+export interface TraceEntry extends ExecutorCall {
   readonly name: string
-  /** What came of the call. Two runs whose moments have the same outcomes take the same route. */
+  /** What came of the call. Two runs whose calls have the same outcomes take the same route. */
   readonly outcome: string
-  readonly stage: Stage
+  readonly stage: StepStart
   /** How many answers had been given. */
   readonly dealt: number
   /** The answer that it received, unless that was a timer's or the cache's. */
@@ -41,17 +41,17 @@ export interface Reply {
   readonly source: Source
   readonly request: Request
   readonly answer: Answer
-  readonly shape: Shape
+  readonly shape: SchemaPart
   /** The outcome that another answer would have had. */
   readonly judge: (answer: Answer) => string
 }
 
-export interface Trial {
+export interface TracedRun {
   readonly input: State
   readonly replies: readonly Reply[]
-  readonly moments: readonly Moment[]
+  readonly calls: readonly TraceEntry[]
   /** The child frames: frame n is at index n - 1. */
-  readonly births: readonly Birth[]
+  readonly childStarts: readonly ChildStart[]
   readonly results: ReadonlyMap<number, Json>
   readonly visits: readonly Visit[]
   readonly end: Simulation
@@ -66,11 +66,11 @@ export interface Setup {
   /** Asked first, for each request. */
   readonly answerFor?: (request: Request) => Answer | undefined
   /** Ends the run early. */
-  readonly until?: (moment: Moment, index: number) => boolean
+  readonly until?: (call: TraceEntry, index: number) => boolean
 }
 
-function replyTo(asked: Call, request: Request, source: Source, wanted: Answer | undefined): Reply | undefined {
-  const judge = judgeOf(asked, request)
+function replyTo(asked: ExecutorCall, request: Request, source: Source, wanted: Answer | undefined): Reply | undefined {
+  const judge = createAnswerJudge(asked, request)
   const shape = expectedShape(asked.node, request, asked.graph.declared ?? asked.graph.schema)
   const isTaken = (answer: Answer): boolean => asked.node.executor.refuse?.(answer, request) === undefined
   const options = wanted ? [wanted] : [...fittingAnswers(request, shape), ...otherAnswers(asked.node)]
@@ -79,7 +79,7 @@ function replyTo(asked: Call, request: Request, source: Source, wanted: Answer |
 }
 
 /** The answers of a run, as `simulate` takes them. */
-export function scriptOf({ replies }: Trial): Record<string, Answer[]> {
+export function toScript({ replies }: TracedRun): Record<string, Answer[]> {
   const script = new Map<string, Answer[]>()
   for (const { request, answer } of replies) addTo(script, request.node, answer)
   return Object.fromEntries(script)
@@ -87,8 +87,8 @@ export function scriptOf({ replies }: Trial): Record<string, Answer[]> {
 
 const LARGEST_VALUE = 2 ** 20
 
-/** Makes trials of a program, none of more than `maxSteps` steps. */
-export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => Trial {
+/** Gives a function that makes traced runs of a program, none of more than `maxSteps` steps. */
+export function createTracer(program: Program, maxSteps: number): (setup: Setup) => TracedRun {
   const limits = {
     ...program.limits,
     max_steps: Math.min(program.limits.max_steps, maxSteps),
@@ -98,40 +98,40 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
   const boundsSteps = limits.max_steps < program.limits.max_steps
   const boundsSize = limits.max_value_size < program.limits.max_value_size
   let listener: Listener
-  const watched = { ...program, limits, graph: watch(program.graph, () => listener) }
+  const watched = { ...program, limits, graph: instrument(program.graph, () => listener) }
 
   return ({ input, answers, answerFor, until }) => {
-    const moments: Moment[] = []
-    const births: Birth[] = []
+    const calls: TraceEntry[] = []
+    const childStarts: ChildStart[] = []
     const visits: Visit[] = []
     const results = new Map<number, Json>()
     const replies = new Map<string, Reply>()
-    const askedAt = new Map<string, Moment>()
+    const askedAt = new Map<string, TraceEntry>()
     const frames = new Map<string | undefined, number>()
     const earlier = new Map<string, Answer[]>()
-    let stage: Stage = { go: program.graph.start, held: [], notes: {}, step: -1, from: 0 }
+    let stage: StepStart = { go: program.graph.start, held: [], notes: {}, step: -1, from: 0 }
     let [enough, cut] = [false, false]
 
     listener = {
-      called(call) {
-        const reply = call.request && replies.get(call.request.id)
-        const name = call.snapshot.prefix + (call.node.name ?? call.node.id)
-        const outcome = outcomeOf(call, reply?.answer, call.result)
-        const moment = Object.assign(call, { name, outcome, stage, dealt: replies.size, reply })
-        moments.push(moment)
-        enough ||= until?.(moment, moments.length - 1) === true
+      called(made) {
+        const reply = made.request && replies.get(made.request.id)
+        const name = made.snapshot.prefix + (made.node.name ?? made.node.id)
+        const outcome = toOutcomeKey(made, reply?.answer, made.result)
+        const call = Object.assign(made, { name, outcome, stage, dealt: replies.size, reply })
+        calls.push(call)
+        enough ||= until?.(call, calls.length - 1) === true
       },
-      entered: (birth) => void births.push(birth),
+      entered: (childStart) => void childStarts.push(childStart),
       // Frames advance depth first, so an id that is new is that of the frame entered last.
-      findFrame: ({ frameId }) => frames.get(frameId) ?? frames.set(frameId, births.length).get(frameId) ?? 0,
+      findFrame: ({ frameId }) => frames.get(frameId) ?? frames.set(frameId, childStarts.length).get(frameId) ?? 0,
       left: (frame, result) => void results.set(frame, result),
       planned({ go, held }, notes) {
-        if (go.length > 0) stage = { go, held, notes, step: stage.step + 1, from: moments.length }
+        if (go.length > 0) stage = { go, held, notes, step: stage.step + 1, from: calls.length }
       },
       hasSeenEnough: () => enough,
     }
     function onEvent(event: RunEvent): void {
-      const latest = moments.at(-1)
+      const latest = calls.at(-1)
       if (event.type === 'step') visits.push(...event.visits)
       if (event.type === 'ask' && latest) askedAt.set(event.request.id, latest)
       // A value too large for the search may be within the workflow's own limit.
@@ -161,6 +161,6 @@ export function trialsOf(program: Program, maxSteps: number): (setup: Setup) => 
     const { error } = next.value
     if (error === 'MAX_STEPS') cut ||= (next.value.run?.steps ?? 0) >= maxSteps && boundsSteps
     if (error === 'LIMIT_EXCEEDED') cut ||= boundsSize
-    return { input, replies: [...replies.values()], moments, births, results, visits, end: next.value, cut }
+    return { input, replies: [...replies.values()], calls, childStarts, results, visits, end: next.value, cut }
   }
 }

@@ -1,6 +1,6 @@
 // The unknowns of the search: places in the input or in an answer.
-import { type MaybeJson, isList, isObject, type Json, getOwn, pickKeys } from '../value/json.js'
-import type { Segment } from '../value/path.js'
+import { type MaybeJson, isList, isObject, type Json, getOwn, pickKeys } from '../../value/json.js'
+import type { Segment } from '../../value/path.js'
 
 /** The input, or one answer as a whole: `{ok}` or `{fail}`. */
 export type Source = string
@@ -9,15 +9,16 @@ export const INPUT: Source = 'input'
 
 export const answerSource = (node: string, nth: number): Source => `${nth}:${node}`
 
-export interface Cell {
+export interface Variable {
   readonly source: Source
   readonly path: readonly Segment[]
 }
 
-export const idOfCell = ({ source, path }: Cell): string => JSON.stringify([source, ...path.map(({ key }) => key)])
+export const toVariableId = ({ source, path }: Variable): string =>
+  JSON.stringify([source, ...path.map(({ key }) => key)])
 
 /** Whether a change to one may change the other. An index from the end may name any item. */
-export const overlap = (a: Cell, b: Cell): boolean =>
+export const overlap = (a: Variable, b: Variable): boolean =>
   a.source === b.source &&
   a.path.every(({ key, index = 0 }, at) => {
     const other = b.path[at]
