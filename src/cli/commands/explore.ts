@@ -10,7 +10,7 @@ import { INPUT_FLAGS, readInput } from '../input/run-input.js'
 import { sayExploration } from '../output/routes.js'
 import { printError, counted, named, say, sayJson } from '../output/terminal.js'
 import { openCaseFile } from '../output/save-cases.js'
-import { readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../input/workflow.js'
+import { isNative, readWorkflow, type Workflow, WORKFLOW_FLAGS } from '../input/workflow.js'
 
 function readCount(flag: string, written: string | undefined): number | undefined {
   if (written === undefined) return undefined
@@ -44,7 +44,7 @@ export default defineCommand({
     const { json, cases } = flags
     const bounds = { budget: readCount('budget', flags.budget), maxSteps: readCount('max-steps', flags['max-steps']) }
     const workflow = await readWorkflow(file, flags)
-    const input = await readInput(flags)
+    const input = await readInput(flags, isNative(workflow))
     const caseFile = cases === undefined ? undefined : await openCaseFile(cases, 'explored', workflow)
     const program = load(workflow.main.value, workflow.options)
     if (E.isLeft(program)) return reportUnloadable(workflow, program.left, json)

@@ -20,8 +20,8 @@ type Making =
   | { readonly kind: 'fixed' }
   | { readonly kind: 'given'; readonly variable: Variable }
   | { readonly kind: 'text' }
-  /** A list that a map made is as long as its `spine`. */
-  | { readonly kind: 'list'; readonly spine?: Provenance }
+  /** A list that a map or an `each` made is as long as its `spine`. `makeItem` is the template of the `each`. */
+  | { readonly kind: 'list'; readonly spine?: Provenance; readonly makeItem?: (item: Provenance) => Provenance }
   | { readonly kind: 'object'; readonly keys: readonly string[] }
   | { readonly kind: 'filtered'; readonly call: Filtering }
   | { readonly kind: 'picked'; readonly path: readonly Segment[] }
@@ -103,7 +103,9 @@ export function pick(origin: Provenance, path: readonly Segment[]): Provenance {
       return pick(origin.parts[origin.keys.indexOf(first.key)] ?? fixed(undefined), rest)
     case 'list': {
       const item = first.index === undefined ? undefined : origin.parts.at(first.index)
-      return item ? pick(item, rest) : origin.spine ? blend(value, [pick(origin.spine, [first])]) : fixed(undefined)
+      if (item || !origin.spine) return item ? pick(item, rest) : fixed(undefined)
+      const source = pick(origin.spine, [first])
+      return blend(value, [origin.makeItem?.(source) ?? source])
     }
     case 'blend': {
       // What is appended to a list may be its item, or a list of items.
@@ -160,7 +162,8 @@ export const PROVENANCE: Domain<Provenance> = {
       items.map((_, at) => resolve(pick(origin, [segment(String(at))]), fixed(at))),
       origin,
     )
-    return isList(origin.value) ? resolved : { ...resolved, value: null }
+    const makeItem = (item: Provenance): Provenance => resolve(item, fixed(0))
+    return { ...resolved, ...(resolved.kind === 'list' && { makeItem }), ...(!isList(origin.value) && { value: null }) }
   },
 }
 

@@ -55,7 +55,9 @@ export function createWorklist({ isListed, isOpen, leadsOn }: OpenGoals): Workli
 
   /** A node that was never flipped comes first; then each has its share, a larger one if a way out of it is open. */
   function rankOf({ flips }: Queue, call: TraceEntry): number {
-    if (flips === 0 && isListed(call.name)) return -1 / (call.stage.step + 1)
+    // Flipping a node may show a fault, even where all its edges are taken. A condition has none to show.
+    const isTelling = call.node.facts.type !== 'condition' || leadsOn(call)
+    if (flips === 0 && isListed(call.name) && isTelling) return -1 / (call.stage.step + 1)
     return isOpen(call) ? flips : leadsOn(call) ? 2 * flips : SPARE + flips
   }
 
