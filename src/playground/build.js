@@ -1,6 +1,6 @@
 // Builds the page, with all its libraries in it.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
@@ -8,20 +8,25 @@ const here = fileURLToPath(new URL('.', import.meta.url))
 const out = resolve(here, '../../dist/playground')
 const read = (...path) => readFileSync(resolve(here, ...path), 'utf8').replace(/\r\n/g, '\n')
 
-function examples() {
+/** Those of the spec, and the manual's example of invariants. Each may have an input and answers in files beside it. */
+function readExamples() {
   const folder = resolve(here, '../../spec/examples')
-  const beside = (name, part) => {
-    const file = name.replace(/\.\w+$/, `.${part}.json`)
-    return existsSync(join(folder, file)) ? JSON.parse(read(folder, file)) : {}
+  const names = readdirSync(folder).filter((name) => /^[^.]+\.(json|ya?ml)$/.test(name))
+  const paths = [...names.sort().map((name) => join(folder, name)), resolve(here, '../../docs/examples/refund.yaml')]
+  const readBeside = (path, part) => {
+    const file = path.replace(/\.\w+$/, `.${part}.json`)
+    return existsSync(file) ? JSON.parse(read(file)) : {}
   }
-  return readdirSync(folder)
-    .filter((name) => /^[^.]+\.(json|ya?ml)$/.test(name))
-    .sort()
-    .map((name) => ({ name, text: read(folder, name), input: beside(name, 'input'), answers: beside(name, 'answers') }))
+  return paths.map((path) => ({
+    name: basename(path),
+    text: read(path),
+    input: readBeside(path, 'input'),
+    answers: readBeside(path, 'answers'),
+  }))
 }
 
 /** The licence of each package that has code in the bundle. */
-function notices(metafile) {
+function listLicences(metafile) {
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs))
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
   const notice = (folder) => {
@@ -41,7 +46,7 @@ export async function buildPage() {
     outdir: join(out, 'static'),
     entryNames: '[name]',
     loader: { '.html': 'copy', '.svg': 'copy' },
-    define: { EXAMPLES: JSON.stringify(examples()) },
+    define: { EXAMPLES: JSON.stringify(readExamples()) },
     banner: { js: '/*! The licences of the libraries in this file are in licenses.txt. */' },
     bundle: true,
     splitting: true,
@@ -51,7 +56,7 @@ export async function buildPage() {
     metafile: true,
     logLevel: 'warning',
   })
-  writeFileSync(join(out, 'static', 'licenses.txt'), `${notices(metafile)}\n`)
+  writeFileSync(join(out, 'static', 'licenses.txt'), `${listLicences(metafile)}\n`)
 }
 
 /** The declarations of `stepfold/editor`, file by file: `npm run typecheck` checks its types. */

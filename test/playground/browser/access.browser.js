@@ -41,7 +41,8 @@ test.each([
   ['light', 1280, 720],
   ['dark', 1440, 900],
 ])('the %s page fits %i by %i, and axe finds no fault in it', async (colorScheme, width, height) => {
-  const { page, node, button, tab, status } = await open({ colorScheme, viewport: { width, height } })
+  const { page, node, button, tab, status } = await open({ viewport: { width, height } })
+  if (colorScheme === 'dark') await button('Use the dark theme').click()
   await page.evaluate(AXE)
   async function audit() {
     const { violations } = await page.evaluate('axe.run()')
@@ -99,7 +100,7 @@ test('a column is widened by the keyboard', async () => {
 })
 
 test('the chosen theme outlasts a reload', async () => {
-  const { page, button } = await open({ colorScheme: 'light' })
+  const { page, button } = await open()
   await button('Use the dark theme').click()
   await page.reload()
   await button('Use the light theme').waitFor()

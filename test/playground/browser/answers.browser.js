@@ -1,6 +1,7 @@
 // An answer goes to the request that it was given for, and is never lost or sent unseen.
 import { expect, test } from 'vitest'
 import { textOf, textsOf, usePlayground, valueOf } from './fixtures.js'
+import { isFirefox } from './launch.js'
 
 const { open } = usePlayground()
 
@@ -52,7 +53,7 @@ test('Run again does not give an approval to another tool call', async () => {
   await textOf(page.locator('.request .prose')).toContain('Call refund')
 })
 
-test('a double click or a held key answers one request', async () => {
+test.skipIf(isFirefox)('a double click or a held key answers one request', async () => {
   const { page, button, box } = await open()
   await button('Run').click()
   await button('Answer').dblclick()

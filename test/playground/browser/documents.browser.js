@@ -21,8 +21,9 @@ test('every example is listed, drawn, and plays with its answers', async () => {
   const { page, button, status } = await open()
   await page.locator('.node').first().waitFor()
   const titles = await page.locator('optgroup[label=Examples] option').allTextContents()
+  // The one more is the manual's refund.
   expect(titles).toHaveLength(
-    readdirSync('spec/examples').filter((name) => /^[^.]+\.\w+$/.test(name) && !name.endsWith('.md')).length,
+    readdirSync('spec/examples').filter((name) => /^[^.]+\.\w+$/.test(name) && !name.endsWith('.md')).length + 1,
   )
   for (const label of titles) {
     await page.getByLabel('Workflow', { exact: true }).selectOption({ label })

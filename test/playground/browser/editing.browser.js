@@ -1,6 +1,7 @@
 // All that is typed is in the draft at once, under one undo history.
 import { expect, test } from 'vitest'
 import { GREETING, textOf, usePlayground, valueOf } from './fixtures.js'
+import { isFirefox } from './launch.js'
 
 const { open } = usePlayground()
 
@@ -69,13 +70,10 @@ test('Revert can be undone after another workflow and a reload', async () => {
   expect((await saved()).text).toContain('My edit')
 })
 
-test("a double click on a field's cross removes one field", async () => {
-  const { tab, button, saved, page } = await openGreeting(
-    GREETING.replace('state:\n', 'state:\n  one: {}\n  two: {}\n'),
-  )
+test.skipIf(isFirefox)("a double click on a field's cross removes one field", async () => {
+  const { tab, button, saved } = await openGreeting(GREETING.replace('state:\n', 'state:\n  one: {}\n  two: {}\n'))
   await tab('State schema')
   await button('Remove one').dblclick()
-  await page.keyboard.press('Shift+Tab')
   expect((await saved()).text).toBe(GREETING.replace('state:\n', 'state:\n  two: {}\n'))
 })
 

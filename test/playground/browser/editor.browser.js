@@ -4,6 +4,7 @@ import { createServer } from 'node:http'
 import { build } from 'esbuild'
 import { expect, onTestFinished, test } from 'vitest'
 import { GREETING, NEURON, SUPERSTEP, usePlayground, textOf, textsOf } from './fixtures.js'
+import { isFirefox } from './launch.js'
 
 const { open } = usePlayground()
 
@@ -21,7 +22,9 @@ async function editing(workflow = GREETING) {
     offers: page.locator('.cm-tooltip-autocomplete li'),
     prompt: async () => /prompt: '(.*)' # why/.exec((await saved()).text)[1],
     async accept(name) {
-      await page.getByRole('option', { name, selected: true }).waitFor()
+      const option = page.getByRole('option', { name, selected: true })
+      // CodeMirror hides a list by moving it off the screen.
+      await expect.poll(async () => (await option.boundingBox()).y).toBeGreaterThan(0)
       // CodeMirror ignores keys for a moment after its list opens.
       await page.waitForTimeout(150)
       await page.keyboard.press('Enter')
@@ -54,7 +57,7 @@ test('a tag opens as text by a double click or by the keyboard, and is deleted w
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key)
   }
-  await tags.dblclick()
+  await (isFirefox ? tags.click().then(() => press('Enter')) : tags.dblclick())
   await textsOf(opened).toEqual(['{{state.lead.name | upper}}'])
   await page.keyboard.type('|trim}}')
   await textsOf(tags).toEqual(['lead.name | upper | trim'])
@@ -85,7 +88,7 @@ test('a missing field and an unknown filter are red, and Save lists each', async
   await page.getByRole('tab', { name: 'State schema' }).click()
   await button('Save').click()
   await page.getByRole('dialog').getByRole('button', { name: /shout/ }).click()
-  await page.locator('.template .cm-focused').waitFor()
+  await expect.poll(() => page.evaluate('document.activeElement.ariaLabel')).toBe('prompt')
 })
 
 const withPrompt = (prompt) => GREETING.replace('Greet {{state.lead.name | upper}}.', prompt)
@@ -184,7 +187,12 @@ const APP = `
   globalThis.problems = () => templateProblems(view.state)`
 
 test('stepfold/editor works in a bare app', async () => {
-  const { outputFiles } = await build({ stdin: { contents: APP, resolveDir: '.' }, bundle: true, write: false })
+  const { outputFiles } = await build({
+    logLevel: 'error',
+    stdin: { contents: APP, resolveDir: '.' },
+    bundle: true,
+    write: false,
+  })
   const html = '<!doctype html><meta charset="utf-8"><body><script src="/app.js"></script>'
   const server = createServer(({ url }, reply) => reply.end(url === '/app.js' ? outputFiles[0].text : html))
   await once(server.listen(0, '127.0.0.1'), 'listening')

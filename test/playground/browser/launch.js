@@ -23,6 +23,7 @@ export async function startServerFrom(cli, ...args) {
 const findOnPath = (...names) =>
   names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync)
 
+/** Its driver sends a double click as two single ones, so the tests of double clicks run only in Chromium. */
 export const isFirefox = process.env.PLAY_BROWSER === 'firefox'
 
 const DOWNLOADS = join(tmpdir(), `stepfold-downloads-${process.pid}`)
