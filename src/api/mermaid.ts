@@ -1,7 +1,7 @@
 // A workflow as a Mermaid flowchart.
 import * as E from 'fp-ts/lib/Either.js'
-import type { CoreNode, Graph, Program } from '../machine/model/graph.js'
 import { allTargets } from '../graph/wiring.js'
+import type { CoreNode, Graph, Program } from '../machine/model/graph.js'
 import { guardCall } from '../machine/operations.js'
 
 // Mermaid reads Markdown, HTML, icons, formulas and even `direction TB` inside a quoted label. So only letters and digits
@@ -15,7 +15,7 @@ const WORD_JOINER = '\u2060'
 const asText = (text: string): string =>
   (text || ' ').replace(INSIDE_MARK, WORD_JOINER).replace(ACTIVE, (character) => `#${character.codePointAt(0)};`)
 
-function boxOf(node: CoreNode, name: string): string {
+function drawBox(node: CoreNode, name: string): string {
   const { type } = node.facts
   const text = `"${asText(name)}${type === name ? '' : `<br>${asText(type)}`}"`
   if (node.labels.size > 0) return `{{${text}}}`
@@ -41,7 +41,7 @@ export function drawGraph(graph: Graph): string {
   for (const node of graph.nodes.values()) {
     if (node.name === null) continue
     const key = keys.get(node.id) ?? ''
-    boxes.push(key + boxOf(node, node.name))
+    boxes.push(key + drawBox(node, node.name))
     edges.push(arrows(key, '-->', node.next))
     for (const [label, ids] of node.labels) {
       const arrow = `-->|"${asText(label)}"|`

@@ -12,7 +12,7 @@ import type { Json, JsonObject, MaybeJson } from '../value/json.js'
 
 /** What a document may refer to. */
 export interface LoadEnvironment {
-  /** A child's document, admitted; undefined if there is none of that id. Each one read counts in the fingerprint. */
+  /** A child's document, copied; undefined if there is none of that id. Each one read counts in the fingerprint. */
   readonly workflow: (id: string) => E.Either<Fault, Json> | undefined
   readonly workflowIds: readonly string[]
   readonly predicates?: Readonly<Record<string, Predicate>>
@@ -36,8 +36,8 @@ export interface Dialect {
   /** What its documents look like, for the message about a document of no dialect. Absent if chosen only by name. */
   readonly outline?: string
   readonly recognises: (document: JsonObject) => boolean
-  /** Given an admitted document, which may be any JSON. */
-  readonly read: (document: Json, surroundings: LoadEnvironment) => Reading
+  /** Given a frozen copy of a document, which may be any JSON. */
+  readonly read: (document: Json, environment: LoadEnvironment) => Reading
   readonly language: Language
   /** The single operations that conformance cases test. A dialect that has no such construct leaves it out. */
   readonly condition?: (rule: Json, state: State) => E.Either<Fault, boolean>

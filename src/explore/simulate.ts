@@ -6,7 +6,7 @@ import { acceptAnswer, type Asker, findAskers } from '../machine/answers.js'
 import type { RunEvent } from '../machine/model/event.js'
 import type { Answer, Request } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
-import { guardCall, type Input, listenerOf, start, type StartOptions } from '../machine/operations.js'
+import { guardCall, type Input, guardListener, start, type StartOptions } from '../machine/operations.js'
 import type { Run } from '../machine/model/run.js'
 import { LOOP_COUNTS } from '../nodes/types/loop.js'
 import { isReserved, type State } from '../state/field.js'
@@ -140,7 +140,7 @@ export function* rehearse(
   options?: StartOptions,
 ): Rehearsal {
   const tally = createTally()
-  const listener = listenerOf(options)
+  const listener = guardListener(options)
   function onEvent(event: RunEvent): void {
     tally.count(event)
     listener?.(event)

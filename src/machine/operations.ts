@@ -49,7 +49,7 @@ export const guardRunCall = <S extends State>(
 ): E.Either<Fault, Run<S>> => guardCall(program, work) as E.Either<Fault, Run<S>>
 
 /** The user's listener, whose exceptions are ignored. */
-export function listenerOf(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
+export function guardListener(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
   const onEvent = options?.onEvent
   return onEvent && ((event) => void callUserCode('', () => onEvent(event)))
 }
@@ -85,7 +85,7 @@ const startWithFuel = <S extends State>(
       flatMap(graph.prepare),
       flatMap((state) => checkFieldSizes(state, limits.max_value_size)),
       E.map((state) =>
-        advance(program, { runId, threadId, state, steps: 0, frame }, { fuel, onEvent: listenerOf(options) }),
+        advance(program, { runId, threadId, state, steps: 0, frame }, { fuel, onEvent: guardListener(options) }),
       ),
     )
   })
@@ -105,7 +105,7 @@ const resumeWithFuel = <S extends State>(
           acceptAnswers(program, run, given),
           E.map((answers) =>
             run.status === 'running' || answers.size > 0
-              ? advance(program, run, { answers, fuel, onEvent: listenerOf(options) })
+              ? advance(program, run, { answers, fuel, onEvent: guardListener(options) })
               : run,
           ),
         ),
@@ -165,7 +165,7 @@ export const reopen = <S extends State>(
     pipe(
       restore(program, failed),
       flatMap(checkReopenable),
-      E.map((run) => advance(program, prepareReopening(program, run), { onEvent: listenerOf(options) })),
+      E.map((run) => advance(program, prepareReopening(program, run), { onEvent: guardListener(options) })),
     ),
   )
 

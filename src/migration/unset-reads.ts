@@ -1,7 +1,7 @@
 // Fields that a migrated run would read though they are unset, as when a node that writes one was added behind it.
 import { allTargets } from '../graph/wiring.js'
 import { getNode, type Graph } from '../machine/model/graph.js'
-import { childFrames, childrenOf, type Frame, type MigrationWarning } from '../machine/model/run.js'
+import { childFrames, type Frame, getChildren, type MigrationWarning } from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
 import { fieldOf } from '../state/field.js'
 import { quote } from '../value/json.js'
@@ -61,7 +61,7 @@ export function findUnsetReads(graph: Graph, root: Frame): MigrationWarning[] {
     }
     seen.add(place)
     for (const task of frame.tasks) {
-      const [node, children] = [getNode(graph, task.node), childrenOf(task)]
+      const [node, children] = [getNode(graph, task.node), getChildren(task)]
       const inner = node.executor.children?.graph()
       if (children && inner)
         for (const child of childFrames(children)) visit(inner, child.frame, prefix + childNamespace(node))

@@ -98,7 +98,7 @@ export interface Payloads {
 }
 
 /** What `ok` holds in the answer to each built-in kind of request. */
-export interface Oks {
+export interface AnswerTypes {
   readonly human: Json
   readonly llm: string | ToolCallsAnswer | Json
   readonly agent: Json
@@ -112,6 +112,9 @@ export interface Oks {
   readonly timer: null
   readonly cache: Json
 }
+
+/** @deprecated Use `AnswerTypes`. */
+export type Oks = AnswerTypes
 
 export type RequestOf<Kind extends keyof Payloads> = Request<Kind, Payloads[Kind]>
 

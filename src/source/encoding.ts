@@ -2,10 +2,10 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
 import { Unreadable } from './unreadable.js'
 
-export const encodingOf = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? 'utf-8'
+export const detectEncoding = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? 'utf-8'
 
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const encoding = encodingOf(bytes)
+  const encoding = detectEncoding(bytes)
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes)
   } catch {

@@ -36,13 +36,13 @@ const wrong = (value: unknown, context: t.Context, message: string): t.Errors =>
 const expected = (name: string, value: unknown, context: t.Context): t.Errors =>
   wrong(value, context, `Expected ${name}, found ${describe(value)}.`)
 
-function errorsOf(type: t.Mixed, value: unknown, context: t.Context): t.Errors {
+function findErrors(type: t.Mixed, value: unknown, context: t.Context): t.Errors {
   const result = type.validate(value, context)
   return E.isLeft(result) ? result.left : []
 }
 
 const errorsAt = (key: string, type: t.Mixed, value: unknown, context: t.Context): t.Errors =>
-  errorsOf(type, value, t.appendContext(context, key, type, value))
+  findErrors(type, value, t.appendContext(context, key, type, value))
 
 /** A codec from a test. `name` completes "Expected …". */
 export const leaf = <A>(name: string, schema: JsonObject, is: (value: unknown) => boolean): Codec<A> =>
@@ -85,7 +85,7 @@ export function list<A>(item: Codec<A>, minItems: 0 | 1 = 0): Codec<readonly A[]
   if (minItems === 0) return items
   const called = 'a list that is not empty'
   return codec(called, { ...schema, minItems }, (value, context) =>
-    isList(value) && value.length > 0 ? errorsOf(items, value, context) : expected(called, value, context),
+    isList(value) && value.length > 0 ? findErrors(items, value, context) : expected(called, value, context),
   )
 }
 
@@ -103,7 +103,7 @@ export function tagged<M extends Members>(tag: string, variants: M): Codec<TypeO
     if (!isObject(value)) return expected('an object', value, context)
     const name = getOwn(value, tag)
     const variant = typeof name === 'string' ? getOwn<Members[string]>(variants, name) : undefined
-    return variant ? errorsOf(variant, value, context) : errorsAt(tag, tags, name, context)
+    return variant ? findErrors(variant, value, context) : errorsAt(tag, tags, name, context)
   })
 }
 
@@ -111,8 +111,8 @@ export function tagged<M extends Members>(tag: string, variants: M): Codec<TypeO
 export function either<A, B>(first: Codec<A>, second: Codec<B>): Codec<A | B> {
   const called = `${first.name}, or ${second.name}`
   return codec(called, { anyOf: [first.schema, second.schema] }, (value, context) => {
-    const ofFirst = errorsOf(first, value, context)
-    const ofSecond = ofFirst.length === 0 ? [] : errorsOf(second, value, context)
+    const ofFirst = findErrors(first, value, context)
+    const ofSecond = ofFirst.length === 0 ? [] : findErrors(second, value, context)
     if (ofSecond.length === 0) return []
     const inside = [ofFirst, ofSecond].find((errors) => errors.some((error) => error.context.length > context.length))
     return inside ?? expected(called, value, context)
@@ -142,7 +142,7 @@ export function shape<R extends Members, O extends Members>(required: R, optiona
 
 /** The same codec, with a line of help for editors. */
 export const help = <A>(type: Codec<A>, description: string): Codec<A> =>
-  codec(type.name, { ...type.schema, description }, (value, context) => errorsOf(type, value, context))
+  codec(type.name, { ...type.schema, description }, (value, context) => findErrors(type, value, context))
 
 /** One way in which a value does not fit a codec. */
 export interface DecodeError {

@@ -17,7 +17,7 @@ const HELP: Readonly<Record<string, string>> = {
   limits: 'Bounds on a run. Only those of the main workflow apply.',
 }
 
-const schemasOf = (members: Members): Record<string, JsonObject> =>
+const collectSchemas = (members: Members): Record<string, JsonObject> =>
   Object.fromEntries(Object.entries(members).map(([key, { schema }]) => [key, schema]))
 
 /** The labels of a type, if they are the same whatever its settings: its function takes none. */
@@ -25,7 +25,7 @@ function fixedLabels({ labels }: NodeDefinition): readonly string[] | undefined 
   return labels?.length === 0 ? labels({}) : undefined
 }
 
-function nextOf(definition: NodeDefinition): JsonObject {
+function describeNext(definition: NodeDefinition): JsonObject {
   if (definition.ends) return { description: 'This node ends its branch.', type: 'array', maxItems: 0 }
   if (!definition.labels)
     return {
@@ -43,16 +43,16 @@ function nextOf(definition: NodeDefinition): JsonObject {
   }
 }
 
-function nodeOf(type: string, definition: NodeDefinition): JsonObject {
+function describeNode(type: string, definition: NodeDefinition): JsonObject {
   const { required, optional, schema } = shapeOfNode(definition)
-  const settings = schemasOf({ ...required, ...optional })
+  const settings = collectSchemas({ ...required, ...optional })
   const child = BUILT_IN_NODES.has(type) ? getOwn(settings, 'workflow') : undefined
   return {
     ...schema,
     properties: {
       ...settings,
       type: { const: type, ...(definition.help !== undefined && { description: definition.help }) },
-      next: nextOf(definition),
+      next: describeNext(definition),
       ...(child && {
         workflow: {
           ...pickKeys(child, (key) => key !== 'anyOf'),
@@ -69,7 +69,7 @@ function nodeOf(type: string, definition: NodeDefinition): JsonObject {
 /** `added` holds node types of the user's own. */
 export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {}): JsonObject {
   const types = [...new Map([...BUILT_IN_NODES, ...Object.entries(added)])]
-  const members = schemasOf({ ...Document.optional, ...Document.required })
+  const members = collectSchemas({ ...Document.optional, ...Document.required })
   for (const [key, description] of Object.entries(HELP)) members[key] = { description, ...members[key] }
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
@@ -97,7 +97,7 @@ export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {
         // Unlike `oneOf`, this lets an editor tell the faults of the one type that is meant.
         allOf: types.map(([type, definition]) => ({
           if: { required: ['type'], properties: { type: { const: type } } },
-          then: nodeOf(type, definition),
+          then: describeNode(type, definition),
         })),
       },
     },

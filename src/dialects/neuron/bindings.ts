@@ -3,24 +3,24 @@ import { type Json, quote } from '../../value/json.js'
 import type { Report } from '../native/report.js'
 import { about, type Canvas, type Edge, isBinding, type StudioNode } from './document.js'
 import { anyText } from './print.js'
-import { isTruthy, memberOf, trim } from './values.js'
+import { getMember, isTruthy, trim } from './values.js'
 
 const DEFAULT_SLUGS: Partial<Record<StudioNode['type'], string>> = { agent: 'call_agent', run_workflow: 'run_workflow' }
 
 export const inToolMode = (node: StudioNode | undefined): boolean => isTruthy(node?.settings['tool_mode'])
 
 /** The name under which a node in tool mode is offered. */
-const slugOf = ({ type, settings }: StudioNode): string =>
-  trim(anyText(memberOf(settings['tool_exposure'], 'slug'))) || (DEFAULT_SLUGS[type] ?? '')
+const toSlug = ({ type, settings }: StudioNode): string =>
+  trim(anyText(getMember(settings['tool_exposure'], 'slug'))) || (DEFAULT_SLUGS[type] ?? '')
 
 /** What an agent's request lists as its `tools`: a name, or for an MCP tool its server too. */
-export function toolsOf({ offers }: StudioNode, { nodes }: Canvas): Json[] {
+export function listTools({ offers }: StudioNode, { nodes }: Canvas): Json[] {
   return offers.flatMap(({ source }): Json[] => {
     const node = nodes.get(source)
     if (!node) return []
     const { tool_ref, tool_class, mcp_server, tool_name } = node.settings
     if (node.type === 'mcp') return [{ server: anyText(mcp_server), ...(tool_name && { name: anyText(tool_name) }) }]
-    const name = node.type === 'tool' ? anyText(tool_ref) || anyText(tool_class) : slugOf(node)
+    const name = node.type === 'tool' ? anyText(tool_ref) || anyText(tool_class) : toSlug(node)
     return name === '' ? [] : [name]
   })
 }
@@ -39,7 +39,7 @@ function whyWrong(edge: Edge, { nodes }: Canvas): string | undefined {
 
 function validateExposure(node: StudioNode, report: Report): void {
   const say = about(node, report)
-  const slug = slugOf(node)
+  const slug = toSlug(node)
   if (!(node.type in DEFAULT_SLUGS))
     say('NODE_INVALID', `Only agent and run_workflow have a tool mode; this node is a ${node.type}.`, 'tool_mode')
   else if (!/^[A-Za-z_]\w*$/.test(slug))
@@ -62,7 +62,7 @@ export function validateBindings(canvas: Canvas, report: Report): void {
     for (const { source, at } of node.offers) {
       const offered = canvas.nodes.get(source)
       if (!offered || !inToolMode(offered)) continue
-      const slug = slugOf(offered)
+      const slug = toSlug(offered)
       const message = `${quote(node.id)} is offered two tools named ${quote(slug)}. Give one another tool_exposure.slug.`
       if (slugs.has(slug)) report('EDGE_INVALID', message, at, { node: node.id })
       slugs.add(slug)

@@ -3,18 +3,18 @@ import * as C from '../../value/codec.js'
 import type { DocumentPath } from '../../value/finding.js'
 import {
   describe,
-  type MaybeJson,
   isList,
   isObject,
   type Json,
   type JsonObject,
+  type MaybeJson,
   pickKeys,
   quote,
 } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import type { Report } from '../native/report.js'
 import { anyText } from './print.js'
-import { isContainer, isTruthy, memberOf } from './values.js'
+import { getMember, isContainer, isTruthy } from './values.js'
 
 const NODE_TYPES = [
   'start',
@@ -83,31 +83,31 @@ export interface Canvas {
 export const isBinding = ({ intoTools, handle }: Edge): boolean => intoTools || handle === 'toolset'
 
 /** The place of a node's setting. */
-export const placeOf = ({ at }: StudioNode, ...setting: DocumentPath): DocumentPath => [...at, 'data', ...setting]
+export const settingPath = ({ at }: StudioNode, ...setting: DocumentPath): DocumentPath => [...at, 'data', ...setting]
 
 /** Reports about a node, at the node itself or at a place inside its settings. */
 export const about =
   (node: StudioNode, report: Report) =>
   (code: string, message: string, ...setting: DocumentPath): void =>
-    report(code, message, setting.length === 0 ? node.at : placeOf(node, ...setting), { node: node.id })
+    report(code, message, setting.length === 0 ? node.at : settingPath(node, ...setting), { node: node.id })
 
 export const isAgentFile = (document: MaybeJson): boolean =>
-  isObject(memberOf(document, 'meta')) && isObject(memberOf(document, 'definition'))
+  isObject(getMember(document, 'meta')) && isObject(getMember(document, 'definition'))
 
 export const hasStudioShape = (document: JsonObject): boolean =>
-  isList(memberOf(document['graph'], 'nodes')) ||
+  isList(getMember(document['graph'], 'nodes')) ||
   (isList(document['nodes']) && isList(document['edges'])) ||
   isAgentFile(document)
 
 /** PHP takes 0 and "0" for no id at all. */
-const idOf = (value: MaybeJson): string | undefined =>
+const readId = (value: MaybeJson): string | undefined =>
   Scalar.is(value) && isTruthy(value) ? anyText(value) : undefined
 
 /** Installing a template turns each `_ref` that its `meta` lists into the `_id` of what it installed. */
-function linkOf(type: NodeType, settings: JsonObject, meta: MaybeJson): StudioNode['link'] {
+function readLink(type: NodeType, settings: JsonObject, meta: MaybeJson): StudioNode['link'] {
   if (type !== 'agent' && type !== 'run_workflow') return undefined
   const kind = type === 'agent' ? type : 'workflow'
-  const [ref, id, listed] = [settings[`${kind}_ref`], settings[`${kind}_id`], memberOf(meta, `${kind}s`)]
+  const [ref, id, listed] = [settings[`${kind}_ref`], settings[`${kind}_id`], getMember(meta, `${kind}s`)]
   if (ref !== undefined && isList(listed) && listed.includes(ref))
     return { id: ref, setting: `${kind}_ref`, installed: true }
   return id === undefined || id === '' ? undefined : { id, setting: `${kind}_id`, installed: false }
@@ -130,7 +130,7 @@ function readNode(
   ids: Set<string>,
   report: Report,
 ): Unwired | undefined {
-  const [id, type, data] = [idOf(memberOf(written, 'id')), memberOf(written, 'type'), memberOf(written, 'data')]
+  const [id, type, data] = [readId(getMember(written, 'id')), getMember(written, 'type'), getMember(written, 'data')]
   if (type === 'note') return undefined
   if (id === undefined) {
     const found = isObject(written) ? `its "id" is ${describe(written['id'])}` : `found ${describe(written)}`
@@ -145,27 +145,27 @@ function readNode(
     return void report('NODE_INVALID', message, [...at, 'type'], { node: id })
   }
   const settings = isObject(data) ? pickKeys(data, (key) => data[key] !== null) : {}
-  const link = linkOf(type, settings, meta)
-  return { id, type, title: memberOf(written, 'title'), settings, link, exits: [], offers: [], at }
+  const link = readLink(type, settings, meta)
+  return { id, type, title: getMember(written, 'title'), settings, link, exits: [], offers: [], at }
 }
 
 function readEdge(written: Json, at: DocumentPath, ids: ReadonlySet<string>, report: Report): Edge[] {
   const [source, target] = ['source', 'target'].map((end) => {
-    const id = idOf(memberOf(written, end))
+    const id = readId(getMember(written, end))
     if (id !== undefined && ids.has(id)) return id
     const message =
       id === undefined
-        ? `An edge needs the id of a node as its "${end}"; found ${describe(memberOf(written, end))}.`
+        ? `An edge needs the id of a node as its "${end}"; found ${describe(getMember(written, end))}.`
         : `The edge's ${end} ${quote(id)} is no node.${suggest(id, ids)}`
     return void report('EDGE_INVALID', message, isContainer(written) ? [...at, end] : at)
   })
   if (source === undefined || target === undefined) return []
-  const handle = anyText(memberOf(written, 'sourceHandle') ?? 'default')
-  return [{ source, target, handle, intoTools: memberOf(written, 'targetHandle') === 'tools', at }]
+  const handle = anyText(getMember(written, 'sourceHandle') ?? 'default')
+  return [{ source, target, handle, intoTools: getMember(written, 'targetHandle') === 'tools', at }]
 }
 
 /** The graph of a bare graph, an export or a template. */
-export const graphIn = (document: Json): Json => memberOf(document, 'graph') ?? document
+export const graphIn = (document: Json): Json => getMember(document, 'graph') ?? document
 
 export function readCanvas(document: Json, report: Report): Canvas | undefined {
   const graph = graphIn(document)
@@ -174,7 +174,7 @@ export function readCanvas(document: Json, report: Report): Canvas | undefined {
     const found = isAgentFile(graph) ? "a saved agent's file, which is no workflow" : describe(graph)
     return void report('WORKFLOW_INVALID', `Expected a graph, with "nodes" and "edges"; found ${found}.`, at)
   }
-  const meta = graph === document ? undefined : memberOf(document, 'meta')
+  const meta = graph === document ? undefined : getMember(document, 'meta')
   const ids = new Set<string>()
   const nodes = new Map<string, Unwired>()
   for (const [written, place] of listAt(graph, 'nodes', at, report)) {

@@ -8,7 +8,7 @@ import { conditionHolds } from './rule.js'
 
 const studioWith = (language: Language): Dialect => ({
   recognises: () => false,
-  read: (document, surroundings) => readStudio(document, surroundings, language),
+  read: (document, environment) => readStudio(document, environment, language),
   language,
   condition: conditionHolds,
 })

@@ -19,7 +19,7 @@ const FORMS = [
   `${WEEKDAY}${NAME} ${DAY},? ${YEAR}`,
 ].map((date) => new RegExp(`^${date}${TIME}${ZONE}$`, 'i'))
 
-function monthOf(written: string): number {
+function parseMonth(written: string): number {
   if (/^\d/.test(written)) return Number(written)
   const name = written.toLowerCase().replace(/^sept$/, 'sep')
   return MONTHS.findIndex((month) => month === name || month.slice(0, 3) === name) + 1 || NaN
@@ -41,7 +41,7 @@ export function asInstant(value: MaybeJson): number | undefined {
   const parts = FORMS.map((form) => form.exec(text)).find(Boolean)?.groups
   if (!parts) return undefined
   const at = (name: string): number => Number(parts[name] ?? 0)
-  const month = monthOf(parts['month'] ?? '')
+  const month = parseMonth(parts['month'] ?? '')
   if (!(month <= 12 && at('day') <= 31 && at('hour') <= 24 && at('minute') <= 59 && at('second') <= 60))
     return undefined
   const midnight = new Date(0)

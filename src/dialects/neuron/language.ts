@@ -9,7 +9,7 @@ import { print } from './print.js'
 const VAULT_NAME = /^var\.[A-Z][A-Z0-9_]*$/
 
 /** Undefined for a name that is left as written. */
-function partOf({ 0: written, 1: name = '', index }: RegExpExecArray): Part | undefined {
+function toPart({ 0: written, 1: name = '', index }: RegExpExecArray): Part | undefined {
   const span = { start: index, end: index + written.length }
   if (!name.startsWith('var.')) return { kind: 'reference', path: name.split('.').map(segment), filters: [], ...span }
   if (!VAULT_NAME.test(name)) return undefined
@@ -17,15 +17,15 @@ function partOf({ 0: written, 1: name = '', index }: RegExpExecArray): Part | un
   return { kind: 'broken', problem: { message, ...span }, ...span }
 }
 
-const languageOf = (placeholder: RegExp): Language => ({
-  parse: scanning(placeholder, partOf),
+const createLanguage = (placeholder: RegExp): Language => ({
+  parse: scanning(placeholder, toPart),
   soleReference: () => undefined,
   print,
   filters: new Map(),
 })
 
 /** Studio 3.7.1: dot paths, with white space allowed inside the braces. */
-export const pathLanguage = languageOf(/\{\{[ \t-\r]*([\w.]+)[ \t-\r]*\}\}/g)
+export const pathLanguage = createLanguage(/\{\{[ \t-\r]*([\w.]+)[ \t-\r]*\}\}/g)
 
 /** Studio 0.1.2: top-level keys only. */
-export const flatLanguage = languageOf(/\{\{(\w+)\}\}/g)
+export const flatLanguage = createLanguage(/\{\{(\w+)\}\}/g)

@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../../value/fault.js'
 import { describe, type Json, type MaybeJson } from '../../value/json.js'
-import { type Container, entriesOf, isContainer } from './values.js'
+import { type Container, isContainer, listEntries } from './values.js'
 
 const PRECISION = 14
 
@@ -50,7 +50,7 @@ function numberJson(value: number): string {
 function encode(value: Json): string {
   if (typeof value === 'number') return numberJson(value)
   if (!isContainer(value)) return JSON.stringify(value)
-  const entries = entriesOf(value)
+  const entries = listEntries(value)
   return entries.every(([key], index) => key === String(index))
     ? `[${entries.map(([, member]) => encode(member)).join(',')}]`
     : `{${entries.map(([key, member]) => `${JSON.stringify(key)}:${encode(member)}`).join(',')}}`

@@ -15,8 +15,8 @@ import { EMPTY_GRAPH, lower } from './lower.js'
 import type { Callee } from './nodes/define.js'
 import { anyText } from './print.js'
 import { validate } from './validate.js'
-import { memberOf } from './values.js'
-import { warnOfTraps } from './warnings/index.js'
+import { getMember } from './values.js'
+import { addWarnings } from './warnings/index.js'
 
 const LIMITS = Object.freeze({ ...DEFAULT_LIMITS, max_depth: 3 })
 
@@ -35,15 +35,15 @@ const reportOn =
   (code, message, path, { severity = usual, node, span } = {}) =>
     void findings.push({ code, severity, message, ...(node !== undefined && { node }), path, ...(span && { span }) })
 
-/** Remembers each answer, so that a document is admitted once however many nodes name it. */
+/** Remembers each answer, so that a document is copied once however many nodes name it. */
 function once<A>(find: (id: string) => A): (id: string) => A {
   const found = new Map<string, A>()
   return (id) => (found.has(id) ? found : found.set(id, find(id))).get(id) as A
 }
 
-export function readStudio(document: Json, surroundings: LoadEnvironment, language: Language): Reading {
+export function readStudio(document: Json, environment: LoadEnvironment, language: Language): Reading {
   const jobs: Job[] = [{ document, findings: [] }]
-  const documentOf = once(surroundings.workflow)
+  const documentOf = once(environment.workflow)
 
   const callee = once((workflow): Callee => {
     const child = documentOf(workflow)
@@ -57,13 +57,13 @@ export function readStudio(document: Json, surroundings: LoadEnvironment, langua
 
   function savedAgent(id: string): MaybeJson {
     const file = documentOf(`agent:${id}`)
-    return file && E.isRight(file) && isAgentFile(file.right) ? memberOf(file.right, 'definition') : undefined
+    return file && E.isRight(file) && isAgentFile(file.right) ? getMember(file.right, 'definition') : undefined
   }
 
   function validateCalls(canvas: Canvas, job: Job, report: Report): void {
     const whyWrong = once((id): [code: string, message: string] | undefined => {
       const child = documentOf(id)
-      const advice = suggest(id, surroundings.workflowIds) || ` Pass it in \`workflows\`, or with --with ID=FILE.`
+      const advice = suggest(id, environment.workflowIds) || ` Pass it in \`workflows\`, or with --with ID=FILE.`
       if (!child) return ['NODE_INVALID', `There is no workflow ${quote(id)}.${advice}`]
       if (E.isLeft(child)) return [child.left.code, child.left.message]
       // The main document has no id, so it is known by its graph.
@@ -93,7 +93,7 @@ export function readStudio(document: Json, surroundings: LoadEnvironment, langua
   const callers = indexCallers(graphs)
   for (const job of jobs)
     if (job.canvas && job.graph)
-      warnOfTraps(job.canvas, job.graph, callers.get(job.graph) ?? [], reportOn(job, 'warning'))
+      addWarnings(job.canvas, job.graph, callers.get(job.graph) ?? [], reportOn(job, 'warning'))
   // Studio validates a child only when it is called, so its faults leave the parent valid.
   const findings = jobs.flatMap(({ workflow, findings }) =>
     workflow === undefined

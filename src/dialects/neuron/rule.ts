@@ -10,11 +10,11 @@ import { anyText, castToText, floatText } from './print.js'
 import {
   asFlag,
   asNumber,
+  getMember,
   isContainer,
   isTruthy,
   lookUp,
   looselyEqual,
-  memberOf,
   strictlyEqual,
   trim,
 } from './values.js'
@@ -39,9 +39,9 @@ const WORDS: Readonly<Record<string, Operand>> = {
   false: { value: false },
 }
 
-export function operandOf(rule: Json): Operand {
-  const value = memberOf(rule, 'value') ?? null
-  switch (memberOf(rule, 'value_type')) {
+export function readOperand(rule: Json): Operand {
+  const value = getMember(rule, 'value') ?? null
+  switch (getMember(rule, 'value_type')) {
     case 'string':
       return { value: anyText(value) }
     case 'number':
@@ -97,33 +97,33 @@ const TESTS: Readonly<Record<Operator, Test>> = {
 const isOperator = (name: MaybeJson): name is Operator => typeof name === 'string' && Object.hasOwn(TESTS, name)
 
 /** The operator's native name. Undefined for one that Studio does not know, and takes as `not_empty`. */
-export function operatorOf(rule: Json): Operator | undefined {
-  const name = memberOf(rule, 'operator') ?? 'not_empty'
+export function readOperator(rule: Json): Operator | undefined {
+  const name = getMember(rule, 'operator') ?? 'not_empty'
   return name === 'is_empty' ? 'empty' : isOperator(name) ? name : undefined
 }
 
-export const pathOf = (rule: Json): string[] => anyText(memberOf(rule, 'state_key') ?? 'input').split('.')
+export const readPath = (rule: Json): string[] => anyText(getMember(rule, 'state_key') ?? 'input').split('.')
 
-export const isStrict = (rule: Json): boolean => isTruthy(memberOf(rule, 'strict'))
+export const isStrict = (rule: Json): boolean => isTruthy(getMember(rule, 'strict'))
 
 /** Whether a rule holds of the value that its path has found. */
-export const holdsOf = (rule: Json, found: Json): boolean =>
-  TESTS[operatorOf(rule) ?? 'not_empty'](found, operandOf(rule), isStrict(rule))
+export const holdsFor = (rule: Json, found: Json): boolean =>
+  TESTS[readOperator(rule) ?? 'not_empty'](found, readOperand(rule), isStrict(rule))
 
 /** Why testing a rule fails, if it does. `found` is the value that its path finds. */
 export function findCastFault(rule: Json, found: Json): Fault | undefined {
-  const type = memberOf(rule, 'value_type')
-  const isSearched = operatorOf(rule) === 'contains' && typeof found === 'string'
+  const type = getMember(rule, 'value_type')
+  const isSearched = readOperator(rule) === 'contains' && typeof found === 'string'
   const cast =
-    type === 'string' || type === 'date' ? memberOf(rule, 'value') : isSearched ? operandOf(rule).value : null
-  const casts = [castToText(memberOf(rule, 'state_key'), "A rule's state_key"), castToText(cast, "A rule's value")]
+    type === 'string' || type === 'date' ? getMember(rule, 'value') : isSearched ? readOperand(rule).value : null
+  const casts = [castToText(getMember(rule, 'state_key'), "A rule's state_key"), castToText(cast, "A rule's value")]
   return casts.find(E.isLeft)?.left
 }
 
 export function holds(rule: Json, state: State): E.Either<Fault, boolean> {
-  const found = lookUp(state, pathOf(rule))
+  const found = lookUp(state, readPath(rule))
   const fault = findCastFault(rule, found)
-  return fault ? E.left(fault) : E.right(holdsOf(rule, found))
+  return fault ? E.left(fault) : E.right(holdsFor(rule, found))
 }
 
 /** The index of the first rule that gives `result`, or -1. Later rules are not tested, and so cannot fail. */
@@ -143,8 +143,8 @@ export interface PlacedRule {
 }
 
 /** The rules of a `condition` node: its `rules` if it has any, else its own settings. */
-export function rulesOf(settings: Json): PlacedRule[] {
-  const rules = memberOf(settings, 'rules')
+export function listRules(settings: Json): PlacedRule[] {
+  const rules = getMember(settings, 'rules')
   if (!isContainer(rules) || Object.keys(rules).length === 0) return [{ rule: settings, at: [] }]
   return Object.entries<Json>(rules).flatMap(([key, rule], index) =>
     isContainer(rule) ? [{ rule, at: ['rules', isList(rules) ? index : key] }] : [],
@@ -152,7 +152,7 @@ export function rulesOf(settings: Json): PlacedRule[] {
 }
 
 export function conditionHolds(settings: Json, state: State): E.Either<Fault, boolean> {
-  const rules = rulesOf(settings)
-  const any = memberOf(settings, 'logic') === 'any'
+  const rules = listRules(settings)
+  const any = getMember(settings, 'logic') === 'any'
   return E.map((index: number) => rules.length > 0 && index >= 0 === any)(findRule(any, rules, state))
 }

@@ -9,7 +9,7 @@ const LONGEST_STRETCH = 1000
 const END: E.Either<never, Plan> = E.right({ go: [], held: [] })
 
 /** `beginnings` gives the Studio node that each core node begins. */
-export const scheduleOf =
+export const createSchedule =
   (beginnings: ReadonlyMap<string, string>): Schedule =>
   (reached, notes) => {
     const [join, ran, onward] = [BranchEnd.read(notes), NodesRun.read(notes), NextNode.read(notes)]

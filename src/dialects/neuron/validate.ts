@@ -8,8 +8,8 @@ import { validateBindings } from './bindings.js'
 import { unguardedTargets } from './cycles.js'
 import { about, type Canvas, type StudioNode } from './document.js'
 import { anyText } from './print.js'
-import { isContainer, isTruthy, memberOf, trim } from './values.js'
-import { branchesOf, CHOICES, choicesOf, handlesOf, joinOf, type Numbered, numbered } from './wiring.js'
+import { getMember, isContainer, isTruthy, trim } from './values.js'
+import { CHOICES, findJoin, listBranches, listChoices, listHandles, type Numbered, numbered } from './wiring.js'
 
 const LONGEST_TITLE = 80
 
@@ -33,7 +33,7 @@ function validateEnds({ nodes, successors }: Numbered, canvas: Canvas, report: R
 }
 
 function validateExits(node: StudioNode, report: Report): void {
-  const [known, used] = [new Set(handlesOf(node)), new Set<string>()]
+  const [known, used] = [new Set(listHandles(node)), new Set<string>()]
   for (const { handle, at } of node.type === 'fork' ? [] : node.exits) {
     const say = (message: string): void => report('EDGE_INVALID', message, at, { node: node.id })
     if (used.has(handle))
@@ -46,7 +46,7 @@ function validateExits(node: StudioNode, report: Report): void {
 
 function validateChoices(node: StudioNode, least: number, form: RegExp, letters: string, report: Report): void {
   const say = about(node, report)
-  const [setting = '', choices, seen] = [CHOICES[node.type], choicesOf(node), new Set<string>()]
+  const [setting = '', choices, seen] = [CHOICES[node.type], listChoices(node), new Set<string>()]
   if (choices.length < least)
     say(
       'NODE_INVALID',
@@ -77,7 +77,7 @@ function validateSettings(node: StudioNode, report: Report): void {
   if (!link) needs(linkTo('workflow'))
   const rows = settings['state_map']
   for (const [index, row] of isList(rows) ? rows.entries() : []) {
-    const key = memberOf(row, 'key')
+    const key = getMember(row, 'key')
     if (isContainer(row) && (typeof key !== 'string' || trim(key) === ''))
       say('NODE_INVALID', 'A row of "state_map" needs a "key" that is not blank.', 'state_map', index)
   }
@@ -88,10 +88,10 @@ function validateForks({ nodes }: Canvas, report: Report): void {
   const all = [...nodes.values()]
   for (const fork of all.filter(({ type }) => type === 'fork')) {
     const say = about(fork, report)
-    named.add(joinOf(fork))
-    if (branchesOf(fork).length === 0)
+    named.add(findJoin(fork))
+    if (listBranches(fork).length === 0)
       say('JOIN_INVALID', `${quote(fork.id)} has no branch. Add an edge on a handle other than "default".`)
-    if (nodes.get(joinOf(fork))?.type !== 'join')
+    if (nodes.get(findJoin(fork))?.type !== 'join')
       say('JOIN_INVALID', `The "default" edge of ${quote(fork.id)} must lead to a node of the type join.`)
   }
   for (const join of all.filter(({ id, type }) => type === 'join' && !named.has(id)))
@@ -99,7 +99,7 @@ function validateForks({ nodes }: Canvas, report: Report): void {
 }
 
 /** Studio exports a node as a PHP class named after its title. */
-const classNameOf = (title: string): string =>
+const toClassName = (title: string): string =>
   title
     .split(/[ _-]/)
     .map((word) => word.replace(/^./u, (first) => first.toUpperCase()))
@@ -111,12 +111,12 @@ function validateTitles({ nodes }: Canvas, report: Report): void {
     const title = typeof written === 'string' ? trim(written) : ''
     if (title === '') continue
     const say = (message: string): void => report('NODE_INVALID', message, [...at, 'title'], { node: id })
-    const rival = titles.get(title.toLowerCase()) ?? classes.get(classNameOf(title))
+    const rival = titles.get(title.toLowerCase()) ?? classes.get(toClassName(title))
     if (countPoints(title) > LONGEST_TITLE)
       say(`A title may have ${LONGEST_TITLE} characters; this one has ${countPoints(title)}.`)
     else if (rival !== undefined) say(`The title ${quote(title)} is too like that of ${quote(rival)}. Change a word.`)
     titles.set(title.toLowerCase(), id)
-    classes.set(classNameOf(title), id)
+    classes.set(toClassName(title), id)
   }
 }
 

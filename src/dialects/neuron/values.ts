@@ -1,6 +1,6 @@
 // How PHP sees a JSON value: lists and objects are one type, and text often counts as a number.
 import { isBlank } from '../../value/equality.js'
-import { type MaybeJson, isList, type Json, type JsonList, type JsonObject, getOwn } from '../../value/json.js'
+import { getOwn, isList, type Json, type JsonList, type JsonObject, type MaybeJson } from '../../value/json.js'
 import { trimBy } from '../../value/text.js'
 
 /** An ordered map. A list is the one whose keys are 0, 1 and so on. */
@@ -8,11 +8,11 @@ export type Container = JsonList | JsonObject
 
 export const isContainer = (value: MaybeJson): value is Container => typeof value === 'object' && value !== null
 
-export const entriesOf = (container: Container): [string, Json][] => Object.entries<Json>(container)
+export const listEntries = (container: Container): [string, Json][] => Object.entries<Json>(container)
 
 const INDEX = /^(?:0|[1-9]\d*)$/
 
-export function memberOf(value: MaybeJson, key: string): MaybeJson {
+export function getMember(value: MaybeJson, key: string): MaybeJson {
   if (isList(value)) return INDEX.test(key) ? value[Number(key)] : undefined
   return isContainer(value) ? getOwn(value, key) : undefined
 }
@@ -27,7 +27,7 @@ export const isTruthy = (value: MaybeJson): boolean =>
 const LEADING_NUMBER = /^[ \t-\r]*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?[ \t-\r]*/
 
 /** The exact value of a number or of numeric text. */
-export function realOf(value: MaybeJson): number | undefined {
+export function asReal(value: MaybeJson): number | undefined {
   if (typeof value === 'number') return value
   return typeof value === 'string' && LEADING_NUMBER.exec(value)?.[0] === value ? Number(value) : undefined
 }
@@ -40,7 +40,7 @@ const cutToInteger = (real: number): number =>
 
 /** Numeric text without a point is cut toward zero: "15e-1" is 1. */
 export function asNumber(value: MaybeJson): number | undefined {
-  const real = realOf(value)
+  const real = asReal(value)
   return real !== undefined && typeof value === 'string' && !value.includes('.') ? cutToInteger(real) : real
 }
 
@@ -67,7 +67,7 @@ export function asFlag(value: MaybeJson): boolean | undefined {
 export function strictlyEqual(a: MaybeJson = null, b: MaybeJson = null): boolean {
   if (a === b) return true
   if (!isContainer(a) || !isContainer(b)) return false
-  const [ours, theirs] = [entriesOf(a), entriesOf(b)]
+  const [ours, theirs] = [listEntries(a), listEntries(b)]
   return (
     ours.length === theirs.length &&
     ours.every(([key, member], index) => key === theirs[index]?.[0] && strictlyEqual(member, theirs[index][1]))
@@ -81,12 +81,12 @@ export function looselyEqual(a: MaybeJson = null, b: MaybeJson = null): boolean 
   if (b === null && typeof a === 'string') return a === ''
   if ([a, b].some((side) => side === null || typeof side === 'boolean')) return isTruthy(a) === isTruthy(b)
   if (isContainer(a) && isContainer(b)) {
-    const ours = entriesOf(a)
+    const ours = listEntries(a)
     const matches = ([key, member]: [string, Json]): boolean =>
-      memberOf(b, key) !== undefined && looselyEqual(member, memberOf(b, key))
+      getMember(b, key) !== undefined && looselyEqual(member, getMember(b, key))
     return ours.length === Object.keys(b).length && ours.every(matches)
   }
-  return realOf(a) !== undefined && realOf(a) === realOf(b)
+  return asReal(a) !== undefined && asReal(a) === asReal(b)
 }
 
 /** The value at a path, or null. `*` applies the rest of the path to each member. */
@@ -99,7 +99,7 @@ export function lookUp(root: MaybeJson, path: readonly string[], from = 0): Json
       const found = Object.values<Json>(value).map((member) => lookUp(member, path, index + 1))
       return path.includes('*', index + 1) ? found.flatMap((list) => list ?? []) : found
     }
-    value = memberOf(value, part)
+    value = getMember(value, part)
   }
   return value ?? null
 }

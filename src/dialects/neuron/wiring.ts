@@ -1,24 +1,24 @@
 // Where control goes on a canvas.
 import type { Adjacency } from '../../graph/adjacency.js'
-import { type MaybeJson, isList } from '../../value/json.js'
+import { isList, type MaybeJson } from '../../value/json.js'
 import type { Canvas, Edge, StudioNode } from './document.js'
 import { anyText } from './print.js'
-import { memberOf } from './values.js'
+import { getMember } from './values.js'
 
 /** The setting that lists the handles of a node that has its own. */
 export const CHOICES: Partial<Record<StudioNode['type'], string>> = { switch: 'cases', intent_classifier: 'intents' }
 
 /** A switch's cases, or a classifier's intents. */
-export function choicesOf({ type, settings }: StudioNode): { readonly id: string; readonly written: MaybeJson }[] {
+export function listChoices({ type, settings }: StudioNode): { readonly id: string; readonly written: MaybeJson }[] {
   const choices = settings[CHOICES[type] ?? '']
   return CHOICES[type] && isList(choices)
-    ? choices.map((one) => ({ id: anyText(memberOf(one, 'id')), written: one }))
+    ? choices.map((one) => ({ id: anyText(getMember(one, 'id')), written: one }))
     : []
 }
 
 /** The handles that a node may name when it has run. A fork's branches are not among them. */
-export function handlesOf(node: StudioNode): string[] {
-  const ids = choicesOf(node).map(({ id }) => id)
+export function listHandles(node: StudioNode): string[] {
+  const ids = listChoices(node).map(({ id }) => id)
   switch (node.type) {
     case 'stop':
       return []
@@ -39,17 +39,17 @@ export const targetOn = ({ exits }: StudioNode, handle: string): string | undefi
   exits.find((edge) => edge.handle === handle)?.target
 
 /** A fork's branches, in order of first appearance. Of two edges on one handle, the last wins. */
-export const branchesOf = ({ exits }: StudioNode): Edge[] => [
+export const listBranches = ({ exits }: StudioNode): Edge[] => [
   ...new Map(exits.filter(({ handle }) => handle !== 'default').map((edge) => [edge.handle, edge])).values(),
 ]
 
-export const joinOf = (fork: StudioNode): string => targetOn(fork, 'default') ?? anyText(fork.settings['join'])
+export const findJoin = (fork: StudioNode): string => targetOn(fork, 'default') ?? anyText(fork.settings['join'])
 
 /** The edges that a run can take from a node. */
 export function takenFrom(node: StudioNode): Edge[] {
-  const handles = new Set(handlesOf(node))
+  const handles = new Set(listHandles(node))
   const named = node.exits.filter(({ handle }) => handles.delete(handle))
-  return node.type === 'fork' ? [...branchesOf(node), ...named] : named
+  return node.type === 'fork' ? [...listBranches(node), ...named] : named
 }
 
 /** The nodes by number, and some of the edges between them. */

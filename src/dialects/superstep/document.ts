@@ -1,7 +1,7 @@
 // The shape of a Superstep document, saved or exported.
 import * as C from '../../value/codec.js'
-import { canonical, describe, type MaybeJson, isList, isObject, type Json, type JsonObject } from '../../value/json.js'
-import { type Members, membersOf } from './lenient-decode.js'
+import { canonical, describe, isList, isObject, type Json, type JsonObject, type MaybeJson } from '../../value/json.js'
+import { createMemberReader, type Members } from './lenient-decode.js'
 import type { Origin, Report } from './report.js'
 
 export interface Declared extends Origin {
@@ -10,7 +10,7 @@ export interface Declared extends Origin {
   readonly reducer: string
 }
 
-export interface Draft extends Origin {
+export interface ParsedNode extends Origin {
   readonly id: string
   readonly type: string
   readonly data: JsonObject
@@ -26,7 +26,7 @@ export interface Edge extends Origin {
 
 export interface Workflow extends Origin {
   readonly fields: readonly Declared[]
-  readonly nodes: readonly Draft[]
+  readonly nodes: readonly ParsedNode[]
   readonly edges: readonly Edge[]
 }
 
@@ -59,7 +59,7 @@ export function readWorkflow(document: Json, workflow: string | undefined, repor
     return void report('WORKFLOW_INVALID', message, origin)
   }
   const membersAt = (object: JsonObject, code: string, where: Origin): Members =>
-    membersOf(object, (message, key) => report(code, message, where, { key }))
+    createMemberReader(object, (message, key) => report(code, message, where, { key }))
 
   const section = <A>(
     name: string,

@@ -5,7 +5,7 @@ import { quote } from '../../value/json.js'
 import { freezeAndMeasure } from '../../value/measure.js'
 import { suggest } from '../../value/suggest.js'
 import type { LoadEnvironment } from '../dialect.js'
-import { type Declared, type Draft, type Edge, readWorkflow, type Workflow } from './document.js'
+import { type Declared, type Edge, type ParsedNode, readWorkflow, type Workflow } from './document.js'
 import { type Report, WARNING } from './report.js'
 
 /** The type of the node that a child's Ends become. */
@@ -26,14 +26,17 @@ interface Child extends Workflow {
 }
 
 /** Reads each child once, however often it is used. */
-function childrenIn(surroundings: LoadEnvironment, report: Report): (id: string, caller: Draft) => Child | undefined {
+function childrenIn(
+  environment: LoadEnvironment,
+  report: Report,
+): (id: string, caller: ParsedNode) => Child | undefined {
   const children = new Map<string, Child | undefined>()
   return (id, caller) => {
     if (children.has(id)) return children.get(id)
-    const document = surroundings.workflow(id)
+    const document = environment.workflow(id)
     if (!document) {
       const advice =
-        suggest(id, surroundings.workflowIds) || ' Pass it in the `workflows` option, or with --with ID=FILE.'
+        suggest(id, environment.workflowIds) || ' Pass it in the `workflows` option, or with --with ID=FILE.'
       return void report('NODE_INVALID', `There is no workflow ${quote(id)}.${advice}`, caller, SETTING)
     }
     children.set(id, undefined)
@@ -54,7 +57,7 @@ function childrenIn(surroundings: LoadEnvironment, report: Report): (id: string,
 }
 
 /** A child's nodes and edges under its caller's id. Its Start is the caller itself, and its Ends are one exit. */
-function inlined(caller: Draft, child: Workflow): { nodes: Draft[]; edges: Edge[]; exit: string } {
+function inlined(caller: ParsedNode, child: Workflow): { nodes: ParsedNode[]; edges: Edge[]; exit: string } {
   const exit = `${caller.id}/__exit`
   const merged = new Map(child.nodes.filter(({ type }) => type === 'end').map(({ id }) => [id, exit]))
   merged.set(child.nodes.find(({ type }) => type === 'start')?.id ?? '', caller.id)
@@ -75,8 +78,8 @@ function inlined(caller: Draft, child: Workflow): { nodes: Draft[]; edges: Edge[
 }
 
 /** The workflow with all its subgraphs inlined. Undefined if that would be too large. */
-export function expand(main: Workflow, surroundings: LoadEnvironment, report: Report): Workflow | undefined {
-  const childOf = childrenIn(surroundings, report)
+export function expand(main: Workflow, environment: LoadEnvironment, report: Report): Workflow | undefined {
+  const childOf = childrenIn(environment, report)
   const fields = [...main.fields]
   const known = new Map(fields.map((field) => [field.name, field]))
   const nodes = main.nodes.map((node) => ({ node, chain: [] as readonly string[] }))
@@ -85,7 +88,7 @@ export function expand(main: Workflow, surroundings: LoadEnvironment, report: Re
   const exits = new Map<string, string>()
   let weight = 0
 
-  function share(field: Declared, caller: Draft): void {
+  function share(field: Declared, caller: ParsedNode): void {
     const first = known.get(field.name)
     if (!first) {
       known.set(field.name, field)

@@ -8,31 +8,31 @@ import { readWorkflow, recognises } from './document.js'
 import { expand } from './expand.js'
 import { checkInput, readFields, reduce } from './fields.js'
 import { language } from './language.js'
-import { layoutOf } from './layout.js'
+import { buildLayout } from './layout.js'
 import { stepLimit } from './limit.js'
 import { lowerNode } from './lower.js'
 import { matcher } from './match.js'
 import { noteKinds } from './notes.js'
 import { withShadows } from './replay-before-pause.js'
 import { reportTo } from './report.js'
-import { scheduleOf } from './schedule.js'
+import { createSchedule } from './schedule.js'
 import { validate } from './validate.js'
 import { byCodePoints } from './values.js'
-import { warnOfTraps } from './warnings.js'
+import { addWarnings } from './warnings.js'
 
 /** What Superstep registers as it is shipped. */
 const STOCK_FUNCTIONS = ['lookup_order']
 
-function read(document: Json, surroundings: LoadEnvironment): Reading {
+function read(document: Json, environment: LoadEnvironment): Reading {
   const findings: Finding[] = []
   const report = reportTo(findings)
   const main = readWorkflow(document, undefined, report)
-  const workflow = main && expand(main, surroundings, report)
+  const workflow = main && expand(main, environment, report)
   if (!workflow) return { findings, graphs: [], limits: DEFAULT_LIMITS }
 
   const fields = readFields(workflow.fields, report)
-  const layout = layoutOf(workflow, report)
-  const setting = { fields, functions: [...STOCK_FUNCTIONS, ...(surroundings.functions ?? [])], report }
+  const layout = buildLayout(workflow, report)
+  const setting = { fields, functions: [...STOCK_FUNCTIONS, ...(environment.functions ?? [])], report }
   const { nodes, firstTry } = withShadows(
     layout,
     layout.vertices.map((vertex) => lowerNode(vertex, setting)),
@@ -46,7 +46,7 @@ function read(document: Json, surroundings: LoadEnvironment): Reading {
     declared: { fields, open: true },
     inputs: [],
     prepare: checkInput(fields),
-    schedule: scheduleOf(layout, limit, firstTry),
+    schedule: createSchedule(layout, limit, firstTry),
     invariants: [],
     failFast: false,
     notes: noteKinds(layout),
@@ -54,7 +54,7 @@ function read(document: Json, surroundings: LoadEnvironment): Reading {
     order: byCodePoints,
   }
   validate(layout, graph, workflow, report)
-  if (!findings.some(isError)) warnOfTraps(layout, graph.start, limit, report)
+  if (!findings.some(isError)) addWarnings(layout, graph.start, limit, report)
   return { findings, graphs: [graph], limits: DEFAULT_LIMITS }
 }
 

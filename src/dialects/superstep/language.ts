@@ -1,6 +1,6 @@
 // Superstep's templates. Whatever does not fit the grammar is text, so no part is ever broken.
-import { commonFilters } from '../../template/filters/shared.js'
 import type { Filter } from '../../template/filter.js'
+import { commonFilters } from '../../template/filters/shared.js'
 import type { Language } from '../../template/language.js'
 import type { Argument, FilterCall, Part, Reference } from '../../template/syntax.js'
 import type { Segment } from '../../value/path.js'
@@ -33,21 +33,21 @@ function digitValue(digit: string): number {
 const wholeNumber = (digits: string): number =>
   Math.min(Number(digits.replace(/[^0-9]/gu, (digit) => String(digitValue(digit)))), Number.MAX_SAFE_INTEGER)
 
-const segmentOf = (key: string): Segment => (/^\p{Nd}/u.test(key) ? { key, index: wholeNumber(key) } : { key })
+const toSegment = (key: string): Segment => (/^\p{Nd}/u.test(key) ? { key, index: wholeNumber(key) } : { key })
 
-function argumentOf(written: string): Argument {
+function parseArgument(written: string): Argument {
   if (/^["']/.test(written)) return written.slice(1, -1)
   return written.startsWith('-') ? 0 - wholeNumber(written.slice(1)) : wholeNumber(written)
 }
 
-function referenceOf({ 0: whole, 1: path = '', 2: chain = '', index }: RegExpExecArray): Reference {
+function toReference({ 0: whole, 1: path = '', 2: chain = '', index }: RegExpExecArray): Reference {
   const end = index + whole.length
   const from = end - '}}'.length - chain.length
   const filters = [...chain.matchAll(FILTERS)].map(({ 0: call, 1: name = '', 2: argument, index }): FilterCall => {
     const start = from + index + call.indexOf(name)
-    return { name, args: argument ? [argumentOf(argument)] : [], start, end: from + index + trim(call).length }
+    return { name, args: argument ? [parseArgument(argument)] : [], start, end: from + index + trim(call).length }
   })
-  return { kind: 'reference', path: path.split('.').map(segmentOf), filters, start: index, end }
+  return { kind: 'reference', path: path.split('.').map(toSegment), filters, start: index, end }
 }
 
 function soleReference(parts: readonly Part[]): Reference | undefined {
@@ -58,7 +58,7 @@ function soleReference(parts: readonly Part[]): Reference | undefined {
 const shared = commonFilters({ print, printJson: jsonText, isBlank: (value) => (value ?? '') === '' })
 
 export const language: Language = {
-  parse: scanning(REFERENCES, referenceOf),
+  parse: scanning(REFERENCES, toReference),
   soleReference,
   print,
   filters: new Map(

@@ -3,10 +3,10 @@ import type { Adjacency } from '../../graph/adjacency.js'
 import type { Wiring } from '../../graph/wiring.js'
 import { quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
-import type { Draft, Edge, Workflow } from './document.js'
+import type { Edge, ParsedNode, Workflow } from './document.js'
 import type { Report } from './report.js'
 
-export interface Vertex extends Draft {
+export interface Vertex extends ParsedNode {
   /** Its place among the vertices. */
   readonly number: number
   readonly incoming: Link[]
@@ -29,7 +29,7 @@ export interface Layout {
 }
 
 /** A Condition or For each takes one of its edges. Any other node takes all. */
-export const isRouter = ({ type }: Draft): boolean => type === 'condition' || type === 'foreach'
+export const isRouter = ({ type }: ParsedNode): boolean => type === 'condition' || type === 'foreach'
 
 /** The items whose key an earlier one has. */
 export function repeated<A>(items: readonly A[], keyOf: (item: A) => unknown): A[] {
@@ -37,7 +37,7 @@ export function repeated<A>(items: readonly A[], keyOf: (item: A) => unknown): A
   return items.filter((item) => seen.size === seen.add(keyOf(item)).size)
 }
 
-export function layoutOf({ nodes, edges }: Workflow, report: Report): Layout {
+export function buildLayout({ nodes, edges }: Workflow, report: Report): Layout {
   for (const node of repeated(nodes, ({ id }) => id))
     report('DUPLICATE_ID', `Two nodes have the id ${quote(node.id)}. Give each its own.`, node, { key: ['id'] })
   for (const edge of repeated(edges, ({ id }) => id))
@@ -70,7 +70,7 @@ export function layoutOf({ nodes, edges }: Workflow, report: Report): Layout {
   return { vertices, byId, successors, caches: vertices.some(({ data }) => Boolean(data['cache_ttl'])) }
 }
 
-export function wiringOf(vertex: Vertex): Wiring {
+export function buildWiring(vertex: Vertex): Wiring {
   const { id, outgoing } = vertex
   return isRouter(vertex)
     ? { id, next: [], labels: new Map(outgoing.map(({ label = '', target }) => [label, [target]])), onError: [] }

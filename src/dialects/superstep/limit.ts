@@ -1,7 +1,7 @@
 // The step limit, which each For each raises for the whole graph.
 import { at, reachable } from '../../graph/adjacency.js'
 import type { Layout, Vertex } from './layout.js'
-import { maxItemsOf } from './nodes/routers.js'
+import { readMaxItems } from './nodes/routers.js'
 
 const BASE = 25
 const MOST_RAISE = 100_000
@@ -30,7 +30,7 @@ export function stepLimit({ vertices, successors }: Layout): number {
       const inner = at(vertices, number)
       steps += inner.type === 'foreach' && !around.includes(inner) ? raiseOf(inner, [...around, loop]) : 1
     }
-    const raise = Math.min(maxItemsOf(loop) * steps + 1, MOST_RAISE)
+    const raise = Math.min(readMaxItems(loop) * steps + 1, MOST_RAISE)
     raises.set(loop, raise)
     return raise
   }

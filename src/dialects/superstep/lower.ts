@@ -12,8 +12,8 @@ import { type Json, pickKeys, quote } from '../../value/json.js'
 import { suggest } from '../../value/suggest.js'
 import { EXIT } from './expand.js'
 import { POSITION } from './fields.js'
-import { type Vertex, wiringOf } from './layout.js'
-import { type Context, contextOf, type Setting } from './nodes/context.js'
+import { buildWiring, type Vertex } from './layout.js'
+import { type Context, createContext, type LoweringContext } from './nodes/context.js'
 import { decision } from './nodes/decision.js'
 import { type Effect, human, llm, mcp, retriever, tool } from './nodes/effects.js'
 import { email } from './nodes/email.js'
@@ -62,7 +62,7 @@ interface Policy {
 }
 
 /** It is checked on every node, but matters only on one that asks. */
-function policyOf(context: Context): Policy {
+function readPolicy(context: Context): Policy {
   const written = context.optional('retry', C.object) ?? {}
   const { required, optional } = context.membersAt(written, ['retry'])
   const attempts = Object.keys(written).length > 0 ? required('max_attempts', Attempts) : undefined
@@ -75,12 +75,12 @@ function policyOf(context: Context): Policy {
 }
 
 /** Superstep's cache is keyed by all that the node sees, loop positions included, and lasts until the run pauses. */
-const questionOf = ({ seen, narrowed }: Context): Evaluate<Json> =>
+const compileCacheKey = ({ seen, narrowed }: Context): Evaluate<Json> =>
   andThen(seen, (state, { runId, notes }) =>
     E.right([runId, superstepIn(notes).pauses, state, pickKeys(notes, (key) => !narrowed && key.startsWith(POSITION))]),
   )
 
-function executorOf(effect: Effect, { retry, timeout, ttl }: Policy, context: Context): Executor {
+function buildExecutor(effect: Effect, { retry, timeout, ttl }: Policy, context: Context): Executor {
   const { id, type, data } = context.vertex
   const { credential_id } = data
   const options = { ...effect.options, ...(credential_id ? { credential_id } : {}) }
@@ -90,7 +90,7 @@ function executorOf(effect: Effect, { retry, timeout, ttl }: Policy, context: Co
   const cached =
     ttl === undefined || type === 'human'
       ? tried
-      : caching({ ...tried, question: questionOf(context) }, id, always(ttl))
+      : caching({ ...tried, question: compileCacheKey(context) }, id, always(ttl))
   return mapOutcomes(cached, (outcome) =>
     outcome.kind === 'done' && outcome.result
       ? done({ writes: effect.store(outcome.result.answer) })
@@ -103,7 +103,7 @@ function unsupported({ type, data }: Vertex): string | undefined {
   return type === 'agent' ? 'An Agent node' : type === 'dataset' ? 'A Dataset node' : undefined
 }
 
-function compile(context: Context, { report }: Setting): Executor | Effect {
+function compile(context: Context, { report }: LoweringContext): Executor | Effect {
   const { vertex } = context
   const what = unsupported(vertex)
   const known = TYPES.get(vertex.type)
@@ -119,12 +119,12 @@ function compile(context: Context, { report }: Setting): Executor | Effect {
   return pass()
 }
 
-export function lowerNode(vertex: Vertex, setting: Setting): CoreNode {
-  const context = contextOf(vertex, setting)
+export function lowerNode(vertex: Vertex, setting: LoweringContext): CoreNode {
+  const context = createContext(vertex, setting)
   const compiled = compile(context, setting)
-  const policy = policyOf(context)
-  const node = { ...wiringOf(vertex), name: vertex.id, facts: context.facts() }
+  const policy = readPolicy(context)
+  const node = { ...buildWiring(vertex), name: vertex.id, facts: context.facts() }
   if ('run' in compiled) return { ...node, executor: compiled }
   const { answer, schema } = compiled
-  return { ...node, executor: executorOf(compiled, policy, context), facts: { ...node.facts, answer, schema } }
+  return { ...node, executor: buildExecutor(compiled, policy, context), facts: { ...node.facts, answer, schema } }
 }

@@ -6,7 +6,7 @@ import type { Layout, Vertex } from './layout.js'
 import { CurrentSuperstep, positionIn, type Superstep, superstepIn, Tried } from './notes.js'
 import { byCodePoints } from './values.js'
 
-export const verticesOf = ({ byId }: Layout, ids: readonly string[]): Vertex[] =>
+export const findVertices = ({ byId }: Layout, ids: readonly string[]): Vertex[] =>
   ids.flatMap((id) => byId.get(id) ?? [])
 
 export const pauses = (nodes: readonly Vertex[]): boolean => nodes.some(({ type }) => type === 'human')
@@ -24,7 +24,7 @@ export function follow(
   const nodes = new Set(reached.filter((id) => layout.byId.get(id)?.type !== 'join'))
   const arrivals = new Map(last.marks.map(({ join, arrived }) => [join, new Set(arrived)]))
   const ignoredJoins = new Set(last.deaf)
-  for (const source of verticesOf(layout, last.nodes))
+  for (const source of findVertices(layout, last.nodes))
     for (const { to, label } of source.outgoing) {
       if (to.type !== 'join') continue
       if (source.type === 'foreach' && label === labelOf(source)) nodes.add(to.id)
@@ -48,7 +48,7 @@ export const resumed = (layout: Layout, { nodes, pauses }: Superstep): Superstep
 })
 
 /** `firstTry` gives the nodes, if any, that must take a step of their own before a superstep that pauses. */
-export const scheduleOf =
+export const createSchedule =
   (layout: Layout, limit: number, firstTry: (nodes: readonly Vertex[]) => readonly string[]): Schedule =>
   (reached, notes) => {
     if (Tried.read(notes)) return E.right({ go: reached, held: [], notes: Tried.write(null) })
@@ -60,7 +60,7 @@ export const scheduleOf =
       return E.left({ code: 'MAX_STEPS', message, node })
     }
     const next = follow(layout, last, reached, ({ id }) => (positionIn(notes, id) > 0 ? 'each' : 'done'))
-    const nodes = verticesOf(layout, next.nodes)
+    const nodes = findVertices(layout, next.nodes)
     if (!pauses(nodes)) return E.right({ go: next.nodes, held: [], notes: CurrentSuperstep.write(next) })
     const superstep = CurrentSuperstep.write(resumed(layout, next))
     const first = firstTry(nodes)

@@ -26,7 +26,7 @@ const unescaped = ({ filters }: Reference): Problem[] =>
     return [{ message: `${message} Put the character itself between the quotes.`, start, end }]
   })
 
-export const slipsIn = (source: string, fields: Fields): Problem[] =>
+export const findTemplateWarnings = (source: string, fields: Fields): Problem[] =>
   language
     .parse(source)
     .flatMap((part) =>

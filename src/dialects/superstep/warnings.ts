@@ -5,7 +5,7 @@ import { quote, quoteAll } from '../../value/json.js'
 import { isRouter, type Layout, type Link, type Vertex } from './layout.js'
 import { BEFORE_START, type Superstep } from './notes.js'
 import { type Report, WARNING } from './report.js'
-import { follow, pauses, resumed, verticesOf } from './schedule.js'
+import { findVertices, follow, pauses, resumed } from './schedule.js'
 
 const BUDGET = 100_000
 const BUDGET_A_NODE = 20
@@ -20,7 +20,7 @@ function backEdges({ successors }: Layout, start: readonly Vertex[]): (link: Lin
 }
 
 /** Each way for the nodes of a superstep to take their edges. */
-function* choicesOf(nodes: readonly Vertex[]): Generator<readonly Link[]> {
+function* listChoices(nodes: readonly Vertex[]): Generator<readonly Link[]> {
   const fixed = nodes.flatMap((node) => (isRouter(node) ? [] : node.outgoing))
   const routers = nodes.filter(isRouter)
   const ways = routers.reduce((product, { outgoing }) => product * outgoing.length, 1)
@@ -35,9 +35,9 @@ function* choicesOf(nodes: readonly Vertex[]): Generator<readonly Link[]> {
   }
 }
 
-export function warnOfTraps(layout: Layout, start: readonly string[], limit: number, report: Report): void {
+export function addWarnings(layout: Layout, start: readonly string[], limit: number, report: Report): void {
   const { vertices } = layout
-  const goesBack = backEdges(layout, verticesOf(layout, start))
+  const goesBack = backEdges(layout, findVertices(layout, start))
   let budget = BUDGET + BUDGET_A_NODE * vertices.length
   const warned = new Set<Vertex>()
   function warn(code: string, vertex: Vertex, message: string): void {
@@ -77,7 +77,7 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
   function checkPause({ marks }: Superstep, nodes: readonly Vertex[]): void {
     const human = quote(nodes.find(({ type }) => type === 'human')?.id ?? '')
     for (const { join, arrived } of marks)
-      for (const vertex of verticesOf(layout, [join])) {
+      for (const vertex of findVertices(layout, [join])) {
         const lost = `The pause at ${human} makes the Join ${quote(join)} forget that ${quote(arrived[0] ?? '')} has arrived`
         warn('JOIN_INVALID', vertex, `${lost}, so it may never run. Ask before the branches part, or after they meet.`)
       }
@@ -98,13 +98,13 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
   const ran = new Set<Vertex>()
   const marked = new Set<string>()
   for (const superstep of found.values()) {
-    const nodes = verticesOf(layout, superstep.nodes)
+    const nodes = findVertices(layout, superstep.nodes)
     for (const node of nodes) ran.add(node)
     if (superstep.count === limit && nodes[0]) {
       const message = `A path reaches ${quote(nodes[0].id)} in superstep ${limit} without a loop or a pause, and fails there.`
       warn('MAX_STEPS', nodes[0], `${message} Superstep allows this workflow ${limit - 1}.`)
     }
-    for (const links of choicesOf(nodes)) {
+    for (const links of listChoices(nodes)) {
       const labels = new Map(links.map(({ from, label }) => [from, label]))
       const targets = links.map(({ target }) => target)
       const next = follow(layout, superstep, targets, (loop) => labels.get(loop))
@@ -112,7 +112,7 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
       if ((budget -= 1 + links.length + marks.flat().length + next.deaf.length) < 0) return
       checkDeaf(superstep, links)
       for (const { join } of next.marks) marked.add(join)
-      const coming = verticesOf(layout, next.nodes)
+      const coming = findVertices(layout, next.nodes)
       checkMeetings(links, coming)
       const paused = pauses(coming)
       if (paused) checkPause(next, coming)
@@ -123,7 +123,7 @@ export function warnOfTraps(layout: Layout, start: readonly string[], limit: num
     }
   }
 
-  for (const join of verticesOf(layout, [...marked]).filter((join) => !ran.has(join))) {
+  for (const join of findVertices(layout, [...marked]).filter((join) => !ran.has(join))) {
     const sources = quoteAll(join.incoming.slice(0, 10).map(({ source }) => source))
     const message = `The Join ${quote(join.id)} can never run: it waits for all of ${sources}, and no run reaches them all.`
     warn('JOIN_INVALID', join, `${message} Arms of a Condition need no Join; lead them to the next node.`)

@@ -15,7 +15,7 @@ import { buffer } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import pLimit from 'p-limit'
-import { encodingOf } from '../../source/encoding.js'
+import { detectEncoding } from '../../source/encoding.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
 import { getErrorCode, refuse } from '../refuse.js'
@@ -109,7 +109,7 @@ export function fileStore(file: string): Store {
     read: () =>
       useFile(file, 'read', async () => {
         const bytes = (await readFile(file).catch(unlessMissing)) ?? Buffer.alloc(0)
-        if (bytes.length > 1 && encodingOf(bytes) !== 'utf-8')
+        if (bytes.length > 1 && detectEncoding(bytes) !== 'utf-8')
           refuse('JOURNAL_DAMAGED', `${file}:1: This is not UTF-8 text, which a journal must be.`)
         return readLines(bytes)
       }),

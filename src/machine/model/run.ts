@@ -126,7 +126,7 @@ export function updateFrame(frame: Frame, changes: Partial<Frame>): Frame {
   return visits ? { state, steps, tasks, reached, notes, visits } : { state, steps, tasks, reached, notes }
 }
 
-export const childrenOf = (task: Task): ChildrenState | undefined => ('brood' in task ? task.brood : undefined)
+export const getChildren = (task: Task): ChildrenState | undefined => ('brood' in task ? task.brood : undefined)
 
 /** The live children, then those that failed and still have a frame. */
 export const childFrames = ({ live, ended }: ChildrenState): Child[] => [

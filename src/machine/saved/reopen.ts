@@ -3,7 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { pickKeys } from '../../value/json.js'
 import type { RunStart } from '../advance.js'
 import { getNode, type Graph, type Program } from '../model/graph.js'
-import { addEnded, type Child, childrenOf, type Ended, type Frame, NOTHING, type Task } from '../model/run.js'
+import { addEnded, type Child, type Ended, type Frame, getChildren, NOTHING, type Task } from '../model/run.js'
 import { enterChild } from '../step/children.js'
 import { childContext, type FrameContext, rootContext, toSnapshot } from '../step/context.js'
 import { withNodeName } from '../step/execute.js'
@@ -15,7 +15,7 @@ function reopenTask(graph: Graph, frame: Frame, context: FrameContext, task: Tas
   if (task.phase === 'done' && task.count === 0 && frame.tasks.every(({ phase }) => phase === 'done')) return ready
   const node = getNode(graph, task.node)
   const { children: spec, clearsOnReopen = [] } = node.executor
-  const before = childrenOf(task)
+  const before = getChildren(task)
   if (!before || !spec) return task.phase === 'failed' ? ready : task
 
   const snapshot = toSnapshot(frame, context)

@@ -6,7 +6,7 @@ import { describe, quote } from '../../value/json.js'
 import { freezeAndMeasure, measurePrinted } from '../../value/measure.js'
 import { isOwnRun, ownRun } from '../advance.js'
 import type { Graph, Program } from '../model/graph.js'
-import { childFrames, childrenOf, type ChildrenState, type Frame, type Run, type Task } from '../model/run.js'
+import { childFrames, type ChildrenState, type Frame, getChildren, type Run, type Task } from '../model/run.js'
 import { decodeRun } from './decode-run.js'
 
 /** Results that were far over the limit are replaced by null, and so are smaller than the recorded size. */
@@ -26,7 +26,7 @@ function whyTaskMisfits(graph: Graph, task: Task, maxSize: number): string | und
     if (task.label === undefined && node.labels.size > 0) return `${name} finished without a label, but needs one`
     if (task.label !== undefined && !node.labels.has(task.label)) return `${name} has no edge for ${quote(task.label)}`
   }
-  const children = childrenOf(task)
+  const children = getChildren(task)
   if (!children) return undefined
   if (!spec) return `${name} has children under way, but spawns none`
   if (children.size <= maxSize && hasLostResults(children))

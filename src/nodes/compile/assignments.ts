@@ -1,7 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Write } from '../../state/commit.js'
 import type { DocumentPath } from '../../value/finding.js'
-import type { MaybeJson, JsonObject } from '../../value/json.js'
+import type { JsonObject, MaybeJson } from '../../value/json.js'
 import type { Evaluate, NodeContext, Reader } from '../define.js'
 
 export interface Assignment {
@@ -12,7 +12,7 @@ export interface Assignment {
 }
 
 /** The assignments of a `set` setting. */
-export const assignmentsOf = (set: JsonObject, context: NodeContext, locals?: readonly string[]): Assignment[] =>
+export const compileAssignments = (set: JsonObject, context: NodeContext, locals?: readonly string[]): Assignment[] =>
   Object.entries(set).map(([key, value]) => ({
     key,
     at: ['set', key],

@@ -3,10 +3,10 @@ import * as E from 'fp-ts/lib/Either.js'
 import { done } from '../../machine/model/executor.js'
 import * as C from '../../value/codec.js'
 import { fail } from '../../value/fault.js'
+import { type Assignment, compileAssignments, compileWrites } from '../compile/assignments.js'
 import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
 import { asking } from '../compile/request-node.js'
 import { andThen, defineNode, type NodeContext, readAll } from '../define.js'
-import { type Assignment, assignmentsOf, compileWrites } from '../compile/assignments.js'
 
 const SetState = C.shape(
   {},
@@ -23,7 +23,7 @@ function assignments({ key, value, from_key, set }: C.TypeOf<typeof SetState>, c
   const sources = [value, from_key, set].filter((source) => source !== undefined).length
   if (sources !== 1 || (key === undefined) === (set === undefined))
     context.report('NODE_INVALID', 'Give "key" with "value", or "key" with "from_key", or "set" alone.', [])
-  if (key === undefined) return assignmentsOf(set ?? {}, context)
+  if (key === undefined) return compileAssignments(set ?? {}, context)
   return [
     {
       key,

@@ -38,21 +38,21 @@ function compilePrompt(
   }
 }
 
-function fitting(value: Json, misses: SchemaValidator, answer = value): E.Either<Fault, ParsedAnswer> {
-  const miss = misses(value)
-  return miss === undefined
+function fitting(value: Json, validate: SchemaValidator, answer = value): E.Either<Fault, ParsedAnswer> {
+  const why = validate(value)
+  return why === undefined
     ? E.right({ answer })
-    : fail('OUTPUT_INVALID', `The model's answer does not fit the schema: ${miss}`)
+    : fail('OUTPUT_INVALID', `The model's answer does not fit the schema: ${why}`)
 }
 
 /** A reply that may ask for tools always has both members. Its text must fit the schema once it asks for none. */
-function withToolCalls(ok: Json, misses: SchemaValidator): E.Either<Fault, ParsedAnswer> {
+function withToolCalls(ok: Json, validate: SchemaValidator): E.Either<Fault, ParsedAnswer> {
   const reply = typeof ok === 'string' ? { text: ok } : ok
   const calls = isObject(reply) ? (reply['tool_calls'] ?? []) : undefined
   if (!isObject(reply) || !isList(calls))
     return fail('OUTPUT_INVALID', `A model with tools must answer {text, tool_calls}; found ${describe(ok)}.`)
   const answer = { text: '', ...reply, tool_calls: calls }
-  return calls.length > 0 ? E.right({ answer }) : fitting(answer.text, misses, answer)
+  return calls.length > 0 ? E.right({ answer }) : fitting(answer.text, validate, answer)
 }
 
 const Generation = C.shape(
@@ -74,7 +74,7 @@ const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeo
     output: () => `${kind}_response`,
     compile(settings, context) {
       const { tools, schema, budget_state: state, budget_rag: rag } = settings
-      const misses = compileSchema(schema, context)
+      const validate = compileSchema(schema, context)
       const callsTools = kind === 'llm' && tools !== undefined && tools.length > 0
       if (callsTools)
         context.expects({
@@ -92,7 +92,7 @@ const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeo
         kind,
         payload: readAll(compilePrompt(settings, context, (state ?? rag) === undefined ? undefined : { state, rag })),
         accepts: { tools, schema },
-        take: (ok) => (callsTools ? withToolCalls(ok, misses) : fitting(ok, misses)),
+        take: (ok) => (callsTools ? withToolCalls(ok, validate) : fitting(ok, validate)),
       })
     },
   })

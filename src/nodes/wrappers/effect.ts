@@ -3,7 +3,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { done } from '../../machine/model/executor.js'
 import * as C from '../../value/codec.js'
 import type { JsonObject } from '../../value/json.js'
-import { assignmentsOf, compileWrites } from '../compile/assignments.js'
+import { compileAssignments, compileWrites } from '../compile/assignments.js'
 import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
 import { answerAt } from '../compile/terms.js'
 import { type NodeContext, type NodeDefinition, type NodeExecutor, readAll } from '../define.js'
@@ -82,7 +82,7 @@ function storing(
     const at = [key === output_key ? 'output_key' : 'type']
     context.writes(key, at, answerAt(at))
   }
-  const assigned = compileWrites(assignmentsOf(set ?? {}, context, ['answer', 'meta']), context)
+  const assigned = compileWrites(compileAssignments(set ?? {}, context, ['answer', 'meta']), context)
   return mapOutcomes(inner, (outcome, snapshot) => {
     if (outcome.kind !== 'done' || !outcome.result) return E.right(outcome)
     const more = assigned(snapshot, outcome.result)

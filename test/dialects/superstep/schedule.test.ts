@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { begin, load, orThrow, reopen, resume, simulate, start, step } from '../../../src/api/index.js'
 import { readWorkflow } from '../../../src/dialects/superstep/document.js'
-import { layoutOf } from '../../../src/dialects/superstep/layout.js'
+import { buildLayout } from '../../../src/dialects/superstep/layout.js'
 import { stepLimit } from '../../../src/dialects/superstep/limit.js'
 import { instantHost } from '../../../src/explore/script.js'
 import { canonical } from '../../../src/value/json.js'
@@ -76,7 +76,7 @@ describe('the step limit', () => {
     const edges = `start>${ids.join('-each>')}-each>a>${ids.toReversed().join('-done>')}-done>end`
     const document = flow('', edges, Object.fromEntries(ids.map((id) => [id, each('l', 'x')])))
     const ignore = () => {}
-    expect(stepLimit(layoutOf(readWorkflow(document, undefined, ignore), ignore))).toBe(100_025)
+    expect(stepLimit(buildLayout(readWorkflow(document, undefined, ignore), ignore))).toBe(100_025)
   })
 })
 

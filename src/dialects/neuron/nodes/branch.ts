@@ -8,7 +8,7 @@ import { LOOP_COUNTS } from '../../../nodes/types/loop.js'
 import type { State } from '../../../state/field.js'
 import { fail } from '../../../value/fault.js'
 import { getOwn, isObject, quote } from '../../../value/json.js'
-import { placeOf } from '../document.js'
+import { settingPath } from '../document.js'
 import {
   conditionHolds,
   findCastFault,
@@ -16,28 +16,28 @@ import {
   holds,
   isFlagLike,
   isStrict,
-  operandOf,
-  operatorOf,
-  pathOf,
+  listRules,
   type PlacedRule,
-  rulesOf,
+  readOperand,
+  readOperator,
+  readPath,
   textOfOperand,
 } from '../rule.js'
 import { asFlag, asInteger } from '../values.js'
 import { warnOfRule } from '../warnings/rules.js'
-import { choicesOf } from '../wiring.js'
+import { listChoices } from '../wiring.js'
 import { noteRead } from './compile-settings.js'
 import { type Context, type Kind, write } from './define.js'
 
 /** What the analyses are told of a rule. `label` is the handle that it speaks for when it holds. */
-function testOf(context: Context, placed: PlacedRule, label: string): TestFact[] {
+function describeTest(context: Context, placed: PlacedRule, label: string): TestFact[] {
   const { rule, at } = placed
-  const operator = operatorOf(rule) ?? 'not_empty'
+  const operator = readOperator(rule) ?? 'not_empty'
   warnOfRule(context, placed)
   const fault = findCastFault(rule, '')
   if (fault) context.warn('NODE_INVALID', `Testing this rule will fail the run. ${fault.message}`, at)
   if (fault) return []
-  const [path, operand] = [pathOf(rule), operandOf(rule)]
+  const [path, operand] = [readPath(rule), readOperand(rule)]
   const star = path.indexOf('*')
   // A loop's rule is tested before its first pass too, so it expects an unset key.
   const optional = testsPresence(operator) || context.node.type === 'loop'
@@ -49,7 +49,7 @@ function testOf(context: Context, placed: PlacedRule, label: string): TestFact[]
     value: { kind: 'constant', value: operator === 'contains' ? textOfOperand(operand) : (flag ?? operand.value) },
     strict: flag === undefined && operator.endsWith('equals') && isStrict(rule),
     label,
-    at: placeOf(context.node, ...at),
+    at: settingPath(context.node, ...at),
   }
   return [test]
 }
@@ -60,12 +60,12 @@ export const condition: Kind = (context) => {
     executor: {
       run: ({ state }) => E.flatMap(conditionHolds(settings, state), (result) => done({ label: String(result) })),
     },
-    tests: rulesOf(settings).flatMap((placed) => testOf(context, placed, 'true')),
+    tests: listRules(settings).flatMap((placed) => describeTest(context, placed, 'true')),
   }
 }
 
 export const switchNode: Kind = (context) => {
-  const cases = choicesOf(context.node).map(({ id, written = null }, index) => ({
+  const cases = listChoices(context.node).map(({ id, written = null }, index) => ({
     id,
     rule: written,
     at: ['cases', index],
@@ -75,7 +75,7 @@ export const switchNode: Kind = (context) => {
       run: ({ state }) =>
         E.flatMap(findRule(true, cases, state), (index) => done({ label: cases[index]?.id ?? 'default' })),
     },
-    tests: cases.flatMap((placed) => testOf(context, placed, placed.id)),
+    tests: cases.flatMap((placed) => describeTest(context, placed, placed.id)),
   }
 }
 
@@ -106,6 +106,6 @@ export const loop: Kind = (context) => {
         return fail('MAX_LOOP_ITERATIONS', `${quote(id)} is visited more often than its max_steps, ${most}. ${advice}`)
       },
     },
-    tests: testOf(context, { rule: settings, at: [] }, 'exit'),
+    tests: describeTest(context, { rule: settings, at: [] }, 'exit'),
   }
 }

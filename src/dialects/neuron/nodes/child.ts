@@ -11,9 +11,9 @@ import { fail } from '../../../value/fault.js'
 import { getOwn, isList, type Json, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
-import { memberOf, trim } from '../values.js'
-import { compileMessage, compileValue, type Setting, unlessBlank } from './compile-settings.js'
-import { defineKind, outputOf, TEXT, wrote } from './define.js'
+import { getMember, trim } from '../values.js'
+import { type CompiledSetting, compileMessage, compileValue, unlessBlank } from './compile-settings.js'
+import { defineKind, describeOutput, TEXT, wrote } from './define.js'
 
 export const runWorkflow = defineKind(
   { message: Scalar, state_map: C.json, output_mode: C.json, output_key: Scalar },
@@ -21,9 +21,9 @@ export const runWorkflow = defineKind(
     const { at, link } = context.node
     const id = anyText(link?.id)
     const callee = context.callee(id)
-    const output = outputOf(context, 'child_output', answerAt(at))
-    const given = (isList(state_map) ? state_map : []).flatMap((row, index): [string, Setting<Json>][] => {
-      const [key, value = null] = [memberOf(row, 'key'), memberOf(row, 'value')]
+    const output = describeOutput(context, 'child_output', answerAt(at))
+    const given = (isList(state_map) ? state_map : []).flatMap((row, index): [string, CompiledSetting<Json>][] => {
+      const [key, value = null] = [getMember(row, 'key'), getMember(row, 'value')]
       return typeof key === 'string' ? [[trim(key), compileValue(context, value, ['state_map', index, 'value'])]] : []
     })
     given.push(['input', compileMessage(context, unlessBlank(message), 'message')])

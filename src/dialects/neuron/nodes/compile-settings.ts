@@ -1,9 +1,9 @@
 // Compiling the settings that read the state.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Lookup, Term } from '../../../analysis/facts.js'
+import { lookupsIn } from '../../../analysis/terms.js'
 import type { Snapshot } from '../../../machine/model/executor.js'
 import { type Budgets, shortenTo } from '../../../nodes/compile/budgets.js'
-import { lookupsIn } from '../../../analysis/terms.js'
 import { textTerm } from '../../../nodes/compile/terms.js'
 import { always, andThen, type Evaluate } from '../../../nodes/define.js'
 import { type CompileOptions, compileText } from '../../../template/compile.js'
@@ -12,13 +12,13 @@ import { fail } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
 import { getOwn, type Json, type MaybeJson } from '../../../value/json.js'
 import { segment } from '../../../value/path.js'
-import { placeOf } from '../document.js'
+import { settingPath } from '../document.js'
 import { anyText, castToText } from '../print.js'
 import { warnOfInertPlaceholders, warnOfStrayBraces } from '../warnings/placeholders.js'
 import type { Context } from './define.js'
 
 /** A compiled setting, and how its value is made. */
-export interface Setting<A> {
+export interface CompiledSetting<A> {
   readonly read: Evaluate<A>
   readonly term: Term
 }
@@ -30,7 +30,7 @@ const RUN_KEYS: Readonly<Record<string, (snapshot: Snapshot, node: string) => st
   __current_node_id: (_, node) => node,
 }
 
-function rendering(parts: readonly Part[], style: CompileOptions, node: string): Setting<string>['read'] {
+function rendering(parts: readonly Part[], style: CompileOptions, node: string): CompiledSetting<string>['read'] {
   const broken = parts.find((part) => part.kind === 'broken')
   if (broken) return () => fail('TEMPLATE_REF_INVALID', broken.problem.message)
   const fill = compileText(parts, style)
@@ -44,13 +44,23 @@ function rendering(parts: readonly Part[], style: CompileOptions, node: string):
 
 /** Notes a read of the state by one of the node's settings. */
 export function noteRead(context: Context, path: readonly string[], setting: DocumentPath, optional = false): Lookup {
-  const lookup: Lookup = { kind: 'state', path: path.map(segment), filters: [], at: placeOf(context.node, ...setting) }
+  const lookup: Lookup = {
+    kind: 'state',
+    path: path.map(segment),
+    filters: [],
+    at: settingPath(context.node, ...setting),
+  }
   context.reads.push({ ...lookup, optional })
   return lookup
 }
 
 /** A top-level key by its literal name, dots and all. */
-export function compileKey(context: Context, key: string, setting: DocumentPath, optional = false): Setting<Json> {
+export function compileKey(
+  context: Context,
+  key: string,
+  setting: DocumentPath,
+  optional = false,
+): CompiledSetting<Json> {
   return { read: ({ state }) => E.right(getOwn(state, key) ?? null), term: noteRead(context, [key], setting, optional) }
 }
 
@@ -59,11 +69,11 @@ export function compileTemplate(
   source: string,
   setting: DocumentPath,
   budgets?: Budgets,
-): Setting<string> {
+): CompiledSetting<string> {
   const { language, node } = context
   const parts = language.parse(source)
   warnOfStrayBraces(context, parts, setting)
-  const term = textTerm(parts, placeOf(node, ...setting), { language })
+  const term = textTerm(parts, settingPath(node, ...setting), { language })
   for (const lookup of lookupsIn(term)) context.reads.push({ ...lookup, optional: false })
   const isPlain = parts.every(({ kind }) => kind === 'literal')
   return {
@@ -73,7 +83,7 @@ export function compileTemplate(
 }
 
 /** Rendered if it is text, and otherwise as it is, with the texts inside it unrendered. */
-export function compileValue(context: Context, value: Json, setting: DocumentPath): Setting<Json> {
+export function compileValue(context: Context, value: Json, setting: DocumentPath): CompiledSetting<Json> {
   if (typeof value === 'string') return compileTemplate(context, value, setting)
   warnOfInertPlaceholders(context, value, setting, 'Only a value that is itself text is rendered.')
   return { read: always(value), term: { kind: 'constant', value } }
@@ -87,7 +97,7 @@ export function compileMessage(
   source: MaybeJson,
   setting: string,
   budgets?: Budgets,
-): Setting<string> {
+): CompiledSetting<string> {
   if (source !== undefined) return compileTemplate(context, anyText(source), [setting], budgets)
   const { language, node } = context
   return {

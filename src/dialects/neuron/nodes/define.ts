@@ -11,7 +11,7 @@ import * as C from '../../../value/codec.js'
 import { fail } from '../../../value/fault.js'
 import { type DocumentPath, showPath, type Span } from '../../../value/finding.js'
 import { type Json, type MaybeJson, pickKeys, quote } from '../../../value/json.js'
-import { type Canvas, placeOf, type StudioNode } from '../document.js'
+import { type Canvas, settingPath, type StudioNode } from '../document.js'
 import { anyText } from '../print.js'
 
 /** A workflow that a node calls. Its graph is empty if it is invalid, which Studio finds only on calling it. */
@@ -21,7 +21,7 @@ export interface Callee {
 }
 
 /** What all the nodes of one canvas share. */
-export interface Workshop {
+export interface LoweringContext {
   readonly canvas: Canvas
   readonly language: Language
   /** The canvas's own graph. Call it only while running. */
@@ -33,7 +33,7 @@ export interface Workshop {
   readonly savedAgent: (id: string) => MaybeJson
 }
 
-export interface Context extends Workshop {
+export interface Context extends LoweringContext {
   readonly node: StudioNode
   /** Gains each read of the node, as its settings are compiled. */
   readonly reads: ReadFact[]
@@ -50,7 +50,7 @@ export interface Lowered extends Partial<Omit<Facts, 'type' | 'at' | 'reads'>> {
 export type Kind = (context: Context) => Lowered
 
 /** A node that Studio accepts, though it fails whenever it is run. Its writes still count, so that it is told once. */
-export function doomed(
+export function alwaysFails(
   context: Context,
   why: string,
   setting: DocumentPath,
@@ -72,7 +72,7 @@ export function defineKind<M extends C.Members>(
     const decoded = C.decode(Settings, known)
     if (E.isRight(decoded)) return lower(decoded.right, context)
     const { path = [], message = '' } = decoded.left[0] ?? {}
-    return doomed(context, `its ${showPath(path)} is wrong. ${message}`, path)
+    return alwaysFails(context, `its ${showPath(path)} is wrong. ${message}`, path)
   }
 }
 
@@ -81,11 +81,11 @@ export const write = (key: string, value: Json): Write =>
   key === LOOP_COUNTS ? { key, value, reset: true } : { key, value }
 
 /** The write to the key that a setting names, or else to `fallback`. */
-export function outputOf({ node }: Context, fallback: string, term: Term, setting = 'output_key'): WriteFact {
+export function describeOutput({ node }: Context, fallback: string, term: Term, setting = 'output_key'): WriteFact {
   const written = node.settings[setting]
   // These two types alone take "" as no key.
   const unset = written === undefined || (written === '' && (node.type === 'invoke' || node.type === 'run_workflow'))
-  return unset ? { key: fallback, term, at: node.at } : { key: anyText(written), term, at: placeOf(node, setting) }
+  return unset ? { key: fallback, term, at: node.at } : { key: anyText(written), term, at: settingPath(node, setting) }
 }
 
 /** The outcome of a node that writes one key. */

@@ -12,8 +12,8 @@ import { type Json, type JsonList, type JsonObject, pickKeys, quote } from '../.
 import { Scalar } from '../document.js'
 import { BranchEnd, BranchResults, NextNode, NodesRun, OpenQuestion, Reply } from '../notes.js'
 import { strictlyEqual } from '../values.js'
-import { branchesOf, joinOf, targetOn } from '../wiring.js'
-import { defineKind, type Kind, outputOf, write } from './define.js'
+import { findJoin, listBranches, targetOn } from '../wiring.js'
+import { defineKind, describeOutput, type Kind, write } from './define.js'
 import {
   type Changes,
   decodeForkData,
@@ -23,7 +23,7 @@ import {
   renameForkData,
   StartCodec,
 } from './fork-data.js'
-import { askPerson, replyIn, replyKeyOf } from './human.js'
+import { askPerson, findReplyKey, replyIn } from './human.js'
 
 /** Studio's own keys that never count as a change. */
 const VOLATILE = new Set([
@@ -40,7 +40,7 @@ const changesFrom = (before: State, after: State): Changes =>
     .filter(([key, value]) => !VOLATILE.has(key) && !(Object.hasOwn(before, key) && strictlyEqual(before[key], value)))
     .map(([key, value]) => ({ key, value }))
 
-function resultOf(changes: Changes): Json {
+function toBranchResult(changes: Changes): Json {
   const [only] = changes
   if (changes.length < 2) return only ? only.value : []
   return Object.fromEntries(changes.map(({ key, value }) => [key, value]))
@@ -48,8 +48,8 @@ function resultOf(changes: Changes): Json {
 
 export const fork: Kind = (context) => {
   const { node, entryOf, canvas } = context
-  const branches = branchesOf(node)
-  const join = joinOf(node)
+  const branches = listBranches(node)
+  const join = findJoin(node)
   const onward = targetOn(node, 'default') === undefined ? [] : [join]
 
   function unfinished({ finished = [] }: Memory): typeof branches {
@@ -79,7 +79,7 @@ export const fork: Kind = (context) => {
       else finished.push({ handle: edges[index]?.handle ?? '', changes: changesFrom(before, state) })
     }
     if (paused) return askPerson(snapshot, paused.question, { finished, paused })
-    const byHandle = new Map(finished.map(({ handle, changes }) => [handle, resultOf(changes)]))
+    const byHandle = new Map(finished.map(({ handle, changes }) => [handle, toBranchResult(changes)]))
     const ordered = Object.fromEntries(branches.map(({ handle }) => [handle, byHandle.get(handle) ?? null]))
     return done({
       writes: finished.flatMap(({ changes }) => changes),
@@ -94,7 +94,7 @@ export const fork: Kind = (context) => {
     const state = { ...before, ...pickKeys(memory.paused.state, (key) => !VOLATILE.has(key)) }
     const continued: JsonObject =
       reply === ''
-        ? { at: entryOf(person.id), state: { ...state, [replyKeyOf({ ...context, node: person })]: '' } }
+        ? { at: entryOf(person.id), state: { ...state, [findReplyKey({ ...context, node: person })]: '' } }
         : { at: person.id, state, reply }
     return spawn([continued, ...afresh(unfinished(memory).slice(1))], 1)
   }
@@ -130,7 +130,7 @@ export const fork: Kind = (context) => {
 }
 
 export const join = defineKind({ output_key: Scalar }, (_, context) => {
-  const output = outputOf(context, 'parallel_results', { kind: 'unknown', type: 'object' })
+  const output = describeOutput(context, 'parallel_results', { kind: 'unknown', type: 'object' })
   return {
     executor: {
       run: ({ notes }) =>

@@ -16,9 +16,9 @@ import { Scalar } from '../document.js'
 import { NodesRun, OpenQuestion, type Question, Reply } from '../notes.js'
 import { anyText, plainText } from '../print.js'
 import { compileTemplate } from './compile-settings.js'
-import { type Context, defineKind, outputOf, TEXT, write } from './define.js'
+import { type Context, defineKind, describeOutput, TEXT, write } from './define.js'
 
-export const replyKeyOf = (context: Context): string => outputOf(context, 'human_response', TEXT).key
+export const findReplyKey = (context: Context): string => describeOutput(context, 'human_response', TEXT).key
 
 export function askPerson({ prefix }: Snapshot, { node, prompt }: Question, memory?: JsonObject): Result {
   if (prefix === '') return E.right({ kind: 'ask', request: { kind: 'human', payload: { prompt }, node }, memory })
@@ -32,7 +32,7 @@ export const replyIn = (answer: Answer, { node }: Request): E.Either<Failure, st
 export const human = defineKind({ prompt: Scalar, output_key: Scalar }, (settings, context) => {
   const { id, at } = context.node
   const prompt = compileTemplate(context, plainText(settings.prompt ?? 'Please provide your input.'), ['prompt'])
-  const key = replyKeyOf(context)
+  const key = findReplyKey(context)
   const store = (reply: string, notes: JsonObject): Result => done({ writes: [write(key, reply)], notes })
   return {
     prelude: andThen(prompt.read, (text, { state }) =>
@@ -55,6 +55,6 @@ export const human = defineKind({ prompt: Scalar, output_key: Scalar }, (setting
         ),
     },
     answer: TEXT,
-    writes: [outputOf(context, 'human_response', answerAt(at))],
+    writes: [describeOutput(context, 'human_response', answerAt(at))],
   }
 })

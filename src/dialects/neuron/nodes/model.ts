@@ -10,14 +10,24 @@ import { andThen } from '../../../nodes/define.js'
 import { fail } from '../../../value/fault.js'
 import type { DocumentPath } from '../../../value/finding.js'
 import { describe, type Json, type JsonObject, type MaybeJson, pickKeys } from '../../../value/json.js'
-import { toolsOf } from '../bindings.js'
+import { listTools } from '../bindings.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
 import { isSaved } from '../validate.js'
-import { asWhole, isContainer, isTruthy, memberOf, trim } from '../values.js'
-import { choicesOf } from '../wiring.js'
-import { compileMessage, type Setting, unlessBlank } from './compile-settings.js'
-import { type Context, defineKind, doomed, type Lowered, outputOf, storing, TEXT, write, wrote } from './define.js'
+import { asWhole, getMember, isContainer, isTruthy, trim } from '../values.js'
+import { listChoices } from '../wiring.js'
+import { type CompiledSetting, compileMessage, unlessBlank } from './compile-settings.js'
+import {
+  alwaysFails,
+  type Context,
+  defineKind,
+  describeOutput,
+  type Lowered,
+  storing,
+  TEXT,
+  write,
+  wrote,
+} from './define.js'
 
 /** The settings that mean something only to a handler. */
 const OPTIONS = new Set(['provider', 'output_class', 'intents', 'agent_id', 'agent_ref', 'require_tool_approval'])
@@ -26,12 +36,12 @@ const OPTIONS = new Set(['provider', 'output_class', 'intents', 'agent_id', 'age
 function prompting(
   { node }: Context,
   kind: string,
-  prompt: Setting<string>,
+  prompt: CompiledSetting<string>,
   more: JsonObject,
   saved?: MaybeJson,
 ): Executor {
-  const [system, model] = ['instructions', 'model'].map((key) => anyText(memberOf(saved, key) ?? node.settings[key]))
-  const approval = isTruthy(memberOf(saved, 'require_tool_approval')) && { require_tool_approval: true }
+  const [system, model] = ['instructions', 'model'].map((key) => anyText(getMember(saved, key) ?? node.settings[key]))
+  const approval = isTruthy(getMember(saved, 'require_tool_approval')) && { require_tool_approval: true }
   const options = { ...pickKeys(node.settings, (key) => OPTIONS.has(key)), ...approval }
   const fixed = { ...(system && { system }), ...(model && { model }), ...more, options }
   return asking({ kind, payload: andThen(prompt.read, (text) => E.right({ prompt: text, ...fixed })) })
@@ -41,23 +51,23 @@ function prompting(
 const STRUCTURED = { type: 'object' }
 
 interface Generation {
-  readonly prompt: Setting<string>
+  readonly prompt: CompiledSetting<string>
   readonly store: (key: string, answer: Json) => Result
   readonly tools?: readonly Json[]
   readonly saved?: MaybeJson
   /** Why the node must fail, and at which setting. */
-  readonly doom?: readonly [string, DocumentPath]
+  readonly failure?: readonly [string, DocumentPath]
 }
 
-function generating(context: Context, { prompt, store, tools = [], saved, doom }: Generation): Lowered {
+function generating(context: Context, { prompt, store, tools = [], saved, failure }: Generation): Lowered {
   const { type, settings, at } = context.node
   const structured = isTruthy(settings['structured'])
-  const output = outputOf(context, `${type}_response`, answerAt(at))
+  const output = describeOutput(context, `${type}_response`, answerAt(at))
   const answer: Term = structured ? { kind: 'unknown', type: 'object' } : TEXT
   const facts = { writes: [output], answer, ...(structured && { schema: STRUCTURED }) }
-  if (doom) return doomed(context, ...doom, facts)
+  if (failure) return alwaysFails(context, ...failure, facts)
   if (structured && trim(anyText(settings['output_class'])) === '')
-    return doomed(context, 'its output is structured, but it names no "output_class".', ['structured'], facts)
+    return alwaysFails(context, 'its output is structured, but it names no "output_class".', ['structured'], facts)
   const more = { ...(tools.length > 0 && { tools }), ...(structured && { schema: STRUCTURED }) }
   const executor = storing(prompting(context, type, prompt, more, saved), (ok) =>
     !structured || isContainer(ok)
@@ -75,16 +85,16 @@ export const llm = defineKind({ prompt: Scalar, output_key: Scalar }, ({ prompt 
 )
 
 /** The node's budgets over those of its saved agent, or why they are wrong. */
-function budgetsOf(
+function readBudgets(
   { node: { settings } }: Context,
   saved: MaybeJson,
 ): E.Either<readonly [string, DocumentPath], Budgets> {
   const nested = isContainer(settings['memory_config'])
   const budgets: { state?: number; rag?: number } = {}
-  for (const source of [memberOf(saved, 'memory_config'), nested ? settings['memory_config'] : settings])
+  for (const source of [getMember(saved, 'memory_config'), nested ? settings['memory_config'] : settings])
     for (const name of ['state', 'rag'] as const) {
       const setting = `budget_${name}`
-      const written = memberOf(source, setting) ?? ''
+      const written = getMember(source, setting) ?? ''
       if (written === '') continue
       const why = `its ${setting} must be a whole number from 1; found ${describe(written)}.`
       if (!asWhole(written)) return E.left([why, nested ? ['memory_config', setting] : [setting]])
@@ -100,14 +110,14 @@ export const agent = defineKind({ message: Scalar, output_key: Scalar }, ({ mess
   const { node, canvas, savedAgent } = context
   const link = isSaved(node) ? node.link : undefined
   const saved = link && savedAgent(anyText(link.id))
-  const budgets = budgetsOf(context, saved)
+  const budgets = readBudgets(context, saved)
   const unresolved = link && !link.installed && asWhole(link.id) === undefined
   return generating(context, {
     prompt: compileMessage(context, unlessBlank(message), 'message', E.isRight(budgets) ? budgets.right : undefined),
     store: (key, answer) => done({ writes: [write(key, answer), TRUNCATIONS] }),
-    tools: toolsOf(node, canvas),
+    tools: listTools(node, canvas),
     saved,
-    doom: unresolved
+    failure: unresolved
       ? [`its agent_id is ${describe(link.id)}, which nothing resolves. Give a saved agent's number.`, [link.setting]]
       : E.isLeft(budgets)
         ? budgets.left
@@ -117,11 +127,11 @@ export const agent = defineKind({ message: Scalar, output_key: Scalar }, ({ mess
 
 export const intentClassifier = defineKind({ message: Scalar, output_key: Scalar }, ({ message }, context) => {
   const names = new Map(
-    choicesOf(context.node).map(({ id, written }) => [id, trim(anyText(memberOf(written, 'name'))) || id]),
+    listChoices(context.node).map(({ id, written }) => [id, trim(anyText(getMember(written, 'name'))) || id]),
   )
   const choices = [...names.keys()]
   const fallback = ['other', 'unknown'].find((id) => names.has(id)) ?? choices[0] ?? ''
-  const output = outputOf(context, 'intent', answerAt(context.node.at))
+  const output = describeOutput(context, 'intent', answerAt(context.node.at))
   const nameKey = `${output.key}_name`
   const prompt = compileMessage(context, unlessBlank(message), 'message')
   return {

@@ -10,18 +10,18 @@ import * as C from '../../../value/codec.js'
 import type { JsonObject } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { anyText } from '../print.js'
-import { asInteger, isTruthy, memberOf, realOf, trim } from '../values.js'
+import { asInteger, asReal, getMember, isTruthy, trim } from '../values.js'
 import { compileMessage, unlessBlank } from './compile-settings.js'
-import { defineKind, doomed, outputOf, storing, TEXT, wrote } from './define.js'
+import { alwaysFails, defineKind, describeOutput, storing, TEXT, wrote } from './define.js'
 
-const scoreOf = (hit: Hit | undefined): number => realOf(hit?.score) ?? 0
+const readScore = (hit: Hit | undefined): number => asReal(hit?.score) ?? 0
 
-const resultOf = (hit: Hit): JsonObject => ({
+const toResult = (hit: Hit): JsonObject => ({
   id: hit['id'] ?? null,
   content: hit.text,
-  score: scoreOf(hit),
+  score: readScore(hit),
   source_type: hit['source_type'] ?? 'manual',
-  source_name: anyText(memberOf(hit['metadata'], 'document_name') ?? hit['source_name'] ?? 'manual'),
+  source_name: anyText(getMember(hit['metadata'], 'document_name') ?? hit['source_name'] ?? 'manual'),
   metadata: isTruthy(hit['metadata']) ? (hit['metadata'] ?? []) : [],
 })
 
@@ -39,21 +39,21 @@ export const rag = defineKind(
       ['top_score', { kind: 'unknown', type: 'number' }],
     ]
     const answer: Term = { kind: 'object', members }
-    const output = outputOf(context, 'rag_context', answer)
+    const output = describeOutput(context, 'rag_context', answer)
     const facts = { writes: [output], answer }
-    if (!isTruthy(base)) return doomed(context, 'it has no "knowledge_base_id". Pick a knowledge base.', [], facts)
+    if (!isTruthy(base)) return alwaysFails(context, 'it has no "knowledge_base_id". Pick a knowledge base.', [], facts)
     const top_k = Math.max(asInteger(settings.top_k === '' ? 5 : (settings.top_k ?? 5)), 1)
-    const threshold = realOf(settings.threshold)
+    const threshold = asReal(settings.threshold)
 
     function store(text: string, hits: readonly Hit[]): Result {
-      const kept = hits.filter((hit) => scoreOf(hit) >= (threshold ?? -Infinity)).slice(0, top_k)
+      const kept = hits.filter((hit) => readScore(hit) >= (threshold ?? -Infinity)).slice(0, top_k)
       return wrote(output.key, {
         query: text,
-        results: kept.map(resultOf),
+        results: kept.map(toResult),
         context: kept.map(({ text }) => text).join(CHUNK_SEPARATOR),
         knowledge_base_id: asInteger(base),
         chunk_count: kept.length,
-        top_score: scoreOf(kept[0]),
+        top_score: readScore(kept[0]),
       })
     }
 

@@ -7,11 +7,11 @@ import { asking } from '../../../nodes/compile/request-node.js'
 import { always, andThen } from '../../../nodes/define.js'
 import * as C from '../../../value/codec.js'
 import { type Json, quote } from '../../../value/json.js'
-import { placeOf, Scalar } from '../document.js'
+import { Scalar, settingPath } from '../document.js'
 import { castToText, plainText } from '../print.js'
 import { asInteger, isContainer, trim } from '../values.js'
-import { compileKey, compileTemplate, compileValue, type Setting, unlessBlank } from './compile-settings.js'
-import { type Context, defineKind, type Kind, outputOf, storing, TEXT, wrote } from './define.js'
+import { type CompiledSetting, compileKey, compileTemplate, compileValue, unlessBlank } from './compile-settings.js'
+import { type Context, defineKind, describeOutput, type Kind, storing, TEXT, wrote } from './define.js'
 
 const NOTHING_TO_DO: Executor = { run: () => done() }
 
@@ -22,11 +22,11 @@ export const stop = defineKind({ reply: C.json }, ({ reply }, context) => {
   const { read, term } = compileTemplate(context, reply, ['reply'])
   return {
     executor: { run: andThen(read, (text) => wrote('reply', text)) },
-    writes: [{ key: 'reply', term, at: placeOf(context.node, 'reply') }],
+    writes: [{ key: 'reply', term, at: settingPath(context.node, 'reply') }],
   }
 })
 
-function compileAppend(context: Context, key: string, from: string): Setting<Json> {
+function compileAppend(context: Context, key: string, from: string): CompiledSetting<Json> {
   const present = compileKey(context, key, ['key'], true)
   const added = compileKey(context, from, ['append_from_key'])
   const presentText = andThen(present.read, (value) => castToText(value, `To be appended to, ${quote(key)}`))
@@ -44,7 +44,7 @@ function compileAppend(context: Context, key: string, from: string): Setting<Jso
 export const setState = defineKind(
   { key: Scalar, from_key: Scalar, append_from_key: Scalar, value: C.json },
   ({ from_key, append_from_key, value = null }, context) => {
-    const output = outputOf(context, 'value', TEXT, 'key')
+    const output = describeOutput(context, 'value', TEXT, 'key')
     const [copied, appended] = [from_key, append_from_key].map(unlessBlank)
     const { read, term } =
       copied !== undefined

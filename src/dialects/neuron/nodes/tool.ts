@@ -9,16 +9,16 @@ import * as C from '../../../value/codec.js'
 import { isList, type Json, type JsonObject, type MaybeJson, pickKeys, quote } from '../../../value/json.js'
 import { Scalar } from '../document.js'
 import { plainText, toolText } from '../print.js'
-import { entriesOf, isContainer } from '../values.js'
+import { isContainer, listEntries } from '../values.js'
 import { warnOfInertPlaceholders } from '../warnings/placeholders.js'
 import { compileKey, unlessBlank } from './compile-settings.js'
-import { type Context, defineKind, type Lowered, outputOf, storing, wrote } from './define.js'
+import { type Context, defineKind, describeOutput, type Lowered, storing, wrote } from './define.js'
 
 /** Each top-level text that starts with `$` names a key of the state. Nothing is rendered. */
 function compileParameters(context: Context, parameters: MaybeJson): Evaluate<Json> {
   if (!isContainer(parameters)) return always({})
   warnOfInertPlaceholders(context, parameters, ['parameters'], 'A parameter reads the state as "$key".')
-  const members = entriesOf(parameters).map(([name, value], index) => {
+  const members = listEntries(parameters).map(([name, value], index) => {
     const at = ['parameters', isList(parameters) ? index : name]
     const named = typeof value === 'string' && value.startsWith('$')
     return { name, read: named ? compileKey(context, value.replace(/^\$+/, ''), at).read : always(value) }
@@ -35,7 +35,7 @@ function calling(context: Context, callee: JsonObject, wrapped: boolean): Lowere
   const parameters = compileParameters(context, settings['parameters'])
   if (settings['input'] !== undefined && settings['input'] !== '')
     context.warn('NODE_INVALID', 'Studio does not read "input" here. Use "parameters", with "$key".', ['input'])
-  const output = outputOf(
+  const output = describeOutput(
     context,
     `${type}_result`,
     wrapped
@@ -67,7 +67,7 @@ function calling(context: Context, callee: JsonObject, wrapped: boolean): Lowere
 function unconfigured(context: Context, lacking: string, error: string): Lowered {
   const { id, type } = context.node
   context.warn('NODE_INVALID', `${quote(id)} has no ${lacking}, so it calls nothing and stores an error.`, [])
-  const output = outputOf(context, `${type}_result`, { kind: 'constant', value: { error } })
+  const output = describeOutput(context, `${type}_result`, { kind: 'constant', value: { error } })
   return { executor: { run: () => wrote(output.key, { error }) }, writes: [output] }
 }
 
@@ -89,7 +89,7 @@ export const mcp = defineKind({ ...CALL, mcp_server: Scalar, tool_name: Scalar }
 })
 
 export const invoke = defineKind({ hook_class: Scalar, output_key: Scalar }, ({ hook_class }, context) => {
-  const output = outputOf(context, 'invoke_result', answerAt(context.node.at))
+  const output = describeOutput(context, 'invoke_result', answerAt(context.node.at))
   const name = plainText(hook_class)
   const hook = asking({
     kind: 'tool',

@@ -1,11 +1,11 @@
 // What goes wrong between a fork and its join.
-import { reachable } from '../../../graph/adjacency.js'
 import type { WriteFact } from '../../../analysis/facts.js'
+import { reachable } from '../../../graph/adjacency.js'
 import type { Graph } from '../../../machine/model/graph.js'
 import { quote } from '../../../value/json.js'
 import type { Report } from '../../native/report.js'
 import { about, type Edge, type StudioNode } from '../document.js'
-import { branchesOf, joinOf, type Numbered, targetOn } from '../wiring.js'
+import { findJoin, listBranches, type Numbered, targetOn } from '../wiring.js'
 
 interface Branch {
   readonly edge: Edge
@@ -72,12 +72,12 @@ export function warnOfForks(survey: Survey): Set<string> {
   const inBranches = new Set<string>()
   let steps = STEPS_PER_NODE * nodes.length + 1000
   for (const fork of nodes.filter(({ type }) => type === 'fork')) {
-    const join = joinOf(fork)
+    const join = findJoin(fork)
     if (targetOn(fork, 'default') === undefined) {
       const message = `${quote(fork.id)} has no "default" edge, so the run ends after its branches. Add one to ${quote(join)}.`
       about(fork, report)('JOIN_INVALID', message)
     }
-    const branches = branchesOf(fork).map((edge): Branch => {
+    const branches = listBranches(fork).map((edge): Branch => {
       let arrives = false
       const passes = (vertex: number): boolean => {
         const isJoin = nodes[vertex]?.id === join

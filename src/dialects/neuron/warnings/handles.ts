@@ -1,16 +1,16 @@
 // Handles without an edge, edges without a handle, and cycles that nothing counts.
-import { cyclicGroups } from '../../../graph/strong-components.js'
 import { at } from '../../../graph/adjacency.js'
+import { cyclicGroups } from '../../../graph/strong-components.js'
 import { quote, quoteAll } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import type { Report } from '../../native/report.js'
 import { about, type Canvas, type StudioNode } from '../document.js'
-import { handlesOf, numbered, takenFrom } from '../wiring.js'
+import { listHandles, numbered, takenFrom } from '../wiring.js'
 
 function whyNeverTaken(node: StudioNode, handle: string): string {
   if (node.type === 'stop') return 'a stop ends the run.'
   if (node.type === 'fork') return `another edge also leaves on ${quote(handle)}. Give each branch its own handle.`
-  return `it has no handle ${quote(handle)}.${suggest(handle, handlesOf(node))}`
+  return `it has no handle ${quote(handle)}.${suggest(handle, listHandles(node))}`
 }
 
 /** `inBranch` says that an end here is told as a branch that misses its join. */
@@ -24,7 +24,7 @@ export function warnOfHandles(node: StudioNode, inBranch: boolean, report: Repor
     report('EDGE_INVALID', message, edge.at, { node: node.id })
   }
   const wired = new Set(node.exits.map(({ handle }) => handle))
-  const handles = handlesOf(node)
+  const handles = listHandles(node)
   const unwired = handles.filter((handle) => !wired.has(handle))
   if (unwired.length === 0 || node.type === 'fork') return
   const say = about(node, report)

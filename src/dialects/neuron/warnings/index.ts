@@ -13,7 +13,7 @@ import { warnOfRepeatedTests } from './repeats.js'
 import { warnOfValues } from './values.js'
 
 /** The traps that lie between nodes. Those within one node's settings are told as it is lowered. */
-export function warnOfTraps(canvas: Canvas, graph: Graph, callers: readonly Caller[], report: Report): void {
+export function addWarnings(canvas: Canvas, graph: Graph, callers: readonly Caller[], report: Report): void {
   const control = numbered(canvas, takenFrom)
   const inBranches = warnOfForks({ ...control, predecessors: reverse(control.successors), graph, report })
   for (const node of control.nodes) {

@@ -11,7 +11,7 @@ const LONGEST_WALK = 20
 const HELD: Readonly<Record<string, boolean>> = { true: true, exit: true, false: false, continue: false }
 
 /** The one rule of a condition or a loop, as text that is equal for equal rules, and the key that it reads. */
-function soleRuleOf({ id, type, settings }: StudioNode, graph: Graph): { text: string; key: string } | undefined {
+function findSoleRule({ id, type, settings }: StudioNode, graph: Graph): { text: string; key: string } | undefined {
   const [test, another] = graph.nodes.get(id)?.facts.tests ?? []
   if ((type !== 'condition' && type !== 'loop') || another || test?.subject.kind !== 'state') return undefined
   if (type === 'condition' && test.at.at(-1) !== 'data') return undefined
@@ -28,13 +28,13 @@ export function warnOfRepeatedTests(nodes: ReadonlyMap<string, StudioNode>, grap
     for (const edge of takenFrom(node)) soleEdgeInto.set(edge.target, soleEdgeInto.has(edge.target) ? undefined : edge)
 
   for (const node of nodes.values()) {
-    const rule = node.type === 'condition' ? soleRuleOf(node, graph) : undefined
+    const rule = node.type === 'condition' ? findSoleRule(node, graph) : undefined
     if (!rule) continue
     for (let edge = soleEdgeInto.get(node.id), left = LONGEST_WALK; edge && left > 0; left--) {
       const source = nodes.get(edge.source)
       const writes = graph.nodes.get(edge.source)?.facts.writes ?? []
       if (!source || source === node || source.type === 'join' || writes.some(({ key }) => key === rule.key)) break
-      if (soleRuleOf(source, graph)?.text === rule.text) {
+      if (findSoleRule(source, graph)?.text === rule.text) {
         const dead = String(!HELD[edge.handle])
         const lost = node.exits.find(({ handle }) => handle === dead)
         const advice = source.type === 'loop' ? ' A loop that runs out of passes fails the run; it does not exit.' : ''

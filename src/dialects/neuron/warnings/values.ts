@@ -12,7 +12,7 @@ import type { Report } from '../../native/report.js'
 import type { Canvas } from '../document.js'
 import { asInstant } from '../instant.js'
 import { anyText } from '../print.js'
-import { findCastFault, holdsOf, operandOf } from '../rule.js'
+import { findCastFault, holdsFor, readOperand } from '../rule.js'
 import { asNumber, isContainer, lookUp } from '../values.js'
 
 /** The default output keys. Unlike other keys that no node writes, they are hardly meant to come from the input. */
@@ -38,8 +38,8 @@ function warnOfUnwritten(
 }
 
 function whyNever({ subject, operator }: TestFact, rule: Json, shape: Shape): string | undefined {
-  const holds = (found: Json): boolean => findCastFault(rule, found) !== undefined || holdsOf(rule, found)
-  const { value, date } = operandOf(rule)
+  const holds = (found: Json): boolean => findCastFault(rule, found) !== undefined || holdsFor(rule, found)
+  const { value, date } = readOperand(rule)
   if (/^[gl]te?$/.test(operator) && (date ? asInstant : asNumber)(value) === undefined)
     return date
       ? `${describe(value)} is no absolute date, and there is no clock here.`

@@ -1,26 +1,26 @@
 // What a node's settings are compiled against. It gathers the node's facts on the way.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Facts, ReadFact, Term, TestFact, WriteFact } from '../../../analysis/facts.js'
-import type { Evaluate, Reader, ReadOptions } from '../../../nodes/define.js'
-import { createReaders } from '../../../nodes/compile/compile-settings.js'
 import { lookupsIn } from '../../../analysis/terms.js'
+import { createReaders } from '../../../nodes/compile/compile-settings.js'
+import type { Evaluate, Reader, ReadOptions } from '../../../nodes/define.js'
 import type { Write } from '../../../state/commit.js'
 import type { Field, State } from '../../../state/field.js'
 import { parseTree } from '../../../template/tree.js'
 import * as C from '../../../value/codec.js'
 import type { DocumentPath, Span } from '../../../value/finding.js'
-import { type MaybeJson, type Json, type JsonObject, quote } from '../../../value/json.js'
+import { type Json, type JsonObject, type MaybeJson, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
 import { coerce, type Fields, isFloat, view } from '../fields.js'
 import { language } from '../language.js'
 import { repeated, type Vertex } from '../layout.js'
-import { type Members, membersOf } from '../lenient-decode.js'
+import { createMemberReader, type Members } from '../lenient-decode.js'
 import type { Report } from '../report.js'
-import { slipsIn } from '../template-warnings.js'
+import { findTemplateWarnings } from '../template-warnings.js'
 import { withoutFloats } from '../values.js'
 
 /** What all the nodes of a workflow are lowered in. */
-export interface Setting {
+export interface LoweringContext {
   readonly fields: Fields
   /** The functions that a Tool may call. */
   readonly functions: readonly string[]
@@ -28,7 +28,7 @@ export interface Setting {
 }
 
 /** Each `key` is a place inside the node's `data`. The members are those of `data`. */
-export interface Context extends Members, Omit<Setting, 'report'> {
+export interface Context extends Members, Omit<LoweringContext, 'report'> {
   readonly vertex: Vertex
   readonly membersAt: (object: JsonObject, key: DocumentPath) => Members
   readonly place: (key: DocumentPath) => DocumentPath
@@ -50,7 +50,7 @@ export interface Context extends Members, Omit<Setting, 'report'> {
   readonly facts: () => Facts
 }
 
-export function contextOf(vertex: Vertex, { fields, functions, report }: Setting): Context {
+export function createContext(vertex: Vertex, { fields, functions, report }: LoweringContext): Context {
   const { type, workflow } = vertex
   const reads: ReadFact[] = []
   const writes: WriteFact[] = []
@@ -60,7 +60,7 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
     report(code, message, { ...vertex, at }, { span, severity })
   const refuse = (message: string, key: DocumentPath): void => reportAt('NODE_INVALID', message, place(key))
   const membersAt = (object: JsonObject, outer: DocumentPath): Members =>
-    membersOf(object, (message, key) => refuse(message, [...outer, ...key]))
+    createMemberReader(object, (message, key) => refuse(message, [...outer, ...key]))
   const unknown = (name: string, key: DocumentPath): void =>
     reportAt('FIELD_UNKNOWN', `The state has no field ${quote(name)}.${suggest(name, fields.keys())}`, place(key))
   const members = membersAt(vertex.data, [])
@@ -94,9 +94,9 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
     return Object.assign(evaluate, { term: read.term })
   }
 
-  const warnOfSlips = (source: Json, key: DocumentPath): void =>
+  const warnOfTemplates = (source: Json, key: DocumentPath): void =>
     void parseTree(source, place(key), (text, at) => {
-      for (const { message, start, end } of slipsIn(text, fields))
+      for (const { message, start, end } of findTemplateWarnings(text, fields))
         reportAt('TEMPLATE_REF_INVALID', message, at, { start, end }, 'warning')
       return []
     })
@@ -116,11 +116,11 @@ export function contextOf(vertex: Vertex, { fields, functions, report }: Setting
     narrowed: only !== undefined,
     warn: (code, message, key) => reportAt(code, message, place(key), undefined, 'warning'),
     text(source, key, options) {
-      warnOfSlips(source, key)
+      warnOfTemplates(source, key)
       return viewing(readers.text(source, key, options))
     },
     value(source, key) {
-      warnOfSlips(source, key)
+      warnOfTemplates(source, key)
       return viewing(readers.value(source, key), withoutFloats)
     },
     field: (name, key, options) =>

@@ -1,16 +1,16 @@
 // A Decision asks a service several typed questions about one text.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Term } from '../../../analysis/facts.js'
-import { always, type Evaluate, readAll } from '../../../nodes/define.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
+import { always, type Evaluate, readAll } from '../../../nodes/define.js'
 import type { Write } from '../../../state/commit.js'
 import * as C from '../../../value/codec.js'
 import type { DocumentPath } from '../../../value/finding.js'
-import { isObject, type Json, type JsonObject, getOwn, quote } from '../../../value/json.js'
-import type { Context } from './context.js'
-import { type Effect, recordField } from './effects.js'
+import { getOwn, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
 import { repeated } from '../layout.js'
 import { type Members, Words } from '../lenient-decode.js'
+import type { Context } from './context.js'
+import { type Effect, recordField } from './effects.js'
 
 const Type = C.oneOf('type of question', ['choice', 'score', 'noul'])
 const Id = C.leaf<string>(
@@ -29,7 +29,7 @@ interface Question {
   readonly store: (answer: Json) => readonly Write[]
 }
 
-function listOf<A>(
+function readList<A>(
   context: Context,
   members: Members,
   at: DocumentPath,
@@ -44,7 +44,7 @@ function listOf<A>(
 }
 
 /** The range of a question's answer: its part of the payload, and as a schema. */
-function rangeOf(
+function readRange(
   context: Context,
   members: Members,
   at: DocumentPath,
@@ -52,10 +52,10 @@ function rangeOf(
 ): [JsonObject, JsonObject] {
   if (type === 'noul') return [{}, { type: 'number', minimum: 0, maximum: 1 }]
   if (type === 'score') {
-    const levels = listOf(context, members, at, 'levels', Words, [2, 10])
+    const levels = readList(context, members, at, 'levels', Words, [2, 10])
     return [{ levels }, { type: 'number', minimum: 0, maximum: levels.length - 1 }]
   }
-  const options = listOf(context, members, at, 'options', C.object, [2, 255]).flatMap((option, index) => {
+  const options = readList(context, members, at, 'options', C.object, [2, 255]).flatMap((option, index) => {
     const label = context.membersAt(option, [...at, 'options', index]).required('label', Words)
     return label === undefined ? [] : [{ label, description: option['description'] ?? '' }]
   })
@@ -69,7 +69,7 @@ function readQuestion(context: Context, written: JsonObject, at: DocumentPath): 
   const [id = '', type] = [members.required('id', Id), members.required('type', Type)]
   const instructions = context.text(members.required('instructions', Words) ?? '', [...at, 'instructions'])
   if (!type) return []
-  const [range, schema] = rangeOf(context, members, at, type)
+  const [range, schema] = readRange(context, members, at, type)
   const name = members.optional('field', C.name)
   const field = name === undefined ? undefined : context.fields.get(name)
   const needed = type === 'choice' ? 'string' : 'number'
@@ -91,7 +91,7 @@ const recordTerm = ({ type, term }: Question): Term => ({
 
 export function decision(context: Context): Effect {
   const text = context.value(context.required('text', Words) ?? '', ['text'])
-  const written = listOf(context, context, [], 'questions', C.object, [1, 20])
+  const written = readList(context, context, [], 'questions', C.object, [1, 20])
   const questions = written.flatMap((question, index) => readQuestion(context, question, ['questions', index]))
   for (const { id } of repeated(questions, ({ id }) => id))
     if (id !== '') context.refuse(`Two questions have the id ${quote(id)}. Give each its own.`, ['questions'])

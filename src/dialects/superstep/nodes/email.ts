@@ -1,17 +1,17 @@
 // An email's addresses are split and checked before it is asked for: fixed ones when the workflow is read.
 import * as E from 'fp-ts/lib/Either.js'
-import { andThen, type Evaluate, readAll } from '../../../nodes/define.js'
 import { answerAt } from '../../../nodes/compile/terms.js'
+import { andThen, type Evaluate, readAll } from '../../../nodes/define.js'
 import type { CompileOptions } from '../../../template/compile.js'
 import * as C from '../../../value/codec.js'
 import { fail, type Fault } from '../../../value/fault.js'
-import { type MaybeJson, isList, isObject, type Json, quote } from '../../../value/json.js'
+import { isList, isObject, type Json, type MaybeJson, quote } from '../../../value/json.js'
 import { slicePoints, trim } from '../../../value/text.js'
-import type { Context } from './context.js'
-import { type Effect, recordField } from './effects.js'
 import { SPACE } from '../language.js'
 import { Words } from '../lenient-decode.js'
 import { print } from '../values.js'
+import type { Context } from './context.js'
+import { type Effect, recordField } from './effects.js'
 
 const RECIPIENTS = ['to', 'cc', 'bcc']
 const MOST_RECIPIENTS = 50
@@ -37,7 +37,7 @@ function addressesIn(value: Json): E.Either<Fault, string[]> {
     : fail('TYPE_MISMATCH', `${quote(bad)} is not an email address, such as "name@example.com".`)
 }
 
-const countOf = (lists: readonly MaybeJson[]): number =>
+const countAddresses = (lists: readonly MaybeJson[]): number =>
   new Set(lists.flatMap((list) => (isList(list) ? list : []))).size
 
 const NO_RECIPIENT = 'The email has no recipient. Give one in "to", "cc" or "bcc".'
@@ -58,7 +58,7 @@ function readAddresses(context: Context): Record<string, Evaluate<Json>> {
     addressed ||= trim(source) !== ''
   }
   if (!addressed) context.refuse(NO_RECIPIENT, ['to'])
-  if (countOf(fixed) > MOST_RECIPIENTS) context.refuse(tooMany(countOf(fixed)), ['to'])
+  if (countAddresses(fixed) > MOST_RECIPIENTS) context.refuse(tooMany(countAddresses(fixed)), ['to'])
   return readers
 }
 
@@ -83,7 +83,7 @@ export function email(context: Context): Effect {
   return {
     kind: 'email',
     payload: andThen(message, (payload) => {
-      const count = countOf(RECIPIENTS.map((key) => payload[key]))
+      const count = countAddresses(RECIPIENTS.map((key) => payload[key]))
       if (count > 0 && count <= MOST_RECIPIENTS) return E.right(payload)
       return fail('TYPE_MISMATCH', count === 0 ? NO_RECIPIENT : tooMany(count))
     }),

@@ -9,7 +9,7 @@ import * as C from '../../../value/codec.js'
 import { fail } from '../../../value/fault.js'
 import { describe, isList, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
-import type { Draft } from '../document.js'
+import type { ParsedNode } from '../document.js'
 import { isFloat } from '../fields.js'
 import { repeated } from '../layout.js'
 import { matcher, norm } from '../match.js'
@@ -67,7 +67,7 @@ export function condition(context: Context): Executor {
 
 const MaxItems = C.integer(1, 1000)
 
-export const maxItemsOf = ({ data: { max_items } }: Draft): number => (MaxItems.is(max_items) ? max_items : 100)
+export const readMaxItems = ({ data: { max_items } }: ParsedNode): number => (MaxItems.is(max_items) ? max_items : 100)
 
 function checkLoopField(context: Context, key: string, name: string | undefined, types?: readonly FieldType[]): void {
   const field = name === undefined ? undefined : context.fields.get(name)
@@ -83,7 +83,7 @@ export function forEach(context: Context): Executor {
   const list = context.required('items_field', C.name)
   const item = context.required('item_field', C.name)
   const index = context.optional('index_field', C.name)
-  const most = context.optional('max_items', MaxItems) ?? maxItemsOf(context.vertex)
+  const most = context.optional('max_items', MaxItems) ?? readMaxItems(context.vertex)
   if (list !== undefined) context.declared(list, ['items_field'])
   checkLoopField(context, 'items_field', list, ['list'])
   checkLoopField(context, 'item_field', item)
