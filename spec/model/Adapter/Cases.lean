@@ -32,10 +32,11 @@ def answerRun (given : Members) : Response := withProgram given fun program inpu
 def answerSession (given : Members) : Response := withProgram given fun program input => do
   let actions := (given.get "actions").parts.filterMap Value.object?
   if actions.any (fun action => (action.get "do").printed == Text.of "migrate") then return declined
-  let (run, host, refusals) := actions.foldl (init := (← program.start input, ({} : Host), [])) fun (run, host, refusals) action =>
-    match act run action host with
-    | .ok (run, host) => (run, host, refusals)
-    | .error fault => (run, host, refusals ++ [fault.code])
+  let (run, host, refusals) :=
+    actions.foldl (init := (← program.start input, ({} : Host), [])) fun (run, host, refusals) action =>
+      match act run action host with
+      | .ok (run, host) => (run, host, refusals)
+      | .error fault => (run, host, refusals ++ [fault.code])
   return reportSession run host refusals
 
 def answerReduce (given : Members) : Result Value := do
@@ -49,7 +50,8 @@ def answer (given : Members) : Response :=
   if isAboutWork given then declined else
   match ((given.get? "dialect").elim "native" (·.printed.toString)), (given.get "op").printed.toString with
   | "native", "render" => valued do
-    return .text ((← Load.template (given.get "template")).render scope { state := budget "state", rag := budget "rag" })
+    let template ← Load.template (given.get "template")
+    return .text (template.render scope { state := budget "state", rag := budget "rag" })
   | "native", "resolve" => valued do return (← Load.json (given.get "template")).resolve scope
   | "native", "condition" => valued do
     .bool <$> (← Load.test (← Load.needed (given.get "rule").object?)).holds ({} : Limits).size scope

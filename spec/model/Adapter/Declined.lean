@@ -11,8 +11,11 @@ def allMembers : Value → Members
 decreasing_by all_goals (have := List.sizeOf_lt_of_mem ‹_›; simp at *; omega)
 
 def usesUnknownKeyword (given : Value) : Bool :=
-  let unknown := ["pattern", "patternProperties", "format", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$anchor", "$id"]
-  (allMembers given).any fun (key, schema) => key == Text.of "schema" && (allMembers schema).any (·.1.toString ∈ unknown)
+  let unknown :=
+    ["pattern", "patternProperties", "format", "unevaluatedProperties", "unevaluatedItems",
+     "$dynamicRef", "$anchor", "$id"]
+  (allMembers given).any fun (key, schema) =>
+    key == Text.of "schema" && (allMembers schema).any (·.1.toString ∈ unknown)
 
 /-- How work is counted is left to each implementation (WORK-2), and the model does not count it. -/
 def isAboutWork (given : Members) : Bool := (given.get "tags").parts.any (·.printed == Text.of "work")

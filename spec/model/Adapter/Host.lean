@@ -16,7 +16,8 @@ def readAnswer (given : Value) : Result Answer := do
   let final := (members.get "retry").bool? == some false
   let wait := (members.get "retry").number?.filter (0 ≤ ·)
   require (final || wait.isSome || !members.has "retry") "ANSWER_INVALID"
-  return .fail { code := if ownCode == some (Text.of "TIMEOUT") then "TIMEOUT" else "EFFECT_FAILED", message, ownCode, final, wait }
+  let code := if ownCode == some (Text.of "TIMEOUT") then "TIMEOUT" else "EFFECT_FAILED"
+  return .fail { code, message, ownCode, final, wait }
 
 structure Host where
   /-- The entries that each node has left. -/
@@ -42,7 +43,8 @@ def answerAtOnce (request : Request) : StateM Host (Option Answer) := do
 /-- CASE-5 -/
 def deal (request : Request) : StateM Host (Option Answer) := modifyGet fun host =>
   let left := ((host.entries.lookup request.node).getD []).dropWhile fun entry => (request.refusal entry).isSome
-  (left.head?, { host with entries := host.entries.map fun (node, old) => (node, if node == request.node then left.tail else old) })
+  let entries := host.entries.map fun (node, old) => (node, if node == request.node then left.tail else old)
+  (left.head?, { host with entries })
 
 /-- The answers of the next delivery. -/
 def nextAnswers (run : Run) : StateM Host (List (Address × Answer)) := do
@@ -51,11 +53,13 @@ def nextAnswers (run : Run) : StateM Host (List (Address × Answer)) := do
     pending.filterMapM fun (id, request) => return (← answer request).map (id, ·)
   let immediate ← answerEach answerAtOnce
   if !immediate.isEmpty then return immediate
-  modify fun host => { host with shown := (pending.filter fun (id, _) => (host.shown.lookup id).isNone).reverse ++ host.shown }
+  modify fun host =>
+    { host with shown := (pending.filter fun (id, _) => (host.shown.lookup id).isNone).reverse ++ host.shown }
   answerEach deal
 
 def readEntries (answers : Value) : Result (List (Text × List Answer)) :=
-  (answers.object?.getD []).mapM fun (node, entries) => return (node, ← (← orFault entries.list? "ANSWER_INVALID").mapM readAnswer)
+  (answers.object?.getD []).mapM fun (node, entries) =>
+    return (node, ← (← orFault entries.list? "ANSWER_INVALID").mapM readAnswer)
 
 def playRounds (run : Run) (entries : List (Text × List Answer)) : StateT Host Result Run := do
   modify ({ · with entries })

@@ -34,9 +34,11 @@ def report (run : Run) (host : Host) : List (String × Value) :=
 /-- CASE-10 -/
 def reportSession (run : Run) (host : Host) (refusals : List String) : List (String × Value) :=
   let pending := run.pending.map fun (_, request) => Value.ofFields
-    [("id", .text request.id), ("node", .text request.node), ("kind", .text request.kind), ("payload", .object request.payload)]
+    [("id", .text request.id), ("node", .text request.node), ("kind", .text request.kind),
+     ("payload", .object request.payload)]
   report run host ++
-    [("refusals", .list (refusals.map fun code => .text (.of code))), ("pending", .list pending), ("timers", .list host.timers),
+    [("refusals", .list (refusals.map fun code => .text (.of code))), ("pending", .list pending),
+     ("timers", .list host.timers),
      ("steps", .ofNat run.world.steps), ("node", (run.world.failure.bind (·.node)).elim .null .text)]
 
 end Stepfold.Adapter

@@ -43,7 +43,8 @@ def resultOf (kind : String) (payload : Members) (answer : Value) : Result Value
     return answer
   else if kind == "retrieve" then
     let texts ← orFault (answer.list?.bind (·.mapM fun hit => (hit.member? "text").bind Value.text?)) "OUTPUT_INVALID"
-    return .ofFields [("query", payload.get "query"), ("results", answer), ("context", .text (separator.intercalate texts))]
+    return .ofFields
+      [("query", payload.get "query"), ("results", answer), ("context", .text (separator.intercalate texts))]
   else if kind == "llm" && !(payload.get "tools").isEmpty then
     let result ← orFault (withToolCalls answer) "OUTPUT_INVALID"
     if (result.get "tool_calls").isEmpty then judge (result.get "text")
@@ -82,7 +83,8 @@ def Children.child (children : Children) (site : Site) (run : RunChild) (documen
   site.given (input >>= document.firstState children.over.isSome) fun state =>
     run document (site.name ++ Text.of "/") state fun last =>
       let scope := last.scope site.program.runId site.node.id
-      site.given (children.result.elim (pure (.object last.state)) (·.evaluate site.maxSize scope)) (.done { result := · })
+      site.given (children.result.elim (pure (.object last.state)) (·.evaluate site.maxSize scope))
+        (.done { result := · })
 
 /-- CHILD-1, MAP-1, MAP-3, LIM-4, LIM-5 -/
 def Children.run (children : Children) (site : Site) (next : Reply → Process) : Process :=
@@ -91,8 +93,10 @@ def Children.run (children : Children) (site : Site) (next : Reply → Process) 
   if inputs.isEmpty then next { result := .list [] } else
   site.given (orFault site.runChild "MAX_DEPTH") fun run =>
   site.given (orFault (site.program.child children.workflow) "NODE_INVALID") fun document =>
-  let bounds := { concurrency := children.concurrency, size := children.over.map fun _ => site.maxSize, node := site.name }
-  let begin (item : Nat) input := Task.begin (children.child site run document input) { idPart := fun _ => Text.of "/" ++ printNat item }
+  let bounds :=
+    { concurrency := children.concurrency, size := children.over.map fun _ => site.maxSize, node := site.name }
+  let begin (item : Nat) input :=
+    Task.begin (children.child site run document input) { idPart := fun _ => Text.of "/" ++ printNat item }
   .all bounds (inputs.mapIdx begin) fun outcomes =>
     let results := outcomes.map (·.result)
     next { result := if children.over.isSome then .list results else results.headD .null }

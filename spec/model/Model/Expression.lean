@@ -33,7 +33,8 @@ def Expression.evaluate (scope : Scope) : Expression → Value
   | .filter subject name arguments => applyFilter name (subject.evaluate scope) (evaluateAll scope arguments)
   | .each subject template =>
     match subject.evaluate scope with
-    | .list items => .list (items.mapIdx fun index item => joinParts (evaluateAll (scope.with (itemNames item index)) template))
+    | .list items =>
+      .list (items.mapIdx fun index item => joinParts (evaluateAll (scope.with (itemNames item index)) template))
     | _ => .null
 def evaluateAll (scope : Scope) : List Expression → List Value
   | [] => []

@@ -31,7 +31,8 @@ def mayTake : Parameter → Expression → Bool
 
 /-- Where a filter needs a number, a large integer is the nearest double (TPL-7). -/
 def asDouble : Expression → Expression
-  | .constant (.text digits) => .constant (((whole Json.double digits).filter fun _ => Json.isLargeInteger digits).getD (.text digits))
+  | .constant (.text digits) =>
+    .constant (((whole Json.double digits).filter fun _ => Json.isLargeInteger digits).getD (.text digits))
   | other => other
 
 def filter (argument : Parser Expression) (template : Text → Option Template) : Parser (Expression → Expression) := do

@@ -61,8 +61,10 @@ def waysRound (loop : Nat) (edges : Nat → List Nat) (allowed : List Nat) : Lis
 /-- LOOP-9 -/
 def top (loop : Nat) : Nat :=
   let direct := flow.waysRound loop flow.leadsTo flow.nodes
-  let behind := search flow.leadsTo (direct.filter fun node => node != loop && flow.dominates loop node) (flow.continues loop)
-  let reentries := (flow.continues loop ++ behind.flatMap flow.leadsTo).filter fun node => node ∈ direct && node ∉ behind
+  let behind :=
+    search flow.leadsTo (direct.filter fun node => node != loop && flow.dominates loop node) (flow.continues loop)
+  let reentries :=
+    (flow.continues loop ++ behind.flatMap flow.leadsTo).filter fun node => node ∈ direct && node ∉ behind
   let spansAWay (upper : Nat) := flow.waysRound loop flow.edges (flow.beneath upper) != []
   if direct != [] then flow.nearest fun upper => (loop :: reentries).all (flow.dominates upper)
   else if spansAWay flow.root then flow.nearest spansAWay

@@ -42,7 +42,8 @@ def string : Parser Text :=
 def double : Parser Value := do return .number (← toDouble? (← number))
 
 /-- VAL-9 -/
-def isLargeInteger (written : Text) : Bool := !written.any (isAmong ".eE") && (whole number written).any (·.num.natAbs > 2 ^ 53)
+def isLargeInteger (written : Text) : Bool :=
+  !written.any (isAmong ".eE") && (whole number written).any (·.num.natAbs > 2 ^ 53)
 
 /-- A large integer stays the text of its digits (VAL-9). -/
 def doubleOrDigits : Parser Value := fun text =>

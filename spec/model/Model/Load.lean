@@ -35,7 +35,8 @@ abbrev Row := String × (Value → Result Setting) × Option Value
 
 /-- NODE-14 -/
 def payload (type : String) (settings : Members) : Result (List (Text × Setting)) := do
-  let budgets : Budgets := { state := (settings.get "budget_state").natural?, rag := (settings.get "budget_rag").natural? }
+  let budgets : Budgets :=
+    { state := (settings.get "budget_state").natural?, rag := (settings.get "budget_rag").natural? }
   let text value := Setting.text <$> template value
   let prose value := (Setting.text · budgets) <$> template value
   let data value := Setting.json <$> json value
@@ -49,7 +50,8 @@ def payload (type : String) (settings : Members) : Result (List (Text × Setting
     | "human" => pure [("prompt", text, blank), ("schema", verbatim, none)]
     | "llm" | "agent" => pure (model ++ [("tools", verbatim, none), ("schema", verbatim, none)])
     | "decide" => pure (model ++ [("choices", verbatim, none)])
-    | "retrieve" => pure [("source", text, none), ("query", text, none), ("top_k", (.hits <$> json ·), some (.number 5))]
+    | "retrieve" =>
+      pure [("source", text, none), ("query", text, none), ("top_k", (.hits <$> json ·), some (.number 5))]
     | "tool" => pure tool
     | "mcp" => pure (("server", text, none) :: tool)
     | "http" => pure [("method", (.method <$> template ·), some (.text "GET")), ("url", (.url <$> template ·), none),
@@ -104,7 +106,8 @@ def kind (settings : Members) : Result Kind := do
     return ((← needed (case.member? "id")).printed, ← rule case)
   | "loop" => return .loop (← rule (.object settings)) ((settings.get "max_steps").natural?.getD 10)
   | type@"call" | type@"map" => return .effect (.children (← children settings)) (← shared type settings)
-  | type => return .effect (.ask (if type == "delay" then "timer" else type) (← payload type settings)) (← shared type settings)
+  | type =>
+    return .effect (.ask (if type == "delay" then "timer" else type) (← payload type settings)) (← shared type settings)
 
 /-- The places of an id, or of a list of ids. -/
 def places (ids : List Text) (given : Value) : Result (List Nat) :=
@@ -127,15 +130,18 @@ def field (settings : Members) : Result Field := do
     (settings.get? key).elim (some default) (names.lookup ·.printed.toString)
   let type ← needed <| named "type" FieldType.any [("string", .string), ("number", .number), ("integer", .integer),
     ("boolean", .boolean), ("object", .object), ("list", .list), ("any", .any)]
-  let reducer := named "reducer" Reducer.replace [("replace", .replace), ("add", .add), ("merge", .merge), ("append", .append)]
+  let reducer :=
+    named "reducer" Reducer.replace [("replace", .replace), ("add", .add), ("merge", .merge), ("append", .append)]
   let reducer ← orFault (reducer.filter (·.goesWith type)) "REDUCER_INVALID"
   require (type.fits (settings.get "default")) "TYPE_MISMATCH"
-  return { type, reducer, default := settings.get? "default", schema := settings.get? "schema", isPrivate := flag settings "private" }
+  let isPrivate := flag settings "private"
+  return { type, reducer, default := settings.get? "default", schema := settings.get? "schema", isPrivate }
 
 /-- INV-1 to INV-3 -/
 def invariant (ids : List Text) (given : Value) : Result Invariant := do
   let settings ← needed given.object?
-  match ← (settings.get? "before").mapM fun id => needed (ids.idxOf? id.printed), (settings.get "max_visits").natural? with
+  let before ← (settings.get? "before").mapM fun id => needed (ids.idxOf? id.printed)
+  match before, (settings.get "max_visits").natural? with
   | some node, some most => return .maxVisits node most
   | some node, none => .before node <$> test settings
   | none, _ => (if flag settings "at_end" then .atEnd else .always) <$> test settings
@@ -147,7 +153,8 @@ def document (given : Value) : Result Document := do
   return {
     nodes := ← nodes.mapM (node ids)
     start := ← (settings.get? "start").elim (pure [0]) (places ids)
-    state := ← (settings.get "state").object?.mapM (·.mapM fun (key, given) => return (key, ← field (← needed given.object?)))
+    state := ← (settings.get "state").object?.mapM (·.mapM fun (key, given) =>
+      return (key, ← field (← needed given.object?)))
     inputs := (settings.get "inputs").parts.map Value.printed
     invariants := ← (settings.get "invariants").parts.mapM (invariant ids) }
 

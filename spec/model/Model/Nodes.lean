@@ -39,7 +39,8 @@ def Shared.first (shared : Shared) (site : Site) (effect : Effect) : Process :=
 /-- ERR-1 to ERR-3 -/
 def onError (node : Node) (fault : Fault) : Process :=
   let error := Value.ofFields [("code", .text (fault.ownCode.getD fault.code)), ("message", .text fault.message)]
-  if node.isWired .error then .done { writes := [(Text.of "error_" ++ node.id, error)], exit := .error } else .fail fault
+  if node.isWired .error then .done { writes := [(Text.of "error_" ++ node.id, error)], exit := .error }
+  else .fail fault
 
 /-- RETRY-2, RETRY-4 -/
 def Fault.isRetried (fault : Fault) : Bool :=
@@ -63,7 +64,8 @@ def Shared.mend (shared : Shared) (site : Site) (effect : Effect) (left : Nat) (
 def escapeId (id : Text) : Text := id.flatMap fun c => if isAmong "%/:" c then percentEncode [c] else [c]
 
 def Site.plainPolicy (site : Site) : Policy where
-  idPart count := Text.of "/" ++ (Text.of ":").intercalate [escapeId site.node.id, printNat (site.frame.steps + 1), printNat count]
+  idPart count :=
+    Text.of "/" ++ (Text.of ":").intercalate [escapeId site.node.id, printNat (site.frame.steps + 1), printNat count]
   restarts := true
 
 def Site.policy (site : Site) (retry : Option Retry) : Policy :=

@@ -1,5 +1,6 @@
 import Model.Text
-/-! The few combinators with which the grammars are written. A parser takes a text and gives what it read and the rest. -/
+/-! The few combinators with which the grammars are written.
+A parser takes a text and gives what it read and the rest. -/
 namespace Stepfold
 
 abbrev Parser := StateT Text Option

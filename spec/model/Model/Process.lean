@@ -44,7 +44,10 @@ structure Policy where
 
 /-- How far a task has come. `attempt` and `turn` only grow, and so tell its requests apart (REQ-8). -/
 structure Progress where
+  /-- A walk has come to it. Until then it has asked nothing. -/
   started : Bool := false
+  /-- It has been given an answer since the last walk came to it. -/
+  answered : Bool := false
   attempt : Nat := 0
   turn : Nat := 0
   /-- How many requests and spawns the earlier attempts made. -/

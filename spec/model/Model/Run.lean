@@ -56,7 +56,8 @@ def Program.runFrame (program : Program) : (levels : Nat) → Option RunChild
 
 /-- What a host sees of a frame (CASE-7). -/
 def Frame.visible (frame : Frame) : Value :=
-  .object (if frame.iterations.isEmpty then frame.state else frame.state.set "__loop_iterations" (.object frame.iterations))
+  .object (if frame.iterations.isEmpty then frame.state
+    else frame.state.set "__loop_iterations" (.object frame.iterations))
 
 def Program.process (program : Program) : State → Process :=
   Context.run {

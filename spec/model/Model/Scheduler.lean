@@ -61,7 +61,7 @@ end
 
 def Task.fault? (task : Task) : Option Fault := if let some (.error fault) := task.settled? then fault else none
 
-def Task.started : Task → Bool | .mk _ progress .. => progress.started
+def Task.answered : Task → Bool | .mk _ progress .. => progress.answered
 
 def Progress.nextAttempt (progress : Progress) (failed : Process) (chances : Nat) : Progress :=
   let made := progress.made + progress.turn + if failed matches .all .. then 1 else 0
@@ -93,7 +93,8 @@ answers are still taken, but no step or task begins (FAULT-1). -/
 mutual
 def Process.advance (maxSteps : Nat) (guarded : Bool) (turn : Nat) (world : World) : Process → Process × Nat × World
   | .abort fault inPlaceOfStep =>
-    (.abort fault inPlaceOfStep, turn, world.fail (some (if inPlaceOfStep && maxSteps ≤ world.steps then outOfSteps else fault)))
+    (.abort fault inPlaceOfStep, turn,
+      world.fail (some (if inPlaceOfStep && maxSteps ≤ world.steps then outOfSteps else fault)))
   | .step next =>
     if world.failure.isNone && world.steps < maxSteps then
       (next ()).advance maxSteps guarded (turn + 1) { world with steps := world.steps + 1 }
@@ -110,20 +111,23 @@ def Process.advance (maxSteps : Nat) (guarded : Bool) (turn : Nat) (world : Worl
 def Task.advance (maxSteps : Nat) (guarded : Bool) (world : World) : Task → Task × World
   | .mk policy progress current first mend =>
     let (current, turn, world) := current.advance maxSteps (guarded || policy.guards) progress.turn world
-    let task := (Task.mk policy { progress with started := true, turn } current first mend).mended
+    let task := (Task.mk policy { progress with started := true, answered := false, turn } current first mend).mended
     (task, world.failUnless guarded task.fault?)
 
+/-- A task goes on if there is room (MAP-5). One that has been answered does so in any case (FAULT-1, RUN-7). -/
 def advanceAll (maxSteps : Nat) (guarded : Bool) (bounds : Bounds) (passed : Passed) (world : World) :
     List Task → List Task × World
   | [] => ([], world)
   | task :: rest =>
-    if task.started || (world.failure.isNone && bounds.haveRoom passed.underWay) then
+    if task.answered || (world.failure.isNone && bounds.haveRoom passed.underWay) then
       let (task, world) := task.advance maxSteps guarded world
       let passed := passed.add task.settled?
       let world := world.failUnless (guarded || bounds.allowSize passed.size) bounds.exceeded
       let (rest, world) := advanceAll maxSteps guarded bounds passed world rest
       (task :: rest, world)
-    else (task :: rest, world)
+    else
+      let (rest, world) := advanceAll maxSteps guarded bounds passed world rest
+      (task :: rest, world)
 end
 
 mutual
@@ -134,7 +138,7 @@ def Process.pending : Process → List (Address × Request)
   | _ => []
 def Task.pending : Task → List (Address × Request)
   | .mk policy progress current _ _ =>
-    current.pending.map fun (id, request) =>
+    (current.pending.filter fun _ => progress.started).map fun (id, request) =>
       let part := policy.idPart (progress.made + progress.turn + 1)
       (progress.attempt :: progress.turn :: id, { request with id := part ++ request.id })
 def allPending (place : Nat) : List Task → List (Address × Request)
@@ -153,7 +157,9 @@ def Process.record (answers : Address → Option Answer) : Process → Process
   | other => other
 def Task.record (answers : Address → Option Answer) : Task → Task
   | .mk policy progress current first mend =>
-    .mk policy progress (current.record fun id => answers (progress.attempt :: progress.turn :: id)) first mend
+    let own (id : Address) := answers (progress.attempt :: progress.turn :: id)
+    let answered := progress.answered || current.pending.any fun (id, _) => (own id).isSome
+    .mk policy { progress with answered } (current.record own) first mend
 def recordAll (answers : Address → Option Answer) (place : Nat) : List Task → List Task
   | [] => []
   | task :: rest => task.record (fun id => answers (place :: id)) :: recordAll answers (place + 1) rest
@@ -170,7 +176,7 @@ def Task.reopen : Task → Task
   | .mk policy progress current first mend =>
     let chances := if (current.settled? matches some (.error _)) then policy.chances else progress.chances
     if policy.restarts && current.isFail then
-      .mk policy (progress.nextAttempt current chances) first first mend
+      .mk policy { progress.nextAttempt current chances with started := false } first first mend
     else .mk policy { progress with chances } current.reopen first mend
 def reopenAll : List Task → List Task
   | [] => []

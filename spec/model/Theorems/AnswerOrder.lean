@@ -25,7 +25,8 @@ theorem answer_order_does_not_matter {program : Program} {input oracle batches o
   | failed => simp only [Run.status, spared] at status; split at status <;> simp_all
   | done =>
     obtain ⟨_, rfl, meaning'⟩ := Run.status_done (oracle := oracle) status
-    have same (weights) := (meaning' weights).symm.trans <| (second.meaning _).trans <| (first.meaning _).symm.trans (meaning _)
+    have same (weights) :=
+      (meaning' weights).symm.trans <| (second.meaning _).trans <| (first.meaning _).symm.trans (meaning _)
     simp only [Prod.mk.injEq, Except.ok.injEq] at same
     refine .inr ⟨by rw [(same (stepWeights 0)).1], by simpa using (same (stepWeights 0)).2, ?_⟩
     classical

@@ -15,7 +15,7 @@ theorem untouched_fields_stay (h : commit fields maxSize state writes = .ok next
   have none : writesTo key writes = [] := by simpa [writesTo] using untouched
   simpa [fieldAfter, none, eq_comm] using a_commit_is_all_or_nothing h key
 
-/-- Any order of the writes that keeps the order of each field's own succeeds too, and gives each field the same value. -/
+/-- Any order of the writes that keeps the order of each field's own succeeds too, with the same values. -/
 theorem writes_to_different_fields_commute {reordered} (same : ∀ key, writesTo key reordered = writesTo key writes)
     (h : commit fields maxSize state writes = .ok next) :
     ∃ next', commit fields maxSize state reordered = .ok next' ∧ ∀ key, next'.get? key = next.get? key := by
@@ -23,10 +23,12 @@ theorem writes_to_different_fields_commute {reordered} (same : ∀ key, writesTo
   have ⟨calm, values⟩ := of_foldWrites folded
   have among (write) (mem : write ∈ reordered) : write ∈ writes :=
     (List.mem_filter.1 (show write ∈ writesTo write.key writes from same _ ▸ by simpa [writesTo])).1
-  have values' (key) : fieldAfter fields state reordered key = .ok (next.get? key) := by rw [← values, fieldAfter, same]; rfl
+  have values' (key) : fieldAfter fields state reordered key = .ok (next.get? key) := by
+    rw [← values, fieldAfter, same]; rfl
   obtain ⟨next', folded'⟩ := foldWrites_succeeds (earlier := [])
     (fun a ha b hb => calm a (among a ha) b (among b hb)) fun key => ⟨_, values' key⟩
-  have agree (key) : next'.get? key = next.get? key := Except.ok.inj (((of_foldWrites folded').2 key).symm.trans (values' key))
+  have agree (key) : next'.get? key = next.get? key :=
+    Except.ok.inj (((of_foldWrites folded').2 key).symm.trans (values' key))
   exact ⟨next', commit_eq_ok.2 ⟨folded', fun write mem => agree _ ▸ good write (among write mem)⟩, agree⟩
 
 /-- A well-typed state stays so, if each field's reducer goes with its type, as loading requires (RED-8). -/

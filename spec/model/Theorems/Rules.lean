@@ -41,9 +41,11 @@ theorem the_order_is_strict {operator : Operator} (h : operator = .lt ∨ operat
 theorem order_is_transitive {strict a b c} :
     Operator.lte.holds strict a b → Operator.lte.holds strict b c → Operator.lte.holds strict a c := by
   simp only [Operator.holds, ordered]
-  rcases a.position? with _ | ⟨_, _⟩ <;> rcases b.position? with _ | ⟨_, _⟩ <;> rcases c.position? with _ | ⟨_, _⟩ <;> grind
+  rcases a.position? with _ | ⟨_, _⟩ <;> rcases b.position? with _ | ⟨_, _⟩ <;>
+    rcases c.position? with _ | ⟨_, _⟩ <;> grind
 
-/-- `gt` mirrors `lt`, and `gte` mirrors `lte`. On a comparable pair `gt` is the negation of `lte`; on any other, neither holds. -/
+/-- `gt` mirrors `lt`, and `gte` mirrors `lte`. On a comparable pair `gt` is the negation of `lte`;
+on any other, neither holds. -/
 theorem order_operators_agree (strict a b) :
     Operator.gt.holds strict a b = Operator.lt.holds strict b a ∧
     Operator.gte.holds strict a b = Operator.lte.holds strict b a ∧
@@ -58,7 +60,8 @@ theorem equals_is_an_equivalence (strict) : Equivalence fun a b => Operator.equa
 
 /-- Changing the fields that a rule does not name never changes its result. -/
 theorem a_rule_reads_only_its_paths (rule : Rule) (maxSize) {s t : Scope}
-    (agree : ∀ name ∈ rule.subject.reads ++ rule.value.reads, s name = t name) : rule.holds maxSize s = rule.holds maxSize t := by
+    (agree : ∀ name ∈ rule.subject.reads ++ rule.value.reads, s name = t name) :
+    rule.holds maxSize s = rule.holds maxSize t := by
   rw [List.forall_mem_append] at agree
   simp only [Rule.holds, Expression.evaluate_congr s t _ agree.1, JsonTemplate.resolve_congr {} _ agree.2]
 

@@ -9,7 +9,8 @@ namespace Stepfold
 variable {program : Program} {run : Run} {document : Document} {frame : Frame}
 
 /-- If any node is reached, one of them is active, in any graph. -/
-theorem some_reached_node_is_active (h : frame.reached ≠ []) : ∃ node ∈ frame.reached, node ∈ document.active frame := by
+theorem some_reached_node_is_active (h : frame.reached ≠ []) :
+    ∃ node ∈ frame.reached, node ∈ document.active frame := by
   obtain ⟨node, active⟩ := List.exists_mem_of_ne_nil _ (activeAmong_ne_nil document.flow.holds h)
   exact ⟨node, activeAmong_subset _ _ active, active⟩
 
@@ -28,7 +29,8 @@ theorem a_loop_keeps_its_bound :
 
 /-- Every committed state of every frame keeps its document's invariants that have no `before` or `at_end`. -/
 theorem committed_states_keep_the_invariants {path visited test} (h : program.HasRun run)
-    (committed : .committed document path frame visited ∈ run.world.events) (declared : .always test ∈ document.invariants) :
+    (committed : .committed document path frame visited ∈ run.world.events)
+    (declared : .always test ∈ document.invariants) :
     test.holds program.limits.size (frame.scope program.runId none) = .ok true := by
   obtain ⟨verdicts, tested, all⟩ := bind_eq_ok.1 (h.sound _ committed).2
   obtain ⟨verdict, mem, holds⟩ := of_mapM_eq_ok tested _ declared
@@ -37,11 +39,13 @@ theorem committed_states_keep_the_invariants {path visited test} (h : program.Ha
 
 /-- Once a request is answered, it is never pending again, whatever is answered or reopened later. -/
 theorem an_answered_request_is_never_asked_again {answers address answer} {next later : Run}
-    (resumed : run.resume answers = .ok next) (answered : (address, answer) ∈ answers) (calls : next.LeadsTo later) (request) :
+    (resumed : run.resume answers = .ok next) (answered : (address, answer) ∈ answers)
+    (calls : next.LeadsTo later) (request) :
     (address, request) ∉ later.pending := by
   have ofRoot {run : Run} {entry} (h : entry ∈ run.pending) : entry ∈ run.root.pending := by
     unfold Run.pending at h; split at h <;> trivial
-  have advance (run : Run) : ¬ run.root.MayAsk address → ¬ run.advance.root.MayAsk address := mt (Task.mayAsk_advance _ _ _ _ _)
+  have advance (run : Run) : ¬ run.root.MayAsk address → ¬ run.advance.root.MayAsk address :=
+    mt (Task.mayAsk_advance _ _ _ _ _)
   obtain ⟨accepted, rfl⟩ := Run.resume_eq_ok resumed
   obtain ⟨asked, pending⟩ : ∃ asked, (address, asked) ∈ run.pending := by
     have := List.findSome?_eq_none_iff.1 accepted _ answered

@@ -14,11 +14,14 @@ theorem there_is_one_pass (before after : Template) (reference : Expression) (sc
   simp only [Template.resolve, whole]
   split <;> simp_all [Value.printed]
 
-/-- A text without `{{` parses, and renders as itself under any budgets. -/
-theorem plain_text_is_unchanged (text : Text) (plain : ¬ Text.of "{{" <:+: text) (scope budgets) :
-    (parseTemplate text).map (·.render scope budgets) = some text := by
-  obtain ⟨_, parsed, rendered⟩ := parts_of_plain (Grammar.expression 33) scope budgets text plain
-  simp [parseTemplate, parsed, rendered]
+/-- Any text parses and renders as itself, under any budgets, once each `{{` is escaped. So does one without `{{`. -/
+theorem plain_text_is_unchanged (text : Text) (scope budgets) :
+    (parseTemplate (escapeBraces text)).map (·.render scope budgets) = some text ∧
+      (¬ Text.of "{{" <:+: text → (parseTemplate text).map (·.render scope budgets) = some text) := by
+  obtain ⟨_, parsed, rendered⟩ := parts_of_escaped (Grammar.expression 33) scope budgets text _ (Nat.le_refl _)
+  have escaped : (parseTemplate (escapeBraces text)).map (·.render scope budgets) = some text := by
+    simp [parseTemplate, parsed, rendered]
+  exact ⟨escaped, fun plain => by rwa [escapeBraces_of_plain plain] at escaped⟩
 
 /-- Two states that agree on the fields which a template is said to read give the same text, and the same value. -/
 theorem a_template_reads_only_its_fields (s t : Scope) (budgets) :

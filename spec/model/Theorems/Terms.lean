@@ -16,6 +16,12 @@ def fieldAfter (fields : Fields) (state : State) (writes : List Write) (key : Te
 def WellTyped (fields : Fields) (state : State) : Prop :=
   ∀ key, (state.get? key).all (fields key).type.fits ∧ (state.get? key).all (fields key).meetsSchema
 
+/-- Puts a backslash before each `{{`, from the left. -/
+def escapeBraces : Text → Text
+  | 123 :: 123 :: rest => 92 :: 123 :: 123 :: escapeBraces rest
+  | c :: rest => c :: escapeBraces rest
+  | [] => []
+
 def Operator.opposite? : Operator → Option Operator
   | .empty => some .notEmpty | .notEmpty => some .empty
   | .equals => some .notEquals | .notEquals => some .equals
@@ -31,7 +37,8 @@ inductive Run.LeadsTo (run : Run) : Run → Prop
   | reopen {before after} : run.LeadsTo before → before.reopen = .ok after → run.LeadsTo after
 
 /-- A run of the program, on any input, after any calls. -/
-def Program.HasRun (program : Program) (run : Run) : Prop := ∃ input first, program.start input = .ok first ∧ first.LeadsTo run
+def Program.HasRun (program : Program) (run : Run) : Prop :=
+  ∃ input first, program.start input = .ok first ∧ first.LeadsTo run
 
 /-- The visit is of the document's node, and a loop goes round only below its `max_steps`. -/
 def Visit.Lawful (document : Document) (frame : Frame) (visit : Visit) : Prop :=
@@ -41,13 +48,16 @@ def Visit.Lawful (document : Document) (frame : Frame) (visit : Visit) : Prop :=
 /-- The steps that lead to a frame, the latest first. -/
 inductive History (document : Document) (maxSize : Nat) : List (List Visit) → Frame → Prop
   | first (state) : History document maxSize [] (document.firstFrame state)
-  | step {steps frame visits next} : History document maxSize steps frame → (∀ visit ∈ visits, visit.Lawful document frame) →
+  | step {steps frame visits next} : History document maxSize steps frame →
+    (∀ visit ∈ visits, visit.Lawful document frame) →
     document.commitStep maxSize frame visits = .ok next → History document maxSize (visits :: steps) next
 
 /-- The loop takes `continue` in this step. -/
-def continuesIn (loop : Nat) (visits : List Visit) : Bool := visits.any fun visit => visit.goesRound && visit.place == loop
+def continuesIn (loop : Nat) (visits : List Visit) : Bool :=
+  visits.any fun visit => visit.goesRound && visit.place == loop
 
-/-- The step does not reset the loop's count: the loop does not leave (LOOP-6), and none that encloses it goes round (LOOP-8). -/
+/-- The step does not reset the loop's count: the loop does not leave (LOOP-6),
+and none that encloses it goes round (LOOP-8). -/
 def KeepsCount (document : Document) (loop : Nat) (visits : List Visit) : Prop :=
   ∀ visit ∈ visits, if visit.goesRound then document.flow.encloses visit.place loop = false else visit.place ≠ loop
 

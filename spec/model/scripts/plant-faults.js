@@ -31,7 +31,8 @@ const runStepfold = (cwd, args, input) =>
   JSON.parse(spawnSync('node', ['dist/cli/main.js', ...args, '--json'], { cwd, input, maxBuffer: Infinity }).stdout)
 
 function fuzzWithFault(copy, { file, right, wrong }) {
-  for (const path of ['src', 'build.js', 'package.json', 'tsconfig.json']) cpSync(path, join(copy, path), { recursive: true })
+  for (const path of ['src', 'build.js', 'package.json', 'tsconfig.json'])
+    cpSync(path, join(copy, path), { recursive: true })
   for (const path of ['node_modules', 'spec', 'docs']) symlinkSync(resolve(path), join(copy, path))
   const parts = readFileSync(file, 'utf8').split(right)
   assert.equal(parts.length, 2, `${file} must hold "${right}" once. Plant this fault anew.`)

@@ -111,7 +111,7 @@ theorem allEnsure_advance (max guarded bounds passed Qs) (world : World) (past :
     simp only [advanceAll]
     split
     · exact ⟨⟨head.1, (tail _ _ (by exact head.2)).1⟩, (tail _ _ (by exact head.2)).2⟩
-    · exact ⟨h, past⟩
+    · exact ⟨⟨h.1, (tail _ _ past).1⟩, (tail _ _ past).2⟩
 end
 
 mutual

@@ -29,7 +29,7 @@ theorem Task.mayAsk_of_pending (address request) : (t : Task) → (address, requ
   | .mk _ _ current _ _, h => by
     obtain ⟨⟨rest, _⟩, mem, same⟩ := List.mem_map.1 h
     cases same
-    exact ⟨_, _, _, rfl, .inr ⟨rfl, .inr ⟨rfl, Process.mayAsk_of_pending _ _ current mem⟩⟩⟩
+    exact ⟨_, _, _, rfl, .inr ⟨rfl, .inr ⟨rfl, Process.mayAsk_of_pending _ _ current (List.mem_filter.1 mem).1⟩⟩⟩
 theorem mayAskAmong_of_pending (address request place) :
     (ts : List Task) → (address, request) ∈ allPending place ts → MayAskAmong address place ts
   | [], h => nomatch h
@@ -54,7 +54,7 @@ theorem Task.mayAsk_record (answers address) : (t : Task) → (t.record answers)
     refine ⟨⟨_, _, _, same, by grind⟩, fun request mem => ?_⟩
     obtain ⟨⟨_, _⟩, inner, again⟩ := List.mem_map.1 mem
     cases again; cases same
-    exact (ih (by grind)).2 _ inner
+    exact (ih (by grind)).2 _ (List.mem_filter.1 inner).1
 theorem mayAskAmong_record (answers address place) : (ts : List Task) → MayAskAmong address place (recordAll answers place ts) →
     MayAskAmong address place ts ∧ ∀ request, (address, request) ∈ allPending place ts → answers address = none
   | [], h => nomatch h
@@ -120,7 +120,7 @@ theorem mayAskAmong_advance (max guarded bounds passed world address place) :
     simp only [advanceAll] at h
     split at h
     · exact h.imp (fun ⟨_, same, h⟩ => ⟨_, same, Task.mayAsk_advance _ _ _ _ task h⟩) (mayAskAmong_advance _ _ _ _ _ _ _ tasks)
-    · exact h
+    · exact h.imp id (mayAskAmong_advance _ _ _ _ _ _ _ tasks)
 end
 
 mutual

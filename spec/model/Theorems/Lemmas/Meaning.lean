@@ -164,7 +164,8 @@ theorem meanings_advance (max guarded bounds passed oracle place world) : (ts : 
     split
     · simp only [meanings, head.1, (tail _ _).1, true_and]
       rw [Nat.add_left_comm, (tail _ _).2, World.cost_failUnless]; omega
-    · simp
+    · simp only [meanings, (tail _ _).1, true_and]
+      rw [Nat.add_left_comm, (tail _ _).2]; omega
 end
 
 /-- Each answer that is given is the oracle's. -/

@@ -113,7 +113,9 @@ theorem advanceAll_spares (max guarded) (bounds : Bounds) (passed : Passed) (ora
           simp [World.failUnless, World.fail, spared, Bounds.allowSize_of_le small (Nat.le_add_right ..)]
         · simp [World.failUnless, World.fail, spared]
       · simp only [World.failUnless, World.fail]; omega
-    · exact calm
+    · refine advanceAll_spares max guarded bounds _ oracle (place + 1) _ calm rest (by omega) fun unguarded => ?_
+      obtain ⟨_ | ⟨_, outcomes⟩, oks, small⟩ := good unguarded <;> simp at oks
+      exact ⟨outcomes, oks.2, Bounds.allowSize_of_le small (by simp)⟩
 end
 
 mutual
@@ -142,7 +144,7 @@ theorem advanceAll_steps (max guarded bounds passed) (world : World) (h : world.
     simp only [advanceAll]
     split
     · exact advanceAll_steps _ _ _ _ _ (by exact Task.advance_steps _ _ _ h task) rest
-    · exact h
+    · exact advanceAll_steps _ _ _ _ _ h rest
 end
 
 end Stepfold

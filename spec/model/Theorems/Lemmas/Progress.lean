@@ -4,11 +4,11 @@ namespace Stepfold
 variable {P : Event → Prop}
 
 theorem Task.mended_rests {Q} : ∀ {task : Task}, task.Ensures P Q →
-    (match task with | .mk _ _ current _ _ => current.settled? = none → current.pending ≠ []) →
+    (match task with | .mk _ progress current _ _ => progress.started ∧ (current.settled? = none → current.pending ≠ [])) →
     task.mended.settled? = none → task.mended.pending ≠ []
-  | .mk policy progress current _ mend, h, rests => by
+  | .mk policy progress current _ mend, h, ⟨started, rests⟩ => by
     rcases settled : current.settled? with _ | fault | _ <;> simp only [Task.mended, settled]
-    · simpa [Task.pending] using fun _ => rests settled
+    · intro _; simpa [Task.pending, started, List.filter_eq_self.2] using rests settled
     · split
       · rename_i mends
         have positive : progress.chances - 1 + 1 = progress.chances := by simp [Policy.willMend] at mends; omega
@@ -59,7 +59,7 @@ theorem Task.advance_rests (max guarded Q) (world : World) (past : ∀ event ∈
     simp only [Task.advance] at calm ⊢
     have kept := Process.ensures_advance max (guarded || policy.guards) progress.turn Q world past current h.1
     have ih := Process.advance_rests max (guarded || policy.guards) progress.turn Q world past current h.1 (World.calm_of_failUnless calm)
-    exact ⟨ih.1, Task.mended_rests (Q := Q) (P := P) ⟨kept.1, h.2⟩ ih.2⟩
+    exact ⟨ih.1, Task.mended_rests (Q := Q) (P := P) ⟨kept.1, h.2⟩ ⟨rfl, ih.2⟩⟩
 theorem advanceAll_rests (max guarded bounds) (passed : Passed) (Qs) (world : World) (past : ∀ event ∈ world.events, P event) :
     (ts : List Task) → AllEnsure P Qs ts → (advanceAll max guarded bounds passed world ts).2.failure = none → world.failure = none ∧
     ∀ {place}, passed.underWay = 0 → allSettled? (advanceAll max guarded bounds passed world ts).1 = none →
@@ -76,8 +76,9 @@ theorem advanceAll_rests (max guarded bounds) (passed : Passed) (Qs) (world : Wo
       obtain ⟨result, settled⟩ := Option.ne_none_iff_exists'.1 fun unsettled => head.2 unsettled silent
       refine tail.2 (by cases result <;> simpa [settled, Passed.add]) ?_
       simpa [allSettled?, settled] using unsettled
-    · refine ⟨calm, fun idle => absurd ?_ ‹¬ _›⟩
-      cases limit : bounds.concurrency <;> simp [show world.failure = none from calm, Bounds.haveRoom, idle, limit]
+    · have calm := (advanceAll_rests max guarded bounds _ _ _ past rest h.2 calm).1
+      refine ⟨calm, fun idle => absurd ?_ ‹¬ _›⟩
+      cases limit : bounds.concurrency <;> simp [calm, Bounds.haveRoom, idle, limit]
       omega
 end
 
