@@ -45,6 +45,7 @@ def Setting.evaluate (setting : Setting) (maxSize : Nat) (scope : Scope) : Resul
   let checked (value : Value) (isRight : Value → Bool) : Result Value := do
     require (isRight (← measured maxSize value)) "TYPE_MISMATCH"
     return value
+  let safely (isSafe : Bool) (text : Text) := require isSafe "TYPE_MISMATCH" *> measured maxSize (.text text)
   let putIn (template : Template) := (template.filter (!·.isConstant)).map fun part => (part.evaluate scope).printed
   let orIfNull (value empty : Value) := if value.isNull then empty else value
   match setting with
@@ -63,13 +64,12 @@ def Setting.evaluate (setting : Setting) (maxSize : Nat) (scope : Scope) : Resul
   | .headers template =>
     (orIfNull · (.object [])) <$> checked (template.resolve scope) fun headers =>
       headers.isNull || headers.object?.any (·.all fun (k, v) => isToken k && !(v.list?.getD [v]).any breaksLine)
-  | .subject template => checked (.text (template.render scope)) fun _ => !(putIn template).any (breaksLine <| .text ·)
+  | .subject template => safely (!(putIn template).any (breaksLine <| .text ·)) (template.render scope)
   | .recipients template =>
     match template.resolve scope with
     | .list items => -- ASK-14
-      checked (.text ((Text.of ", ").intercalate (items.map Value.printed))) fun _ =>
-        items.all (·.text?.any isOneRecipient)
-    | _ => checked (.text (template.render scope)) fun _ => (putIn template).all isOneRecipient
+      safely (items.all (·.text?.any isOneRecipient)) ((Text.of ", ").intercalate (items.map Value.printed))
+    | _ => safely ((putIn template).all isOneRecipient) (template.render scope)
 
 /-- Evaluates in order, so the first fault wins. -/
 def evaluateSettings (settings : List (Text × Setting)) (maxSize : Nat) (scope : Scope) : Result Members :=
