@@ -6,7 +6,7 @@ import type { Scope } from './scope.js'
 const PLACEHOLDER = 'x'
 /** How many `{{` before the cursor may begin the reference. The others lie in the templates of its `each` filters. */
 const MOST_OPENINGS = 8
-export const WORD_CHARACTER = /[\p{L}\p{M}\p{N}_-]/u
+export const WORD_CHARACTER: RegExp = /[\p{L}\p{M}\p{N}_-]/u
 
 /** The brackets that the cursor is directly inside. `subject` is the reference up to them. */
 export type Enclosure =

@@ -17,7 +17,8 @@ function consume(event: Event): void {
 
 function handleShortcut(event: KeyboardEvent): void {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return
-  const key = event.key.toLowerCase()
+  // A layout without Latin letters has the shortcuts on the keys where QWERTY has them.
+  const key = (/^\p{ASCII}/u.test(event.key) ? event.key : event.code.replace('Key', '')).toLowerCase()
   if (key === 's') {
     consume(event)
     save()

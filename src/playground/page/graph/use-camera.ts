@@ -50,7 +50,9 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
 
   /** Puts a point of the drawing in the middle, as far as the drawing's edges allow. */
   function lookAt({ x, y }: Point, scale: number): void {
-    if (port.current) select(port.current).call(behaviour.scaleTo, scale).call(behaviour.translateTo, x, y)
+    if (!port.current) return
+    behaviour.scaleTo(select(port.current), scale)
+    behaviour.translateTo(select(port.current), x, y)
   }
 
   useLayoutEffect(() => {
@@ -62,7 +64,7 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
       .on('dblclick.zoom', (event: MouseEvent) => {
         if (event.target instanceof Element && event.target.closest('button')) return
         isMoved.current = true
-        select(element).call(behaviour.scaleTo, Math.max(1, 1.5 * zoomTransform(element).k), pointer(event, element))
+        behaviour.scaleTo(select(element), Math.max(1, 1.5 * zoomTransform(element).k), pointer(event, element))
       })
     // The wheel alone pans, unless the page itself needs it for scrolling.
     select(element).on(
@@ -72,7 +74,7 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
         event.preventDefault()
         isMoved.current = true
         const { k } = zoomTransform(element)
-        select(element).call(behaviour.translateBy, -event.deltaX / k, -event.deltaY / k)
+        behaviour.translateBy(select(element), -event.deltaX / k, -event.deltaY / k)
       },
       { passive: false },
     )
@@ -90,7 +92,7 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
       [0, 0],
       [drawing.width, drawing.height],
     ])
-    if (isMoved.current) select(port.current).call(behaviour.translateBy, 0, 0)
+    if (isMoved.current) behaviour.translateBy(select(port.current), 0, 0)
     else lookAt(fitting < READABLE ? drawing.start : middle, Math.max(fitting, READABLE))
   }, [room, drawing])
 
@@ -101,7 +103,7 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
     view: { left, top, right, bottom },
     zoomBy(factor) {
       isMoved.current = true
-      if (port.current) select(port.current).call(behaviour.scaleBy, factor)
+      if (port.current) behaviour.scaleBy(select(port.current), factor)
     },
     fit() {
       isMoved.current = true
@@ -116,7 +118,7 @@ export function useCamera(port: RefObject<HTMLDivElement | null>, drawing: Size 
       const isFar = Math.abs(dx) > width / 2 || Math.abs(dy) > height / 2
       if (zoomsIn || isFar)
         lookAt({ x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 }, zoomsIn ? 1 : now.k)
-      else select(port.current).call(behaviour.translateBy, dx / now.k, dy / now.k)
+      else behaviour.translateBy(select(port.current), dx / now.k, dy / now.k)
       isMoved.current ||= zoomTransform(port.current).toString() !== now.toString()
     },
   }
