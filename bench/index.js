@@ -1,74 +1,69 @@
+// `npm run bench`: measures each section several times, and prints the times and the list of targets.
+import { spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
-import { compileTemplate, orThrow } from '../dist/api/index.js'
-import { chart } from './chart.js'
-import { acrossCalls, appending, memory, startUp, untouched } from './growth.js'
-import { interpolation, reprinting } from './interpolation.js'
-import { singleSteps, wholeRuns } from './stepping.js'
-import { tables } from './tables.js'
-import { targetsOf } from './targets.js'
-
-const SECTIONS = {
-  interpolation,
-  reprinting,
-  runs: wholeRuns,
-  step: singleSteps,
-  appending,
-  untouched,
-  calls: acrossCalls,
-  memory,
-  'start-up': startUp,
-}
+import { combineRuns, combineSections, drawReport, formatReport } from './report.js'
+import { SECTIONS } from './sections/index.js'
 
 const USAGE = `npm run bench -- [options]
-  --only NAMES     some of ${Object.keys(SECTIONS).join(',')}
-  --template TEXT  time a template of your own instead, or @FILE
-  --state JSON     its state, or a list of states to rotate, or @FILE
-  --json FILE      write all the figures
-  --chart FILE     write a chart, as SVG`
+  --only NAMES  some of ${Object.keys(SECTIONS).join(',')}
+  --runs N      how many whole runs each figure is the median of (default: 3)
+  --json FILE   write all the figures
+  --chart FILE  write a chart, as SVG
 
-const pathOf = (file) => resolve(process.env.INIT_CWD ?? '.', file)
-const textOf = (given) =>
-  given.startsWith('@') ? new TextDecoder().decode(readFileSync(pathOf(given.slice(1)))) : given
-
-function sectionsOf({ only, template, state = '{}' }) {
-  if (template !== undefined) {
-    const [source, states] = [textOf(template), [JSON.parse(textOf(state))].flat()]
-    orThrow(compileTemplate(source))
-    return { own: () => interpolation({ yours: { source } }, states) }
-  }
-  const names = only?.split(',') ?? Object.keys(SECTIONS)
-  const unknown = names.find((name) => !Object.hasOwn(SECTIONS, name))
-  if (unknown !== undefined) throw new Error(`There is no section "${unknown}".`)
-  return Object.fromEntries(names.map((name) => [name, SECTIONS[name]]))
-}
+For a template of your own, use "stepfold bench".`
 
 function readArguments() {
   try {
-    const { values } = parseArgs({
-      options: Object.fromEntries(
-        ['only', 'template', 'state', 'json', 'chart'].map((name) => [name, { type: 'string' }]),
-      ),
-    })
-    return { ...values, sections: sectionsOf(values) }
+    const options = Object.fromEntries(['only', 'runs', 'json', 'chart'].map((name) => [name, { type: 'string' }]))
+    const { only, runs = '3', ...files } = parseArgs({ options }).values
+    const names = [...new Set(only?.split(',') ?? Object.keys(SECTIONS))]
+    const unknown = names.find((name) => !Object.hasOwn(SECTIONS, name))
+    if (unknown !== undefined) throw new Error(`There is no section "${unknown}".`)
+    if (!/^[1-9]\d*$/.test(runs)) throw new Error(`--runs takes a whole number from 1; found "${runs}".`)
+    return { names, runs: Number(runs), ...files }
   } catch (error) {
     console.error(`${error.message}\n\n${USAGE}`)
     process.exit(2)
   }
 }
 
-const { sections, json, chart: chartFile } = readArguments()
-const results = {}
-for (const [name, measure] of Object.entries(sections)) {
-  console.error(`Measuring ${name}…`)
-  results[name] = await measure()
+const MOST_SECONDS = 180
+
+function runSection(name) {
+  const script = fileURLToPath(new URL('run-section.js', import.meta.url))
+  const options = { stdio: ['ignore', 'pipe', 'inherit'], timeout: MOST_SECONDS * 1000 }
+  const began = performance.now()
+  const { status, signal, stdout, error } = spawnSync(process.execPath, [script, name], options)
+  console.error(`${name}: ${((performance.now() - began) / 1000).toFixed(1)} s`)
+  if (status === 0) return JSON.parse(stdout)
+  return {
+    failure: error?.code === 'ETIMEDOUT' ? `it took over ${MOST_SECONDS} s` : `it ended with ${signal ?? status}`,
+  }
 }
 
-const { dependencies } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'))
+const { names, runs, json, chart } = readArguments()
+const results = new Map(names.map((name) => [name, []]))
+const failures = []
+for (let run = 0; run < runs; run++)
+  for (const [section, earlier] of results) {
+    const result = runSection(section)
+    earlier.push(result)
+    if (!result.failure) continue
+    failures.push({ section, reason: result.failure })
+    results.delete(section)
+  }
+
+const { dependencies: peers } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'))
 const machine = `Node ${process.versions.node}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0]?.model}.`
-const report = { machine, peers: dependencies, results, targets: targetsOf(results) }
-console.log(tables(report))
-if (json) writeFileSync(pathOf(json), `${JSON.stringify(report, null, 2)}\n`)
-if (chartFile) writeFileSync(pathOf(chartFile), chart(results))
+const report = { machine, peers, runs, ...combineSections([...results.values()].map(combineRuns)), failures }
+console.log(formatReport(report))
+
+// npm runs a script in the package's folder, and names the caller's in INIT_CWD.
+const save = (file, text) => writeFileSync(resolve(process.env.INIT_CWD ?? '.', file), text)
+if (json) save(json, `${JSON.stringify(report, null, 2)}\n`)
+if (chart) save(chart, drawReport(report))
+if (failures.length > 0) process.exitCode = 1

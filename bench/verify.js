@@ -1,19 +1,15 @@
-// The time and memory that `verify` takes, and how the time of `explore` grows. Run `npm run build`, then
+// The time and memory that `verify` takes. Run `npm run build`, then
 // `node bench/verify.js`. It exits with 1 if a target is missed. The first time includes loading the solver.
 import { deepStrictEqual } from 'node:assert'
-import { explore, load, orThrow } from '../dist/api/index.js'
+import { load, orThrow } from '../dist/api/index.js'
 import { verify } from '../dist/verify/index.js'
-import { summary } from './measure.js'
+import { own, rule, scored, set, when } from './workloads/conditions.js'
+import { times } from './workloads/graphs.js'
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat()
-const rule = (state_key, operator, value) => ({ state_key, operator, value })
-const when = (id, test, yes, no) => ({ id, type: 'condition', ...test, next: { true: yes, false: no } })
-const set = (id, values, next) => ({ id, type: 'set_state', set: values, next })
 const tool = (id, more) => ({ id, type: 'tool', name: id, set: {}, ...more })
 const stop = (id) => ({ id, type: 'stop', reply: id })
 const amount = (maximum) => ({ type: 'number', minimum: 0, maximum })
 const objectOf = (properties) => ({ type: 'object', required: Object.keys(properties), properties })
-const own = (field) => ({ ...field, private: true })
 
 /** A support desk: triage, look-ups in parallel, a loop of drafts, an approval with a deadline, a refund and a map. */
 function supportDesk(threshold) {
@@ -114,20 +110,6 @@ function supportDesk(threshold) {
   }
 }
 
-/** Conditions whose arms meet again. Each that holds adds to a score. */
-const conditions = (count) => [
-  ...times(count, (at) => [
-    when(`c${at}`, rule(`form.f${at}`, 'gt', at), `y${at}`, `c${at + 1}`),
-    set(`y${at}`, { score: 1 }, `c${at + 1}`),
-  ]),
-  { id: `c${count}`, type: 'join' },
-]
-
-const scored = (count, invariants) => ({
-  state: { form: {}, score: own({ type: 'integer', reducer: 'add', default: 0 }) },
-  invariants,
-  nodes: conditions(count),
-})
 const scoreUpTo = (most) => ({ id: `at-most-${most}`, at_end: true, ...rule('score', 'lte', most) })
 const loaded = (document) => orThrow(load({ stepfold: 1, ...document }))
 
@@ -159,23 +141,3 @@ for (const [name, target, document, verdicts] of WORKLOADS) {
   report(`verify: ${name}`, (performance.now() - began) / 1000, target, 's')
 }
 report('verify: peak memory', process.resourceUsage().maxRSS / 1024, 1024, 'MiB')
-
-function timeExploring(count) {
-  const program = loaded(scored(count, []))
-  const samples = times(5, () => {
-    const began = performance.now()
-    deepStrictEqual(explore(program).complete, true)
-    return performance.now() - began
-  })
-  return summary(samples).median
-}
-
-for (const count of [30, 100]) {
-  const [small, large] = [timeExploring(count), timeExploring(10 * count)]
-  report(
-    `explore: ${count} to ${10 * count} conditions, ${small.toFixed(0)} to ${large.toFixed(0)} ms`,
-    large / small,
-    15,
-    '×',
-  )
-}

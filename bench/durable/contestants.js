@@ -2,26 +2,10 @@
 // with durability "sync", and the databases have the same settings for both.
 import '../langgraph/offline.js'
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph'
-import { countingTo } from '../loop.js'
+import { chatWorkflow } from '../workloads/chat.js'
+import { countingTo } from '../workloads/loop.js'
 
 const SYNC = { durability: 'sync', recursionLimit: 1e6 }
-
-/** Asks a person and then a model, for ever. `state` and `messages` say what it remembers. */
-export const chatWorkflow = (state, messages) => ({
-  stepfold: 1,
-  state,
-  limits: { max_steps: 1e6 },
-  nodes: [
-    { id: 'user', type: 'human', set: { messages: [{ role: 'user', content: '{{answer}}' }] }, next: 'model' },
-    {
-      id: 'model',
-      type: 'llm',
-      messages,
-      set: { messages: [{ role: 'assistant', content: '{{answer}}' }] },
-      next: 'user',
-    },
-  ],
-})
 
 export const stepfold = (runs) => ({
   async count(steps) {

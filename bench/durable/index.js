@@ -5,11 +5,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { sqliteRuns } from '../../dist/host/database/sqlite.js'
-import { fileStore, resumeRun, startRun } from '../../dist/host/index.js'
-import { expectEqual, summary } from '../measure.js'
-import { figure } from '../tables.js'
-import { chatWorkflow } from './contestants.js'
+import { fileStore } from '../../dist/host/index.js'
+import { expectEqual, formatFigure, summary } from '../measure.js'
 import { postgres, sqlite } from './databases.js'
+import { timeTurnsAfter } from './late-turns.js'
 
 const [STEPS, ROUNDS, TURNS] = [300, 9, 500]
 const NAMES = ['stepfold', 'LangGraph.js']
@@ -22,7 +21,7 @@ async function time(work) {
 }
 
 const report = (work, [ours, theirs], ratio, target) =>
-  console.log(`| ${work} | ${ours} | ${theirs} | ${figure(ratio)}× | ${target} |`)
+  console.log(`| ${work} | ${ours} | ${theirs} | ${formatFigure(ratio)}× | ${target} |`)
 
 async function measureSteps() {
   for (const [database, open] of DATABASES) {
@@ -35,7 +34,7 @@ async function measureSteps() {
         if (round > 0) samples[index].push((STEPS * 1000) / spent)
       }
     const rates = samples.map(summary)
-    const cells = rates.map(({ median, spread }) => `${figure(median)} ±${Math.round(spread * 100)}%`)
+    const cells = rates.map(({ median, spread }) => `${formatFigure(median)} ±${Math.round(spread * 100)}%`)
     report(`durable steps a second, ${database}`, cells, rates[0].median / rates[1].median, 'at least 5×')
     for (const { close } of contestants) await close()
   }
@@ -68,39 +67,19 @@ async function measureBytes() {
       bytes.push(await countBytes())
       await close()
     }
-    const cells = bytes.map((count) => figure(count / 1e6))
+    const cells = bytes.map((count) => formatFigure(count / 1e6))
     report(`MB after a chat of ${TURNS} turns, ${database}`, cells, bytes[0] / bytes[1], 'at most 0.1×')
   }
 }
 
-/** Two chats with a bounded state, at turn 50 and at turn 5,000, take their next 48 turns alternately. */
 async function measureLateTurns() {
   const folder = mkdtempSync(join(tmpdir(), 'stepfold-bench-'))
   const runs = sqliteRuns(join(folder, 'runs.db'))
-  const workflow = chatWorkflow({ messages: { type: 'list' } }, '{{messages}}')
-  const llm = () => 'Hello.'
   for (const [name, open] of Object.entries({ 'a file': (id) => fileStore(join(folder, id)), SQLite: runs.store })) {
-    const chats = []
-    for (const turns of [50, 5000]) {
-      const stop = new AbortController()
-      let turn = 0
-      const human = () => (++turn < turns ? 'Hi.' : stop.abort())
-      const { run } = await startRun(
-        workflow,
-        {},
-        { store: open(`${turns}`), handlers: { llm, human }, signal: stop.signal },
-      )
-      chats.push({ id: `${turns}`, run, samples: [] })
-    }
-    for (let round = 0; round < 48; round++)
-      for (const chat of chats) {
-        const options = { handlers: { llm }, answers: { [chat.run.pending[0].id]: { ok: 'Hi.' } } }
-        chat.samples.push(await time(async () => (chat.run = (await resumeRun(open(chat.id), options)).run)))
-      }
-    const [early, late] = chats.map(({ samples }) => summary(samples).median)
+    const [early, late] = await timeTurnsAfter([50, 5000], open)
     report(
       `ms for turn 5,000, and for turn 50, in ${name}`,
-      [`${figure(late)}, ${figure(early)}`, '–'],
+      [`${formatFigure(late)}, ${formatFigure(early)}`, '–'],
       late / early,
       'at most 2×',
     )

@@ -36,6 +36,7 @@ const COMMANDS: Readonly<
   },
   graph: { help: 'draw a workflow as a Mermaid diagram', load: () => import('./commands/graph.js') },
   render: { help: 'render a template', load: () => import('./commands/render.js') },
+  bench: { help: 'time a template beside other engines', load: () => import('./commands/bench.js') },
   play: { help: 'serve the playground on the loopback address', load: () => import('./commands/play.js') },
   worker: { help: 'start a Temporal worker', load: () => import('./commands/worker.js') },
   test: { help: 'run conformance cases against this interpreter or another', load: () => import('./commands/test.js') },

@@ -1,10 +1,11 @@
 // The same three workflows on each runtime, none with a checkpointer. Each counts to `n`, which is checked.
+import '../langgraph/offline.js'
 import { setMaxListeners } from 'node:events'
 import { Annotation, END, START, StateGraph } from '@langchain/langgraph'
 import { assign, createMachine, initialTransition, transition } from 'xstate'
-import { begin, load, orThrow, start, step } from '../dist/api/index.js'
-import { countingTo } from './loop.js'
-import { expectEqual, race, repeating, sink } from './measure.js'
+import { begin, load, orThrow, start, step } from '../../dist/api/index.js'
+import { countingTo } from '../workloads/loop.js'
+import { awaiting, expectEqual, race, ratioOf } from '../measure.js'
 
 const SIZE = 1000
 
@@ -73,35 +74,31 @@ const SHAPES = {
   },
 }
 
-const awaiting = (work) => async (times) => {
-  for (let done = 0; done < times; done++) sink.total += await work()
+async function raceRuns(runs) {
+  for (const [name, run] of Object.entries(runs)) expectEqual(name, await run(), SIZE)
+  const batches = Object.entries(runs).map(([name, run]) => [name, awaiting(run)])
+  return race(Object.fromEntries(batches), { rounds: 5, roundMs: 40 })
+}
+
+/** A call for each node. Each gives a run that the caller may keep, as each of XState's does. */
+function stepThrough(program) {
+  let run = begin(program).right
+  while (run.status === 'running') run = step(program, run).right.run
+  return run.state.n
 }
 
 export async function wholeRuns() {
-  const results = {}
+  const [table, targets] = [{}, []]
   for (const [shape, { program, graph, logic }] of Object.entries(SHAPES)) {
-    const runs = {
+    table[shape] = await raceRuns({
       stepfold: () => start(program).right.state.n,
       'LangGraph.js': langGraph(graph),
       ...(logic && { XState: () => drive(logic) }),
-    }
-    for (const [name, run] of Object.entries(runs)) expectEqual(name, await run(), SIZE)
-    results[shape] = await race(Object.fromEntries(Object.entries(runs).map(([name, run]) => [name, awaiting(run)])), {
-      rounds: 7,
-      roundMs: 100,
     })
+    const work = `${shape} of 1,000: speed over LangGraph.js`
+    targets.push({ work, value: ratioOf(table[shape], 'LangGraph.js'), atLeast: 300 })
   }
-  return results
-}
-
-/** The chain again, a call for each node: each call gives a snapshot that the caller may keep. */
-export function singleSteps() {
   const { program, logic } = SHAPES.chain
-  function stepping() {
-    let run = begin(program).right
-    while (run.status === 'running') run = step(program, run).right.run
-    return run.state.n
-  }
-  expectEqual('stepfold', stepping(), SIZE)
-  return race({ stepfold: repeating(stepping), XState: repeating(() => drive(logic)) })
+  table['chain, step by step'] = await raceRuns({ stepfold: () => stepThrough(program), XState: () => drive(logic) })
+  return { tables: { 'whole run, µs': table }, targets }
 }

@@ -1,5 +1,19 @@
 // The templates that are timed, each also written by hand as the limit, and the states that rotate through them.
-import { FILTERS } from './engines.js'
+
+/** stepfold's filters as a user of another engine would write them: they count no code points and check no types. */
+export const PLAIN_FILTERS = {
+  upper: (value) => String(value).toUpperCase(),
+  lower: (value) => String(value).toLowerCase(),
+  trim: (value) => String(value).trim(),
+  json: (value) => JSON.stringify(value),
+  length: (value) => value.length,
+  first: (value) => value[0],
+  default: (value, fallback) => (value === undefined || value === null || value === '' ? fallback : value),
+  join: (value, separator) => value.join(separator),
+  truncate: (value, most) => (value.length <= most ? value : `${value.slice(0, most - 1)}…`),
+  plus: (value, addend) => value + addend,
+  times: (value, factor) => value * factor,
+}
 
 const words = (seed, count) =>
   Array.from(
@@ -37,7 +51,7 @@ export const STATES = Array.from({ length: 64 }, (_, n) =>
 
 const P =
   'Follow the policy, be brief, and never promise what the record does not show. When in doubt, ask one clear question. '
-const { upper, lower, trim, length, first, json, join, truncate, default: orElse } = FILTERS
+const { upper, lower, trim, length, first, json, join, truncate, default: orElse } = PLAIN_FILTERS
 
 const PROMPT_PATHS =
   'agent.name agent.tone user.name user.tier user.locale user.address.city order.id order.status order.total order.carrier summary input'.split(
@@ -64,13 +78,6 @@ export const WORKLOADS = {
   each: {
     source: String.raw`Order:
 {{lines | each("{{index | plus(1)}}. {{item.sku}}: {{item.price | times(item.qty)}}{{item.gift | if(\" (gift)\")}}\n") | join("")}}`,
-    // Blocks cannot be spelt from the syntax tree, so each peer's text is written by hand.
-    written: {
-      Handlebars:
-        'Order:\n{{#each lines}}{{plus @index 1}}. {{sku}}: {{times price qty}}{{#if gift}} (gift){{/if}}\n{{/each}}',
-      LiquidJS:
-        'Order:\n{% for item in lines %}{{ forloop.index }}. {{ item.sku }}: {{ item.price | times: item.qty }}{% if item.gift %} (gift){% endif %}\n{% endfor %}',
-    },
     literal: (s) =>
       s.lines.reduce(
         (text, { sku, price, qty, gift }, index) =>
