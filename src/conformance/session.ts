@@ -4,7 +4,7 @@ import type { DialectName } from '../api/dialects.js'
 import { load } from '../api/load.js'
 import { migrate } from '../migration/migrate.js'
 import type { Renames } from '../migration/renames.js'
-import { admitScript, instantHost } from '../explore/script.js'
+import { decodeScript, instantHost } from '../explore/script.js'
 import { createAnswerQueue, refusal, createTally } from '../explore/simulate.js'
 import { findAskers } from '../machine/answers.js'
 import type { Answer } from '../machine/model/executor.js'
@@ -56,7 +56,7 @@ function createHost(dialect: DialectName): {
   }
 
   function playRounds({ program, run: first }: Session, entries: Json): E.Either<Fault, Run> {
-    const script = admitScript(entries)
+    const script = decodeScript(entries)
     if (E.isLeft(script)) return script
     const dealer = createAnswerQueue(program, script.right)
     for (let run = first; ;) {

@@ -3,37 +3,39 @@ import * as E from 'fp-ts/lib/Either.js'
 import { decodeAnswer } from '../machine/answers.js'
 import type { Answer, Request } from '../machine/model/executor.js'
 import { isKind } from '../nodes/payloads.js'
-import { catchFault, fail, type Fault } from '../value/fault.js'
+import { callUserCode, fail, type Fault } from '../value/fault.js'
 import { describe, isObject, type Json, pickKeys, quote } from '../value/json.js'
 
 /** Answers by node: a node's nth request gets the nth entry. A node of a child workflow is named `caller/node`. */
 export type Script = Readonly<Record<string, readonly Answer<unknown>[]>>
 
-/** A script of the right shape, copied. */
-export const admitScript = (outside: unknown): E.Either<Fault, Map<string, readonly Answer[]>> =>
-  catchFault('ANSWER_INVALID', () => {
-    if (!isObject(outside))
-      return fail(
-        'ANSWER_INVALID',
-        `The answers must be an object from node id to a list of answers; found ${describe(outside)}.`,
-      )
-    const script = new Map<string, readonly Answer[]>()
-    for (const [node, entries] of Object.entries(outside)) {
-      const answers = Array.isArray(entries)
-        ? E.traverseArrayWithIndex((index, entry) => decodeAnswer(entry, `Answer ${index + 1} of ${quote(node)}`))(
-            entries,
-          )
-        : fail(
-            'ANSWER_INVALID',
-            `The answers of ${quote(node)} must be a list such as [{"ok": "text"}]; found ${describe(entries)}.`,
-          )
-      if (E.isLeft(answers)) return E.left({ ...answers.left, node })
-      script.set(node, answers.right)
-    }
-    return E.right(script)
-  })
+function readScript(outside: unknown): E.Either<Fault, Map<string, readonly Answer[]>> {
+  if (!isObject(outside))
+    return fail(
+      'ANSWER_INVALID',
+      `The answers must be an object from node id to a list of answers; found ${describe(outside)}.`,
+    )
+  const script = new Map<string, readonly Answer[]>()
+  for (const [node, entries] of Object.entries(outside)) {
+    const answers = Array.isArray(entries)
+      ? E.traverseArrayWithIndex((index, entry) => decodeAnswer(entry, `Answer ${index + 1} of ${quote(node)}`))(
+          entries,
+        )
+      : fail(
+          'ANSWER_INVALID',
+          `The answers of ${quote(node)} must be a list such as [{"ok": "text"}]; found ${describe(entries)}.`,
+        )
+    if (E.isLeft(answers)) return E.left({ ...answers.left, node })
+    script.set(node, answers.right)
+  }
+  return E.right(script)
+}
 
-/** The heart of a request: a prompt, a query, a tool's arguments, or the fields of a message. */
+/** A script of the right shape, copied. Reading it may run the user's getters. */
+export const decodeScript = (outside: unknown): E.Either<Fault, Map<string, readonly Answer[]>> =>
+  E.flatten(callUserCode('ANSWER_INVALID', () => readScript(outside)))
+
+/** The main part of a request: a prompt, a query, a tool's arguments, or the fields of a message. */
 export function summariseRequest({ kind, payload }: Request): Json {
   const member = (key: string): Json => payload[key] ?? null
   if (kind === 'retrieve') return member('query')

@@ -13,7 +13,7 @@ import { isReserved, type State } from '../state/field.js'
 import type { Fault } from '../value/fault.js'
 import { type Json, type JsonObject, pickKeys } from '../value/json.js'
 import { addTo } from '../value/lists.js'
-import { admitScript, summariseRequest, instantHost, type Script } from './script.js'
+import { decodeScript, summariseRequest, instantHost, type Script } from './script.js'
 
 /** What a scripted run came to. */
 export interface Simulation<S extends State = State> {
@@ -22,7 +22,7 @@ export interface Simulation<S extends State = State> {
   readonly state?: S
   /** How often each node completed. */
   readonly visits: Readonly<Record<string, number>>
-  /** The heart of each request that a node made, in order: a prompt, a query, a tool's arguments. */
+  /** The main part of each request that a node made, in order: a prompt, a query, a tool's arguments. */
   readonly requests: Readonly<Record<string, readonly Json[]>>
   /** The whole payloads of the same requests. */
   readonly payloads: Readonly<Record<string, readonly JsonObject[]>>
@@ -180,7 +180,7 @@ export function simulate<S extends State>(
   options?: StartOptions,
 ): Simulation<S> {
   const result = guardCall(program, () =>
-    E.flatMap(admitScript(answers), (script) => E.right(finish(rehearse(program, input, script, options)))),
+    E.flatMap(decodeScript(answers), (script) => E.right(finish(rehearse(program, input, script, options)))),
   )
   return (E.isLeft(result) ? refusal(result.left) : result.right) as Simulation<S>
 }

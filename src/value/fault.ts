@@ -25,41 +25,11 @@ export const flatMap =
 export const callUserCode = <A>(code: string, call: () => A): E.Either<Fault, A> =>
   E.tryCatch(call, (thrown) => ({ code, message: messageOf(thrown) }))
 
-const aborted = new WeakMap<object, Fault>()
-
-/**
- * Leaves a deep walk or a compiled closure, where an `Either` at each level would cost more than the work.
- * Every caller is beneath an `attempt`, so the exception never reaches a user.
- */
-export function abort(code: string, message: string): never {
-  const error = new Error(message)
-  aborted.set(error, { code, message })
-  throw error
-}
-
 /** The message of whatever was thrown, even of a value that cannot be printed. */
 export function messageOf(thrown: unknown): string {
   try {
     return String(thrown instanceof Error ? thrown.message : thrown)
   } catch {
     return 'an exception that cannot be printed'
-  }
-}
-
-/** The fault that an exception stands for. A `RangeError` is the engine's own limit on a text, a list or the stack. */
-export function faultOf(thrown: unknown, code: string): Fault {
-  const known = thrown instanceof Error ? aborted.get(thrown) : undefined
-  if (known) return known
-  if (thrown instanceof RangeError)
-    return { code: 'LIMIT_EXCEEDED', message: `A value is too large: ${thrown.message}` }
-  return { code, message: messageOf(thrown) }
-}
-
-/** Runs code that may throw. An exception that names no fault of its own gets `code`. */
-export function catchFault<A>(code: string, work: () => E.Either<Fault, A>): E.Either<Fault, A> {
-  try {
-    return work()
-  } catch (thrown) {
-    return E.left(faultOf(thrown, code))
   }
 }

@@ -3,7 +3,8 @@
 import type { Invariant, Program } from '../machine/model/graph.js'
 import { createDecoder } from './counterexample/decode.js'
 import { findLemmas, refineNumbers } from './counterexample/refine.js'
-import { confirm, type Counterexample, listObserved, playModel } from './counterexample/replay.js'
+import { type Counterexample, createBreachTest, listObserved, playModel } from './counterexample/replay.js'
+import { shrinkCounterexample } from './counterexample/shrink.js'
 import type { Encoding } from './runs/context.js'
 import * as S from './smt/expression.js'
 import type { Expr, Preference } from './smt/expression.js'
@@ -19,6 +20,7 @@ export type Decision =
 /** Gives `undefined` once `signal` aborts. `hasTime` bounds the work on a counterexample that has been found. */
 type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean) => Promise<Decision | undefined>
 
+const TIDYING_MS = 4000
 const CHEAP_REFINEMENTS = 3
 const MOST_REFINEMENTS = 24
 const MOST_REFINEMENTS_OF_CONJECTURES = 4
@@ -34,12 +36,18 @@ function listObstacles(formula: Expr): string[] {
   return [...new Set([...parts].flatMap(({ obstacle }) => obstacle ?? []))]
 }
 
-export function createDecider(program: Program, encoding: Encoding, solver: Solver): Decide {
+const giveUp = (reason: string): Decision => ({
+  verdict: 'unknown',
+  obstacle: `the solver gave up (${reason}). Bound the numbers with schemas, and multiply fewer unknowns`,
+  isBound: false,
+})
+
+/** Unless it `isThorough`, it stops as soon as only a summary allows a breach, as larger bounds may then be quicker. */
+export function createDecider(program: Program, encoding: Encoding, solver: Solver, isThorough = false): Decide {
   const { script, check } = solver
   const observed = listObserved(encoding)
   const exactness = encoding.approximations.map(({ used }): Preference => ({ holds: S.not(used), rank: S.RANK.exact }))
   const learnt = new Set<string>()
-  const hasConjectures = encoding.conjectures.length > 0
   let conjectures = encoding.conjectures
 
   /** Whether the solver was told anything new. */
@@ -79,44 +87,34 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
   return async (invariant, signal, hasTime) => {
     const goal = S.some(encoding.breaches.get(invariant) ?? [])
     const dropped = new Set<Preference>()
+    const breaks = createBreachTest(program, invariant)
+    const play = (model: Model): Counterexample => playModel(program, encoding, createDecoder(model, script.constants))
+    const prefer = (until: AbortSignal): Promise<Model | undefined> =>
+      findPreferred(solver, goal, [...exactness, ...script.preferences], observed, dropped, until)
+
     for (let round = 0; goal !== S.FALSE; round++) {
       const outcome = await check([goal], observed, signal)
       if (outcome.status === 'unsat') break
-      if (outcome.status === 'unknown')
-        return outcome.gaveUp === undefined
-          ? undefined
-          : {
-              verdict: 'unknown',
-              obstacle: `the solver gave up (${outcome.gaveUp}). Bound the numbers with schemas, and multiply fewer unknowns`,
-              isBound: false,
-            }
+      if (outcome.status === 'unknown') return outcome.gaveUp === undefined ? undefined : giveUp(outcome.gaveUp)
 
-      const preferred = await findPreferred(
-        solver,
-        goal,
-        [...exactness, ...script.preferences],
-        observed,
-        dropped,
-        signal,
-      )
-      const models = preferred ? [preferred, outcome.model] : [outcome.model]
-      for (const model of models) {
-        const played = playModel(program, encoding, createDecoder(model, script.constants))
-        const found = confirm(program, invariant, played, hasTime)
-        if (found) return { verdict: 'broken', ...found }
-      }
+      // If the first model is a real run already, one that reads better is worth only a little more time.
+      const first = play(outcome.model)
+      const isReal = breaks(first)
+      const preferred = await prefer(isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal)
+      const found = (preferred ? [play(preferred), first] : [first]).find(breaks)
+      if (found) return { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) }
       if (signal.aborted) return undefined
-      // No lemma would rule out a model that only a summary allows.
-      const needsSummary =
-        preferred && encoding.approximations.some(({ used, isBound }) => isBound && isTrueIn(preferred, used))
-      if (needsSummary && !hasConjectures && round >= 1) return explain(goal, preferred, dropped)
+
+      const model = preferred ?? outcome.model
+      const needsSummary = encoding.approximations.some(({ used, isBound }) => isBound && isTrueIn(model, used))
+      if (preferred && needsSummary && !isThorough) return explain(goal, model, dropped)
       if (conjectures.length > 0) {
         if (!(await settleConjectures(signal))) return undefined
         continue
       }
-      const isRefined = round < MOST_REFINEMENTS && models.map(refine).includes(true)
+      const isRefined = round < MOST_REFINEMENTS && [...new Set([model, outcome.model])].map(refine).includes(true)
       const isTightened = (!isRefined || round === CHEAP_REFINEMENTS) && learn(script.takeCostlyAxioms())
-      if (!isRefined && !isTightened) return explain(goal, preferred ?? outcome.model, dropped)
+      if (!isRefined && !isTightened) return explain(goal, model, dropped)
     }
     return { verdict: 'holds' }
   }

@@ -1,7 +1,8 @@
 // Spends the time of one call: the cheap attempts on every invariant first, and then larger bounds on those left open.
 import { findBreaches } from '../explore/explore.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
-import { confirm } from './counterexample/replay.js'
+import { createBreachTest } from './counterexample/replay.js'
+import { shrinkCounterexample } from './counterexample/shrink.js'
 import { createDecider, type Decision } from './decide.js'
 import type { Bounds } from './runs/context.js'
 import { encodeRuns } from './runs/frame.js'
@@ -89,7 +90,7 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
       return
     }
     const solver = createSolver(job.openSolver)
-    const decide = createDecider(program, encoding, solver)
+    const decide = createDecider(program, encoding, solver, bounds.conjectures)
     try {
       for (const [at, invariant] of open.entries()) {
         if (!hasTime()) break
@@ -115,11 +116,12 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
   function searchForBreaches(share: number): void {
     if (!invariants.some(isOpen) || !hasTime()) return
     const until = performance.now() + (deadline - performance.now()) * share
-    for (const found of findBreaches(program, () => hasTime() && performance.now() < until))
-      for (const invariant of invariants.filter(isOpen)) {
-        const confirmed = confirm(program, invariant, found, hasTime)
-        if (confirmed) decisions.set(invariant, { verdict: 'broken', ...confirmed })
-      }
+    const runs = findBreaches(program, () => hasTime() && performance.now() < until)
+    for (const invariant of invariants.filter(isOpen)) {
+      const breaks = createBreachTest(program, invariant)
+      const found = runs.find(breaks)
+      if (found) decisions.set(invariant, { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) })
+    }
   }
 
   if (program.dialect !== 'native') {

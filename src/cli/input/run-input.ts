@@ -1,6 +1,6 @@
 // The input and the scripted answers that a command is given.
 import * as E from 'fp-ts/lib/Either.js'
-import { admitScript } from '../../explore/script.js'
+import { decodeScript } from '../../explore/script.js'
 import type { Answer } from '../../machine/model/executor.js'
 import { parseSource } from '../../source/source.js'
 import { Unreadable } from '../../source/unreadable.js'
@@ -44,7 +44,7 @@ export async function readAnswers(
 ): Promise<ReadonlyMap<string, readonly Answer[]>> {
   if (file === undefined) return new Map()
   const { name, value, exactValue, locate, lineAt } = await readSource(file)
-  const script = admitScript(isNative ? exactValue : value)
+  const script = decodeScript(isNative ? exactValue : value)
   if (E.isRight(script)) return script.right
   const { code, message, node } = script.left
   const { key, start } = locate(node === undefined ? [] : [node])

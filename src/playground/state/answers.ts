@@ -1,7 +1,7 @@
 // What the answer forms hold. It is kept by the request's key, so it outlasts going back, a failure and Run again.
 import { computed, effect, signal } from '@preact/signals'
 import * as E from 'fp-ts/lib/Either.js'
-import { admitScript, type Script } from '../../explore/script.js'
+import { decodeScript, type Script } from '../../explore/script.js'
 import { analyse } from '../model/analysis.js'
 import { type AnswerForm, fillForm } from '../model/parse-form.js'
 import { findFailedAttempt, recordAnswers, type Recording } from '../model/recording.js'
@@ -11,7 +11,7 @@ import { entries } from './library.js'
 import { key } from './workspace.js'
 
 export const readScript = (script: Script): AnswerScript =>
-  E.getOrElse((): AnswerScript => new Map())(admitScript(script))
+  E.getOrElse((): AnswerScript => new Map())(decodeScript(script))
 
 /** The answers that the open example comes with, found by playing it as it was written. */
 export const exampleAnswers = computed((): Recording => {

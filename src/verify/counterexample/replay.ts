@@ -6,13 +6,12 @@ import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Graph, Invariant, Program } from '../../machine/model/graph.js'
 import type { State } from '../../state/field.js'
 import { equal } from '../../value/equality.js'
-import { isObject, type Json, type JsonObject } from '../../value/json.js'
+import type { JsonObject } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import type { Encoding, Question } from '../runs/context.js'
 import type { Expr } from '../smt/expression.js'
 import { memoise } from '../values/value.js'
 import type { Decoder } from './decode.js'
-import { shrink } from './shrink.js'
 import { toScript, createTracer } from '../../explore/search/traced-run.js'
 
 export type Counterexample = {
@@ -88,26 +87,16 @@ function keepOnly(program: Program, kept: Invariant): Program {
   return { ...program, graph: strip(program.graph) }
 }
 
-/** The counterexample, made small, if `simulate` on it ends by breaking this invariant. */
-export function confirm(
-  program: Program,
-  invariant: Invariant,
-  found: Counterexample,
-  hasTime: () => boolean,
-): Counterexample | undefined {
-  const bounded = {
-    ...program,
-    limits: { ...program.limits, max_steps: Math.min(program.limits.max_steps, MOST_STEPS) },
-  }
+/** Tells whether `simulate`, on some input and answers, ends by breaking this invariant. */
+export function createBreachTest(program: Program, invariant: Invariant): (candidate: Counterexample) => boolean {
+  const limits = { ...program.limits, max_steps: Math.min(program.limits.max_steps, MOST_STEPS) }
+  const bounded = { ...program, limits }
   const alone = keepOnly(bounded, invariant)
-  function breaks(candidate: Json): candidate is Counterexample {
-    if (!isObject(candidate) || !isObject(candidate['input']) || !isObject(candidate['answers'])) return false
-    const { input, answers } = candidate as Counterexample
+  return ({ input, answers }) => {
     const run = simulate(bounded, input, answers)
     if (run.error !== 'INVARIANT_BROKEN') return false
     // It is this invariant that ends the run if the run ends at the same point without the others.
     const own = simulate(alone, input, answers)
     return own.error === run.error && own.run?.steps === run.run?.steps && equal(own.visits, run.visits)
   }
-  return breaks(found) ? (shrink(found, breaks, hasTime) as Counterexample) : undefined
 }

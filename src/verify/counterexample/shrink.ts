@@ -1,9 +1,12 @@
 // Makes a counterexample small, by taking parts of it away for as long as it still breaks the rule.
+import { asNumber } from '../../condition/order.js'
 import { isList, isObject, type Json, pickKeys } from '../../value/json.js'
+import type { Counterexample } from './replay.js'
 
-const MOST_TRIES = 400
+const MOST_TRIES = 600
 
 function* listSimplerNumbers(number: number): Generator<number> {
+  if (!Number.isInteger(number)) yield* [Math.ceil(number) + 0, Math.floor(number)]
   for (const digits of [1, 2, 3, 6]) {
     const rounded = Number(number.toPrecision(digits))
     if (Number.isFinite(rounded) && String(rounded).length < String(number).length) yield rounded
@@ -14,6 +17,8 @@ function* listSimplerNumbers(number: number): Generator<number> {
 function* listSmaller(value: Json): Generator<Json> {
   if (typeof value === 'number') yield* listSimplerNumbers(value)
   if (typeof value === 'string' && value.length > 24) yield* [value.slice(0, 1), value.slice(0, value.length / 2)]
+  const number = typeof value === 'string' ? asNumber(value) : undefined
+  if (number !== undefined && Number.isFinite(number)) yield number + 0
   if (isList(value)) {
     if (value.length > 2) yield value.slice(0, value.length / 2)
     for (const at of [...value.keys()].reverse()) yield value.toSpliced(at, 1)
@@ -29,8 +34,7 @@ function* listSmaller(value: Json): Generator<Json> {
   }
 }
 
-/** `stillBreaks` is given values of any shape. `hasTime` ends the search early. */
-export function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime: () => boolean): Json {
+function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime: () => boolean): Json {
   let [smallest, skipped, tries] = [value, 0, 0]
   // After a success, the candidates that have failed before come first again, so they are passed over until the end.
   for (let improved = true; improved || skipped > 0;) {
@@ -47,4 +51,16 @@ export function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, h
     if (!improved) skipped = from
   }
   return smallest
+}
+
+/** `hasTime` ends the search early. */
+export function shrinkCounterexample(
+  found: Counterexample,
+  breaks: (candidate: Counterexample) => boolean,
+  hasTime: () => boolean,
+): Counterexample {
+  // `simulate` refuses answers of the wrong shape, so only the two members need checking here.
+  const stillBreaks = (candidate: Json): boolean =>
+    isObject(candidate) && 'input' in candidate && 'answers' in candidate && breaks(candidate as Counterexample)
+  return shrink(found, stillBreaks, hasTime) as Counterexample
 }

@@ -114,7 +114,7 @@ function allowLimits(
 }
 
 /** Turns the node's fault into the way out by `on_error`, if it has one. */
-function catchFaults(node: CoreNode, visit: Visit): Visit {
+function takeOnError(node: CoreNode, visit: Visit): Visit {
   const key = node.facts.writes.find(({ caught }) => caught)?.key
   if (key === undefined) return visit
   const { when, code, message } = visit.fault
@@ -172,5 +172,5 @@ export function visitNode(caller: Caller): Visit {
   if (plain) return allowLimits(caller, plain, scope, frame.isGuarded)
   const child = node.executor.children?.graph()
   const effect = child ? runChildren(caller, child, scope) : askOutside(frame, node, path.when, scope)
-  return catchFaults(node, finishEffect(caller, effect))
+  return takeOnError(node, finishEffect(caller, effect))
 }

@@ -3,7 +3,7 @@
 import { listSamples } from '../../explore/values/schema-samples.js'
 import { createValidator } from '../../json-schema/compile.js'
 import { asList } from '../../json-schema/references.js'
-import { getOwn, isObject, type Json, type JsonObject, type MaybeJson, quote } from '../../value/json.js'
+import { getOwn, isList, isObject, type Json, type JsonObject, type MaybeJson, quote } from '../../value/json.js'
 import { follow } from '../../value/path.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
@@ -149,7 +149,9 @@ function fitsKeyword(value: Value, keyword: string, part: JsonObject, context: S
       if (setting !== false || 'patternProperties' in part) return undefined
       return only('object', () => S.eq(V.sizeOf(value), S.count(properties.map(([key]) => isPresent(value, key)))))
     case 'items':
-      return 'prefixItems' in part ? undefined : only('list', () => fitsItems(value, setting, context))
+      return 'prefixItems' in part || isList(setting)
+        ? undefined
+        : only('list', () => fitsItems(value, setting, context))
     case 'allOf':
       return S.all(asList(setting).map(inner))
     case 'anyOf':

@@ -77,7 +77,8 @@ function narrow(term: Expr, part: MaybeJson, mayBeMissing: boolean, context: Sch
     return narrow(F.memberOf(term, F.toTerm(key)), schema, !asList(part['required']).includes(key), context)
   })
   const item = V.memoiseItems((index) => {
-    if (items === undefined || 'prefixItems' in part) return V.opaque(F.itemOf(term, index), V.JSON_KINDS)
+    if (items === undefined || isList(items) || 'prefixItems' in part)
+      return V.opaque(F.itemOf(term, index), V.JSON_KINDS)
     // What the schema says of all items is said of this one, wherever it lies.
     const whole = V.opaque(term)
     const applies = S.and(fitsItems(whole, items, context), hasIndex(whole, index), S.isInteger(index))
