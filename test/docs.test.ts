@@ -1,33 +1,101 @@
-// Runs the examples of the README and of docs/. A block fenced as `js run` or `sh run` is run from the project's
-// root; if a block fenced as `text` comes straight after it, that is what it must print.
-import { spawnSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+// Holds the README and docs/ to the product: their examples run, their links lead somewhere, and their lists are whole.
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { expect, test } from 'vitest'
+import { afterAll, describe, expect, test } from 'vitest'
+import { listExamples, runExample, writeFiles } from './package/examples.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
-const pages = ['README.md', ...readdirSync(`${root}docs`).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
-)
+const read = (path) => readFileSync(join(root, path), 'utf8')
+const listFiles = (folder, ending) =>
+  readdirSync(join(root, folder), { recursive: true })
+    .filter((name) => ending.test(name) && !name.includes('.lake'))
+    .map((name) => join(folder, name))
+const manual = ['README.md', ...listFiles('docs', /\.md$/)]
 
-const EXAMPLE = /^```(js|sh) run\n([\s\S]*?)^```\n(?:\n```text\n([\s\S]*?)^```)?/gm
-const examples = pages.flatMap((page) =>
-  [...readFileSync(root + page, 'utf8').matchAll(EXAMPLE)].map(([, language, code, output], index) => ({
-    page,
-    number: index + 1,
-    language,
-    code,
-    output,
-  })),
-)
+describe('examples', () => {
+  const scratch = mkdtempSync(join(tmpdir(), 'stepfold-docs-'))
+  symlinkSync(join(root, 'node_modules'), join(scratch, 'node_modules'))
+  afterAll(() => rmSync(scratch, { recursive: true }))
 
-test.each(examples)('example $number of $page', ({ language, code, output }) => {
-  const [command, ...args] =
-    language === 'js'
-      ? [process.execPath, '--input-type=module', '-e', code]
-      : ['sh', '-c', code.replaceAll('npx stepfold', `"${process.execPath}" "${root}dist/cli/main.js"`)]
-  const { stdout, stderr, status } = spawnSync(command, args, { cwd: root, encoding: 'utf8' })
-  // An example that shows its output may end in any status, as a waiting or failing run does.
-  if (output === undefined) expect(status, stderr).toBe(0)
-  else expect(stdout + stderr).toBe(output)
+  /** A folder that looks like the checkout, with the page's files in it, where an example may write. */
+  function createProject(page) {
+    const folder = mkdtempSync(join(scratch, 'project-'))
+    mkdirSync(join(folder, 'node_modules'))
+    symlinkSync(root, join(folder, 'node_modules/stepfold'))
+    for (const name of ['docs', 'spec', 'bench']) symlinkSync(join(root, name), join(folder, name))
+    writeFiles(read(page), folder)
+    return folder
+  }
+
+  const examples = manual.flatMap((page) =>
+    listExamples(read(page)).map((example, index) => ({ page, number: index + 1, ...example })),
+  )
+  test.each(examples)('example $number of $page', (example) => {
+    const { stdout, stderr, status } = runExample(example, createProject(example.page))
+    // An example that shows its output may end in any status, as a waiting or failing run does.
+    if (example.output === undefined) expect(status, stderr).toBe(0)
+    else expect(stdout, stderr).toBe(example.output)
+  })
+})
+
+describe('links', () => {
+  const readProse = (page) => read(page).replace(/^```.*?^```/gms, '')
+  const toAnchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-')
+  const listAnchors = (page) => [...readProse(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => toAnchor(heading))
+  const listLinks = (page) =>
+    [
+      ...readProse(page)
+        .replace(/`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!https?:)([^)\s]+)\)/g),
+    ].map(([, link]) => link)
+
+  function resolves(page, link) {
+    const [path, anchor] = link.split('#')
+    const target = path === '' ? page : join(dirname(page), path)
+    return existsSync(join(root, target)) && (anchor === undefined || listAnchors(target).includes(anchor))
+  }
+
+  test.each([...manual, ...listFiles('spec', /\.md$/)])('those of %s resolve', (page) =>
+    expect(listLinks(page).filter((link) => !resolves(page, link))).toEqual([]),
+  )
+
+  test('the README leads to every page', () => {
+    const linked = listLinks('README.md').map((link) => link.split('#')[0])
+    expect(manual.filter((page) => !linked.includes(page))).toEqual(['README.md'])
+  })
+})
+
+describe('lists', () => {
+  function expectListed(page, names, atLeast) {
+    expect(names.length).toBeGreaterThanOrEqual(atLeast)
+    expect(names.filter((name) => !new RegExp(`\`${name}[\` ]`).test(read(page)))).toEqual([])
+  }
+
+  test('commands.md has every command', () => {
+    const help = execFileSync(process.execPath, [join(root, 'dist/cli/main.js'), '--help'], { encoding: 'utf8' })
+    expectListed('docs/commands.md', help.match(/(?<=^ {2})[a-z-]+/gm), 20)
+  })
+
+  test('api.md has every entry point', () => {
+    const paths = Object.keys(JSON.parse(read('package.json')).exports).filter((path) => path !== './package.json')
+    const names = paths.map((path) => path.replace('.', 'stepfold'))
+    expectListed('docs/api.md', names, 20)
+  })
+
+  test('errors.md has every code of several words', () => {
+    // Variables of the environment, and the constants of libraries.
+    const NO_CODE = /^(SMTP_|OPENAI_|AI_SDK_|EMAIL_FROM|TEMPORAL_(A|NAME)|MULTIPLE_DOCS|RESOURCE_EXHAUSTION|TRY_CANCEL)/
+    const literals = listFiles('src', /\.tsx?$/).flatMap(
+      (file) => read(file).match(/(?<=')[A-Z]+(_[A-Z]+)+(?=')/g) ?? [],
+    )
+    const codes = [...new Set(literals)].filter((name) => !NO_CODE.test(name))
+    expectListed('docs/errors.md', codes, 60)
+  })
 })
