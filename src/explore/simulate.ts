@@ -6,7 +6,7 @@ import { acceptAnswer, type Asker, findAskers } from '../machine/answers.js'
 import type { RunEvent } from '../machine/model/event.js'
 import type { Answer, Request } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
-import { guardCall, type Input, guardListener, start, type StartOptions } from '../machine/operations.js'
+import { guardCall, type Input, readOptions, start, type StartOptions } from '../machine/operations.js'
 import type { Run } from '../machine/model/run.js'
 import { LOOP_COUNTS } from '../nodes/types/loop.js'
 import { isReserved, type State } from '../state/field.js'
@@ -140,12 +140,14 @@ export function* rehearse(
   options?: StartOptions,
 ): Rehearsal {
   const tally = createTally()
-  const listener = guardListener(options)
+  const read = readOptions(options)
+  if (E.isLeft(read)) return refusal(read.left)
+  const listener = read.right.onEvent
   function onEvent(event: RunEvent): void {
     tally.count(event)
     listener?.(event)
   }
-  const first = start(program, input, { runId: options?.runId, threadId: options?.threadId, onEvent })
+  const first = start(program, input, { ...read.right, onEvent })
   if (E.isLeft(first)) return refusal(first.left)
 
   const dealer = createAnswerQueue(program, script)

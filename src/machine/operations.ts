@@ -34,13 +34,12 @@ export interface StartOptions extends ResumeOptions {
 }
 
 /** Runs a call, if it was given a program. */
-export const guardCall = <A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> =>
-  typeof (program as Partial<Program> | null | undefined)?.graph?.schedule === 'function'
-    ? work()
-    : fail(
-        'WORKFLOW_INVALID',
-        `Expected a program, found ${describe(program)}. Pass the \`right\` of what \`load\` gave.`,
-      )
+export function guardCall<A>(program: Program, work: () => E.Either<Fault, A>): E.Either<Fault, A> {
+  const isProgram = callUserCode('', () => typeof program.graph.schedule === 'function' && 'limits' in program)
+  if (E.isRight(isProgram) && isProgram.right) return work()
+  const found = E.getOrElse(() => 'something unreadable')(callUserCode('', () => describe(program)))
+  return fail('WORKFLOW_INVALID', `Expected a program, found ${found}. Pass the \`right\` of what \`load\` gave.`)
+}
 
 /** As `guardCall`, for a call that gives a run. Its state has the type that the program promises. */
 export const guardRunCall = <S extends State>(
@@ -48,11 +47,19 @@ export const guardRunCall = <S extends State>(
   work: () => E.Either<Fault, Run>,
 ): E.Either<Fault, Run<S>> => guardCall(program, work) as E.Either<Fault, Run<S>>
 
-/** The user's listener, whose exceptions are ignored. */
-export function guardListener(options: ResumeOptions | undefined): ResumeOptions['onEvent'] {
-  const onEvent = options?.onEvent
-  return onEvent && ((event) => void callUserCode('', () => onEvent(event)))
-}
+/** The options, read once. What the listener throws is ignored. */
+export const readOptions = (given: StartOptions | undefined): E.Either<Fault, StartOptions> =>
+  callUserCode('TYPE_MISMATCH', () => {
+    const { runId, threadId, onEvent } = given ?? {}
+    return { runId, threadId, onEvent: onEvent && ((event) => void callUserCode('', () => onEvent(event))) }
+  })
+
+/** As `guardRunCall`, for a call that takes options. */
+const guardWithOptions = <S extends State>(
+  program: Program<S>,
+  given: StartOptions | undefined,
+  work: (options: StartOptions) => E.Either<Fault, Run>,
+): E.Either<Fault, Run<S>> => guardRunCall(program, () => flatMap(work)(readOptions(given)))
 
 /** A state from outside, copied. Each of its fields may nest as deep as any value. */
 export function copyState(outside: unknown, name: string): E.Either<Fault, State> {
@@ -74,9 +81,8 @@ const startWithFuel = <S extends State>(
   options: StartOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
-  guardRunCall(program, () => {
+  guardWithOptions(program, options, ({ runId = 'run', threadId = runId, onEvent }) => {
     const { graph, limits } = program
-    const { runId = 'run', threadId = runId } = options ?? {}
     if (typeof runId !== 'string' || typeof threadId !== 'string')
       return fail('TYPE_MISMATCH', 'runId and threadId must be text.')
     const frame = { steps: 0, tasks: [], reached: graph.start, notes: NOTHING }
@@ -84,9 +90,7 @@ const startWithFuel = <S extends State>(
       copyState(input, 'The input'),
       flatMap(graph.prepare),
       flatMap((state) => checkFieldSizes(state, limits.max_value_size)),
-      E.map((state) =>
-        advance(program, { runId, threadId, state, steps: 0, frame }, { fuel, onEvent: guardListener(options) }),
-      ),
+      E.map((state) => advance(program, { runId, threadId, state, steps: 0, frame }, { fuel, onEvent })),
     )
   })
 
@@ -97,16 +101,14 @@ const resumeWithFuel = <S extends State>(
   options: ResumeOptions | undefined,
   fuel: number,
 ): E.Either<Fault, Run<S>> =>
-  guardRunCall(program, () =>
+  guardWithOptions(program, options, ({ onEvent }) =>
     pipe(
       restore(program, saved),
       flatMap((run) =>
         pipe(
           acceptAnswers(program, run, given),
           E.map((answers) =>
-            run.status === 'running' || answers.size > 0
-              ? advance(program, run, { answers, fuel, onEvent: guardListener(options) })
-              : run,
+            run.status === 'running' || answers.size > 0 ? advance(program, run, { answers, fuel, onEvent }) : run,
           ),
         ),
       ),
@@ -161,11 +163,11 @@ export const reopen = <S extends State>(
   failed: Run,
   options?: ResumeOptions,
 ): E.Either<Fault, Run<S>> =>
-  guardRunCall(program, () =>
+  guardWithOptions(program, options, ({ onEvent }) =>
     pipe(
       restore(program, failed),
       flatMap(checkReopenable),
-      E.map((run) => advance(program, prepareReopening(program, run), { onEvent: guardListener(options) })),
+      E.map((run) => advance(program, prepareReopening(program, run), { onEvent })),
     ),
   )
 

@@ -4,9 +4,18 @@ import { pipe } from 'fp-ts/lib/function.js'
 import type { Request } from '../machine/model/executor.js'
 import type { CoreNode, Graph } from '../machine/model/graph.js'
 import { type NewNames, renameKeys } from '../machine/model/notes.js'
-import { addEnded, type Child, type ChildrenState, type Ended, type Frame, type Task } from '../machine/model/run.js'
+import {
+  addEnded,
+  type Child,
+  childFrames,
+  type ChildrenState,
+  type Ended,
+  type Frame,
+  type Task,
+} from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
 import { fieldOf } from '../state/field.js'
+import { equal } from '../value/equality.js'
 import { isList, isObject, type Json, type JsonObject, quote } from '../value/json.js'
 import { freezeAndMeasure } from '../value/measure.js'
 import { type Changes, changesBeneath, moveState, moveValue, toNewNames } from './renames.js'
@@ -73,6 +82,11 @@ function moveChildren(
 ): Moved<{ memory: JsonObject; brood: ChildrenState }> {
   const spec = node.executor.children
   if (!spec) return E.left(`${quote(node.id)} has children under way, but spawns none`)
+  // A `call` has the one item null, and a `map` gives each child its `index`.
+  const wasCall = equal(children.items, [null]) && childFrames(children).some(({ frame }) => !('index' in frame.state))
+  const isMap = node.facts.child?.over !== undefined
+  if (node.facts.child && (isMap ? wasCall : !equal(children.items, [null])))
+    return E.left(`${quote(node.id)} has children of another type of node under way`)
   const [before, after] = [childNamespace({ ...node, id: task.node, name: task.node }), childNamespace(node)]
   const changes = changesBeneath(outer.changes, before)
   const inner = toMoveContext(spec.graph(), changes, outer.before + before, outer.after + after)
@@ -131,6 +145,8 @@ function moveTask(context: MoveContext, before: Task): Moved<Task> {
       if (!task.brood) return E.right(task)
       return E.map((moved: object) => ({ ...task, ...moved }))(moveChildren(context, node, before, task.brood))
     case 'done': {
+      if (task.caught && !node.facts.writes.some(({ caught }) => caught))
+        return E.left(`${quote(task.node)} has taken an on_error that is gone`)
       const writes = task.writes.flatMap((write) => {
         const key = names.field(write.key)
         return key === null ? [] : [{ ...write, key, value: moveValue(names, key, write.value) }]
@@ -140,6 +156,13 @@ function moveTask(context: MoveContext, before: Task): Moved<Task> {
       return E.right({ ...task, writes, ...(task.notes && { notes: moveNotes(context, task.notes) }) })
     }
   }
+}
+
+/** A task that takes the id of another counts on from that one, so that no request id is used twice. */
+function countPastNamesake(task: Task, names: NewNames, { tasks }: Frame): Task {
+  const id = names.node(task.node)
+  const namesake = id === task.node ? undefined : tasks.find(({ node }) => node === id)
+  return namesake && task.phase !== 'done' ? { ...task, count: Math.max(task.count, namesake.count + 1) } : task
 }
 
 function findRepeat(names: readonly (string | null)[]): string | undefined {
@@ -167,7 +190,7 @@ export function moveFrame(context: MoveContext, frame: Frame): Moved<Frame> {
     return E.left('two nodes that keep a count would become one')
   return pipe(
     frame.tasks,
-    E.traverseArray((task) => moveTask(context, task)),
+    E.traverseArray((task) => moveTask(context, countPastNamesake(task, names, frame))),
     E.map((tasks) => ({
       state: moveState(context, frame.state),
       steps: frame.steps,

@@ -55,7 +55,7 @@ export function foldWrites(
       return fail('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
     const replaces = reset === true || field.reducer === 'replace'
     const before = changes.get(key) ?? { key, field, value: read(key), replaced: false, node }
-    if (before.node !== node && (replaces || before.replaced) && !schema.receipts?.has(key))
+    if (before.node !== node && (replaces || before.replaced) && !schema.lastWriteWins?.has(key))
       return conflict(key, before.node, node)
     if (value === null && !replaces) return E.right(before)
     return pipe(

@@ -32,7 +32,7 @@ export interface Schema {
   /** Fields that exist without a declaration and that no node writes, so no message suggests them. */
   readonly unlisted?: ReadonlySet<string>
   /** Fields on which writes never conflict: the last stands. They hold results that nobody reads. */
-  readonly receipts?: ReadonlySet<string>
+  readonly lastWriteWins?: ReadonlySet<string>
 }
 
 export const ANY_FIELD: Field = { type: 'any', reducer: 'replace' }

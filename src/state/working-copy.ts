@@ -30,11 +30,11 @@ import { reduce } from './reduce.js'
 type Container = JsonList | JsonObject
 
 /** False of all that is frozen, and of what is no list or object. */
-const isOwned = (value: MaybeJson): boolean => Object.isExtensible(value)
+const isMutable = (value: MaybeJson): boolean => Object.isExtensible(value)
 
 /** Adds items to a list, or members to an object. It copies one that is frozen, and changes one that is not. */
 function extend(base: Container, more: Container): Container {
-  const target = isOwned(base) ? base : isList(base) ? [...base] : { ...base }
+  const target = isMutable(base) ? base : isList(base) ? [...base] : { ...base }
   if (isList(more)) for (const item of more) (target as Json[]).push(item)
   else for (const key of Object.keys(more)) setOwn(target as Record<string, Json>, key, more[key] ?? null)
   return target
@@ -42,7 +42,7 @@ function extend(base: Container, more: Container): Container {
 
 /** `reduce`, which adds to a list or an object that an earlier write of the same step made. */
 const reduceInPlace: typeof reduce = (field, current, write, key) =>
-  field.reducer !== 'replace' && isOwned(current)
+  field.reducer !== 'replace' && isMutable(current)
     ? E.map((more: Json) => extend(current as Container, more as Container))(reduce(field, undefined, write, key))
     : reduce(field, current, write, key)
 
@@ -73,11 +73,12 @@ function measureExtended(base: Container, more: Container): Measure | undefined 
 /** `commit`, but a state that is not frozen is changed in place, so the caller must use only the result. */
 export const commitInPlace: typeof commit = (schema, state, writes, maxSize = Infinity) => {
   const commitPlainly = (): ReturnType<typeof commit> => commit(schema, takeSnapshot(state), writes, maxSize)
-  if (!isOwned(state) && !writes.some(({ key }) => findGrowing(schema, state, key))) return commitPlainly()
+  if (!isMutable(state) && !writes.some(({ key }) => findGrowing(schema, state, key))) return commitPlainly()
   // A written value may be one of the state's own, and must not grow with it.
   for (const { value } of writes) if (typeof value === 'object') freezeAndMeasure(value)
 
-  // `append` and `merge` ignore batching. So the writes to a large value are folded into an empty one, and added at once.
+  // Adding writes one by one or together gives the same value. So those to a large value are folded into an empty
+  // one, which is then added to it.
   function read(key: string): Json | undefined {
     const growing = findGrowing(schema, state, key)
     return growing ? (isList(growing) ? [] : {}) : getOwn(state, key)
@@ -109,12 +110,13 @@ export const commitInPlace: typeof commit = (schema, state, writes, maxSize = In
 }
 
 /** A state that `commitInPlace` may change. */
-export const toWorkingCopy = (state: State): State => (isOwned(state) ? state : { ...state })
+export const toWorkingCopy = (state: State): State => (isMutable(state) ? state : { ...state })
 
 /** A shorter list is quick enough to copy. */
 const LONG_LIST = 256
 
-const isLongAndOwned = (value: Json): value is JsonList => isList(value) && isOwned(value) && value.length >= LONG_LIST
+const isLongAndMutable = (value: Json): value is JsonList =>
+  isList(value) && isMutable(value) && value.length >= LONG_LIST
 
 /** A property that holds the items which a growing list has now. They are copied only if it is ever read. */
 function lazyCopy(list: JsonList): PropertyDescriptor {
@@ -133,10 +135,10 @@ function lazyCopy(list: JsonList): PropertyDescriptor {
 
 /** The state as it is now, frozen for good. Later commits to the working copy do not show in it. */
 export function takeSnapshot(state: State): State {
-  if (!isOwned(state)) return state
+  if (!isMutable(state)) return state
   const snapshot: Record<string, Json> = {}
   for (const [key, value] of Object.entries(state)) {
-    if (isLongAndOwned(value)) Object.defineProperty(snapshot, key, lazyCopy(value))
+    if (isLongAndMutable(value)) Object.defineProperty(snapshot, key, lazyCopy(value))
     else setOwn(snapshot, key, Object.freeze(value))
   }
   return Object.freeze(snapshot)
@@ -144,15 +146,15 @@ export function takeSnapshot(state: State): State {
 
 const suspended = new WeakMap<State, State>()
 
-/** The snapshot of a frame that pauses. Its long lists are put by, so that a resumed run can go on growing them. */
+/** The snapshot of a frame that pauses. Its long lists are kept, so that a resumed run can go on growing them. */
 export function suspend(state: State): State {
   const snapshot = takeSnapshot(state)
-  if (snapshot !== state && Object.values(state).some(isLongAndOwned)) suspended.set(snapshot, state)
+  if (snapshot !== state && Object.values(state).some(isLongAndMutable)) suspended.set(snapshot, state)
   return snapshot
 }
 
 /** Undoes `suspend`, once. If the same run is resumed again, it goes on from the snapshot. */
-export function restore(snapshot: State): State {
+export function takeBackWorkingCopy(snapshot: State): State {
   const state = suspended.get(snapshot)
   if (state) suspended.delete(snapshot)
   return state ?? snapshot

@@ -1,7 +1,7 @@
 import { deepStrictEqual as same } from 'node:assert'
 import { answerCase } from '../../src/conformance/evaluate-case.js'
 import { commit } from '../../src/state/commit.js'
-import { commitInPlace, restore, suspend, toWorkingCopy } from '../../src/state/working-copy.js'
+import { commitInPlace, takeBackWorkingCopy, suspend, toWorkingCopy } from '../../src/state/working-copy.js'
 import { equal } from '../../src/value/equality.js'
 import { freezeAndMeasure } from '../../src/value/measure.js'
 import { fieldTexts } from './drive.js'
@@ -202,7 +202,7 @@ law(
       working = found.right ?? working
       same([found.left, JSON.stringify(working)], [expected.left, JSON.stringify(plain)])
       if (step.shown) shown.push([suspend(working), plain])
-      working = step.shown ? restore(shown.at(-1)[0]) : toWorkingCopy(working)
+      working = step.shown ? takeBackWorkingCopy(shown.at(-1)[0]) : toWorkingCopy(working)
     }
     for (const [snapshot, then] of shown)
       same([JSON.stringify(snapshot), freezeAndMeasure(snapshot).size], [JSON.stringify(then), obvious.sizeOf(then)])

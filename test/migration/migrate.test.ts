@@ -173,3 +173,34 @@ test("in Studio, a person in a fork's branch can be renamed, and a field that an
   const finish = (from) => answered(after, from, { new: { ok: 'yes' } }).state
   expect(finish(run)).toEqual(finish(started(after)))
 })
+
+test('an on_error that has been taken cannot be removed', () => {
+  const version = (more) => loaded([llm('a', more), human('h'), { id: 'sorry', type: 'join' }], { start: ['a', 'h'] })
+  const before = version({ on_error: 'sorry' })
+  expect(codeOf(migrate(version({}), answered(before, started(before), { a: { fail: 'down' } })))).toBe(
+    'WORKFLOW_CHANGED',
+  )
+})
+
+test('a map with children under way cannot become a call, nor a call a map', () => {
+  const [mapping, calling] = [
+    loaded([map([llm('a')])]),
+    loaded([{ id: 'm', type: 'call', workflow: { nodes: [llm('a')] } }]),
+  ]
+  const results = [migrate(calling, started(mapping, { l: [1, 2] })), migrate(mapping, started(calling, { l: [1, 2] }))]
+  expect(results.map(codeOf)).toEqual(['WORKFLOW_CHANGED', 'WORKFLOW_CHANGED'])
+})
+
+test('nodes that swap their ids use no request id twice', () => {
+  const program = loaded([llm('a', { retry: true }), llm('b', { retry: true })], { start: ['a', 'b'] })
+  const first = started(program)
+  const swapped = moved(program, answered(program, first, { a: { fail: 'down' } }), { nodes: { a: 'b', b: 'a' } })
+  const ids = [...first.pending, ...answered(program, swapped, { a: { fail: 'down' } }).pending].map(({ id }) => id)
+  expect(new Set(ids).size).toBe(4)
+})
+
+test("a child's first state may be over the size limit in a saved run too", () => {
+  const workflow = { state: { text: { default: 'x'.repeat(80) }, h: {} }, nodes: [human('h')] }
+  const program = loaded([{ id: 'c', type: 'call', workflow, result: '{{h}}' }], { limits: { max_value_size: 50 } })
+  expect(answered(program, saved(started(program)), { 'c/h': { ok: 1 } }).status).toBe('done')
+})

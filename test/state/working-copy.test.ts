@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { commitInPlace, restore, suspend, takeSnapshot } from '../../src/state/working-copy.js'
+import { commitInPlace, takeBackWorkingCopy, suspend, takeSnapshot } from '../../src/state/working-copy.js'
 import { codeOf, nested } from '../workflows.js'
 
 const schema = {
@@ -56,14 +56,14 @@ test('a long list grows in place, also past a snapshot and a pause, so that a lo
   const { list } = store.current
   publish(store)
   write(store, 'list', 1000)
-  store.current = restore(suspend(store.current))
+  store.current = takeBackWorkingCopy(suspend(store.current))
   write(store, 'list', 1001)
   expect(store.current.list).toBe(list)
 })
 
 test('a paused state can go on twice, and neither sees the other', () => {
   const paused = suspend(withLongList().current)
-  const [first, second] = [openStore(restore(paused)), openStore(restore(paused))]
+  const [first, second] = [openStore(takeBackWorkingCopy(paused)), openStore(takeBackWorkingCopy(paused))]
   write(first, 'list', 'a')
   write(second, 'list', 'b')
   expect([paused, publish(first), publish(second)].map(({ list }) => list.slice(999))).toEqual([

@@ -28,7 +28,7 @@ export function findUnreadReceipts(
   { graph, nodes, writesByField }: IndexedGraph,
   callers: readonly Caller[],
 ): Set<string> {
-  const receipts = [...(graph.schema.receipts ?? [])].filter((key) =>
+  const receipts = [...(graph.schema.lastWriteWins ?? [])].filter((key) =>
     writesByField.get(key)?.every(({ write }) => write.at.at(-1) === 'type' && write.term.kind === 'local'),
   )
   if (receipts.length === 0) return new Set()

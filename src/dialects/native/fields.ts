@@ -112,5 +112,5 @@ export function readSchema(
     }
   }
   fields.set(LOOP_COUNTS, { type: 'object', reducer: 'merge' })
-  return { fields, open: !isObject(state), unlisted, receipts: new Set([EMAIL_RESULT]) }
+  return { fields, open: !isObject(state), unlisted, lastWriteWins: new Set([EMAIL_RESULT]) }
 }

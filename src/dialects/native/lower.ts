@@ -116,7 +116,12 @@ export function lowerNode(node: ParsedNode, wiring: Wiring, setting: LoweringCon
   const compiled = callUserCode('NODE_INVALID', () => {
     const own = definition.compile(settings, context)
     if (typeof own.run !== 'function') throw new Error('`compile` must return an object with `run`.')
-    return wrap(guardUserNode(own))
+    return wrap(
+      guardUserNode(
+        own,
+        facts().reads.flatMap(({ path }) => path[0]?.key ?? []),
+      ),
+    )
   })
   if (E.isRight(compiled)) return lowered(compiled.right)
   report('NODE_INVALID', `The type ${quote(type)} could not compile this node: ${compiled.left.message}`, at)

@@ -61,6 +61,8 @@ export interface Ask {
   /** `node` is the name under which the request is shown, if that is not the node's own. */
   readonly request: { readonly kind: string; readonly payload: JsonObject; readonly node?: string }
   readonly memory?: JsonObject
+  /** Clears what the node has remembered so far, as before another attempt. */
+  readonly forgets?: boolean
 }
 
 /** The node needs a child frame for each item. */

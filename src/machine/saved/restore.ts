@@ -32,20 +32,26 @@ function whyTaskMisfits(graph: Graph, task: Task, maxSize: number): string | und
   if (children.size <= maxSize && hasLostResults(children))
     return `the results of ${name} were too large to be kept, so the run must be started again`
   for (const { frame } of childFrames(children)) {
-    const why = whyMisfits(spec.graph(), frame, maxSize)
+    const why = whyMisfits(spec.graph(), frame, maxSize, true)
     if (why) return `beneath ${name}, ${why}`
   }
   return undefined
 }
 
 /** Why a frame cannot go on in a graph, if that is so. */
-export function whyMisfits(graph: Graph, { state, notes, reached, tasks }: Frame, maxSize: number): string | undefined {
+export function whyMisfits(
+  graph: Graph,
+  { state, notes, reached, tasks }: Frame,
+  maxSize: number,
+  isChild = false,
+): string | undefined {
   for (const [key, value] of Object.entries(state)) {
     const field = fieldOf(graph.schema, key)
     if (!field) return `the state has no field ${quote(key)}`
     if (!fits(field.type, value))
       return `the field ${quote(key)} has the type ${field.type}, but holds ${describe(value)}`
-    if (measurePrinted(value).size > maxSize) return `the field ${quote(key)} is over limits.max_value_size`
+    // A child's first state is not measured (LIM-7).
+    if (!isChild && measurePrinted(value).size > maxSize) return `the field ${quote(key)} is over limits.max_value_size`
     const why = field.validate?.(value)
     if (why) return `the field ${quote(key)} does not fit its schema (${why})`
   }

@@ -18,12 +18,13 @@ import {
 } from '../model/run.js'
 import {
   type AcceptedAnswers,
-  type Attempt,
   childContext,
   type Counter,
   failRun,
+  isHandled,
+  type Progress,
   type TaskContext,
-  toAttempt,
+  toProgress,
   toSnapshot,
 } from './context.js'
 import { withNodeName } from './execute.js'
@@ -56,24 +57,24 @@ export function advanceChildren(
   spec: ChildSpec,
   task: Spawned,
   start: Counter,
-): Attempt<ChildrenState> {
+): Progress<ChildrenState> {
   const { node, snapshot, answers } = context
   const { items, concurrency } = task.brood
   const maxSize = snapshot.limits.max_value_size
-  const hasHandler = context.frame.hasHandler || node.executor.recover !== undefined
+  const hasHandler = isHandled(context)
   const live: Child[] = []
   const ended: Ended[] = []
   let { started, size } = task.brood
   let counter = start
   let fatal: Failure | undefined
 
-  function record<A>(attempt: Attempt<A>): A {
+  function record<A>(attempt: Progress<A>): A {
     if (E.isLeft(attempt)) fatal = attempt.left.failure
     counter = E.toUnion(attempt).counter
     return E.toUnion(attempt).value
   }
 
-  // Results that are too many fail the run at once, unless a handler must first see every child end (FAULT-5). They
+  // Results that are too large fail the run at once, unless a handler must first see every child end (FAULT-5). They
   // are then kept, for a reopening under a higher limit, until they threaten the memory.
   function measure(result: Json): E.Either<Failure, Json> {
     // A sole result need not go into a list. If it does, its node measures that.
@@ -116,7 +117,7 @@ export function advanceChildren(
     started++
   }
   const children = { items, concurrency, started, live, ended: addEnded(task.brood.ended, ended), size }
-  return toAttempt(children, counter, fatal)
+  return toProgress(children, counter, fatal)
 }
 
 export const haveEnded = ({ items, started, live }: ChildrenState): boolean =>

@@ -56,7 +56,7 @@ export interface Failed<A> extends Advanced<A> {
   readonly fatal: boolean
 }
 
-export type Attempt<A> = E.Either<Failed<A>, Advanced<A>>
+export type Progress<A> = E.Either<Failed<A>, Advanced<A>>
 
 /** After a step a frame can take the next, waits for answers, or has finished. */
 export type StepResult = E.Either<Failed<Frame>, Advanced<Frame> & { readonly status: 'next' | 'waiting' | 'finished' }>
@@ -81,13 +81,13 @@ export interface TaskContext {
 }
 
 /** Fails the run. If that has stopped already the fault must wait, so the first listed fault wins (FAULT-2). */
-export const failRun = <A>(value: A, counter: Counter, failure: Failure): Attempt<A> =>
+export const failRun = <A>(value: A, counter: Counter, failure: Failure): Progress<A> =>
   counter.stopped
     ? E.right({ value, counter })
     : E.left({ value, counter: { ...counter, stopped: true }, failure, fatal: true })
 
 /** A `Left` if there was a fatal fault on the way to this value. */
-export const toAttempt = <A>(value: A, counter: Counter, failure: Failure | undefined): Attempt<A> =>
+export const toProgress = <A>(value: A, counter: Counter, failure: Failure | undefined): Progress<A> =>
   failure ? E.left({ value, counter, failure, fatal: true }) : E.right({ value, counter })
 
 /** A failure as users see it. */
@@ -132,6 +132,10 @@ export const rootContext = (run: RunContext): FrameContext => ({
 export const childNamespace = ({ executor, name, id }: CoreNode): string =>
   executor.children?.namespace ?? `${name ?? id}/`
 
+/** Whether a fault of the node's children would go to an error handler. */
+export const isHandled = ({ frame, node }: Pick<TaskContext, 'frame' | 'node'>): boolean =>
+  frame.hasHandler || node.executor.recover !== undefined
+
 /** The context of the child that `task` has spawned for an item. */
 export function childContext(
   { frame, node, snapshot }: Pick<TaskContext, 'frame' | 'node' | 'snapshot'>,
@@ -145,6 +149,6 @@ export function childContext(
     prefix: frame.prefix + namespace,
     items: [...frame.items, item],
     depth: frame.depth + (namespace === '' ? 0 : 1),
-    hasHandler: frame.hasHandler || node.executor.recover !== undefined,
+    hasHandler: isHandled({ frame, node }),
   }
 }

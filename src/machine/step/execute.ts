@@ -41,7 +41,9 @@ function validateOutcome(node: CoreNode, snapshot: Snapshot, outcome: Outcome): 
       return fail('NO_ROUTE', `${chose}, but has edges only for ${quoteAll(node.labels.keys())}.`)
     }
     case 'ask':
-      return node.executor.receive ? E.right(outcome) : lacks('asks', 'receive')
+      if (!node.executor.receive) return lacks('asks', 'receive')
+      if (node.executor.asks?.includes(outcome.request.kind) !== false) return E.right(outcome)
+      return fail('NODE_INVALID', `The node asks for ${quote(outcome.request.kind)}, which is not in its \`asks\`.`)
     case 'spawn': {
       if (!node.executor.children) return lacks('spawns', 'children')
       const [count, most] = [outcome.items.length, snapshot.limits.max_items]

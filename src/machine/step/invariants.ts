@@ -9,7 +9,7 @@ import { type FrameContext, toSnapshot } from './context.js'
 /** Picks the invariants that are due at some moment. */
 type IsDue = (invariant: Invariant) => boolean
 
-export const always: IsDue = ({ before, atEnd }) => before === undefined && !atEnd
+export const onEveryState: IsDue = ({ before, atEnd }) => before === undefined && !atEnd
 export const atEnd: IsDue = (invariant) => invariant.atEnd === true
 
 /** For a frame whose step has just begun. */

@@ -1,7 +1,7 @@
 // The fold: spec/steps.md. A step runs its nodes on one snapshot, commits their writes together, and follows their edges.
 import * as E from 'fp-ts/lib/Either.js'
 import type { NodeWrite } from '../../state/commit.js'
-import { commitInPlace, restore, suspend, takeSnapshot, toWorkingCopy } from '../../state/working-copy.js'
+import { commitInPlace, suspend, takeBackWorkingCopy, takeSnapshot, toWorkingCopy } from '../../state/working-copy.js'
 import { freezeDeeply, getOwn, type Json, type JsonObject, quoteAll, setOwn } from '../../value/json.js'
 import type { Visit } from '../model/event.js'
 import type { Failure } from '../model/executor.js'
@@ -17,7 +17,7 @@ import {
   type StepResult,
   toSnapshot,
 } from './context.js'
-import { always, atEnd, beforeTasks, countVisits, findBreach } from './invariants.js'
+import { atEnd, beforeTasks, countVisits, findBreach, onEveryState } from './invariants.js'
 import { advanceTask } from './task.js'
 
 /** Begins a frame's next step, or goes on with the one under way, and ends it if all its nodes are done. */
@@ -34,7 +34,7 @@ export const step: Step = (graph, frame, answers, context, start) => {
     const node = getNode(graph, task.node)
     const advanced = advanceTask({ graph, node, snapshot, answers, frame: context, runFrame }, task, counter)
     if (E.isLeft(advanced)) fatal = advanced.left.failure
-    const progress = E.isLeft(advanced) ? advanced.left : advanced.right
+    const progress = E.toUnion(advanced)
     tasks.push(progress.value)
     counter = progress.counter
   }
@@ -49,7 +49,7 @@ export const step: Step = (graph, frame, answers, context, start) => {
 
 /** Takes steps until the frame waits, has finished or has failed. A frame that takes several gets a working copy. */
 export const takeSteps: Step = (graph, frame, answers, context, counter) => {
-  let result = step(graph, updateFrame(frame, { state: restore(frame.state) }), answers, context, counter)
+  let result = step(graph, updateFrame(frame, { state: takeBackWorkingCopy(frame.state) }), answers, context, counter)
   while (E.isRight(result) && result.right.status === 'next') {
     const { value, counter } = result.right
     const state = value.reached.length > 0 ? toWorkingCopy(value.state) : value.state
@@ -70,7 +70,7 @@ const runFrame: Step = (graph, frame, answers, context, counter) => {
 
 /** Makes a task for each reached node that is not held (MEET-1), and counts the step (LIM-1). */
 function beginStep(graph: Graph, frame: Frame, context: FrameContext, counter: Counter): StepResult {
-  const unsound = frame.steps === 0 ? findBreach(graph, always, frame, context) : undefined
+  const unsound = frame.steps === 0 ? findBreach(graph, onEveryState, frame, context) : undefined
   if (unsound) return halt(frame, counter, unsound)
   const plan = graph.schedule(frame.reached, frame.notes)
   if (E.isLeft(plan)) return failFrame(frame, context, counter, plan.left)
@@ -114,11 +114,11 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
   }
 
   // If the new state breaks an invariant, the old one must still be there.
-  const kept = graph.invariants.some(always) ? takeSnapshot(frame.state) : frame.state
+  const kept = graph.invariants.some(onEveryState) ? takeSnapshot(frame.state) : frame.state
   const state = commitInPlace(graph.schema, frame.state, writes, context.run.limits.max_value_size)
   if (E.isLeft(state)) return failFrame(frame, context, counter, state.left)
   const after = updateFrame(frame, { state: state.right, tasks: [], reached: distinct(reached), notes })
-  const breach = findBreach(graph, always, after, context)
+  const breach = findBreach(graph, onEveryState, after, context)
   if (breach) return halt({ ...frame, state: kept }, counter, breach)
 
   context.run.emit?.({

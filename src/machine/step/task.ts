@@ -1,26 +1,25 @@
 // One visit to a node: each outcome of `execute` becomes the task's next phase.
 import * as E from 'fp-ts/lib/Either.js'
-import { fail } from '../../value/fault.js'
 import { freezeDeeply } from '../../value/json.js'
 import type { Done, Failure, Outcome, Result } from '../model/executor.js'
 import { MAX_FRAME_DEPTH } from '../model/limits.js'
-import type { ChildrenState, Finished, Task, TaskBase } from '../model/run.js'
+import { type ChildrenState, type Finished, NOTHING, type Task, type TaskBase } from '../model/run.js'
 import { advanceChildren, collectResults, haveEnded } from './children.js'
 import {
-  type Attempt,
   childNamespace,
   type Counter,
   failRun,
   fullName,
+  type Progress,
   requestId,
   type TaskContext,
-  toAttempt,
   toFault,
+  toProgress,
 } from './context.js'
 import { type DueTask, execute, withNodeName } from './execute.js'
 
 /** Takes a task on until it is done, has failed, or waits. */
-export function advanceTask(context: TaskContext, first: Task, start: Counter): Attempt<Task> {
+export function advanceTask(context: TaskContext, first: Task, start: Counter): Progress<Task> {
   const { graph, node, snapshot, answers, frame } = context
   let task = first
   let counter = start
@@ -44,7 +43,7 @@ export function advanceTask(context: TaskContext, first: Task, start: Counter): 
         if (!spec) throw new Error(`${node.id} has children, but spawns none.`)
         const advanced = advanceChildren(context, spec, task, counter)
         const { value: brood, counter: after } = E.toUnion(advanced)
-        if (E.isLeft(advanced)) return toAttempt({ ...task, brood }, after, advanced.left.failure)
+        if (E.isLeft(advanced)) return toProgress({ ...task, brood }, after, advanced.left.failure)
         if (!haveEnded(brood)) return E.right({ value: { ...task, brood }, counter: after })
         const results = collectResults(brood, snapshot.limits.max_value_size)
         counter = after
@@ -82,14 +81,15 @@ function checkDepth({ node, snapshot, frame }: TaskContext, result: Result): Res
   if (E.isLeft(result) || result.right.kind !== 'spawn' || result.right.items.length === 0) return result
   const tooDeep = childNamespace(node) !== '' && frame.depth >= snapshot.limits.max_depth
   if (!tooDeep && frame.items.length < MAX_FRAME_DEPTH) return result
-  const refusal = fail('MAX_DEPTH', `Workflows are already nested ${frame.depth} deep, and may go no deeper.`)
-  return E.mapLeft((failure: Failure) => withNodeName(node, snapshot, failure))(refusal)
+  const message = `Workflows are already nested ${frame.depth} deep, and may go no deeper.`
+  return E.left(withNodeName(node, snapshot, { code: 'MAX_DEPTH', message }))
 }
 
 function applyOutcome({ node, snapshot, frame }: TaskContext, task: TaskBase, outcome: Outcome): Task {
   if (outcome.kind === 'done') return finishTask(task, outcome)
   const count = task.count + 1
-  const memory = outcome.memory ? { ...task.memory, ...outcome.memory } : task.memory
+  const kept = outcome.kind === 'ask' && outcome.forgets ? NOTHING : task.memory
+  const memory = outcome.memory ? { ...kept, ...outcome.memory } : kept
   if (outcome.kind === 'spawn') {
     const { items, concurrency = items.length } = outcome
     const brood = {

@@ -61,9 +61,9 @@ export const stop = defineNode({
   ends: true,
   compile({ reply, fail: message }, context) {
     const replies = reply === undefined ? [] : [{ key: 'reply', at: ['reply'], read: context.value(reply, ['reply']) }]
-    if (message !== undefined) context.expects({ fails: true })
-    if (message !== undefined) return { run: andThen(context.text(message, ['fail']), (text) => fail('STOPPED', text)) }
-    return { run: andThen(compileWrites(replies, context), (writes) => done({ writes })) }
+    if (message === undefined) return { run: andThen(compileWrites(replies, context), (writes) => done({ writes })) }
+    context.expects({ fails: true })
+    return { run: andThen(context.text(message, ['fail']), (text) => fail('STOPPED', text)) }
   },
 })
 

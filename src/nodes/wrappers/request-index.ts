@@ -4,7 +4,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Executor } from '../../machine/model/graph.js'
 import { mapOutcomes } from './intercept.js'
 
-/** The key in a task's memory. It is absent, or 0, during an attempt's first request. */
+/** The key in a task's memory. It is absent during an attempt's first request. */
 export const REQUEST_INDEX = 'request.index'
 
 export const numberRequests = <X extends Executor>(inner: X): X =>

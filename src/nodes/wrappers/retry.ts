@@ -3,7 +3,6 @@ import { ask } from '../../machine/model/executor.js'
 import type { Executor } from '../../machine/model/graph.js'
 import type { Evaluate } from '../define.js'
 import { alsoAsking } from './intercept.js'
-import { REQUEST_INDEX } from './request-index.js'
 
 export interface RetryPolicy {
   /** In all, the first included. */
@@ -35,8 +34,8 @@ export const retrying = <X extends Executor>(inner: X, { attempts, delay, factor
       const first = delay(snapshot)
       if (E.isLeft(first)) return first
       const seconds = failure.retry ?? Math.min(first.right * factor ** (attempt - 1) || 0, Number.MAX_SAFE_INTEGER)
-      const afresh = { [ATTEMPT]: attempt + 1, ...(REQUEST_INDEX in memory && { [REQUEST_INDEX]: 0 }) }
-      return ask('timer', { seconds, attempt: attempt + 1 }, afresh)
+      const request = { kind: 'timer', payload: { seconds, attempt: attempt + 1 } }
+      return E.right({ kind: 'ask', request, memory: { [ATTEMPT]: attempt + 1 }, forgets: true })
     },
   }
   return { ...inner, ...outer }

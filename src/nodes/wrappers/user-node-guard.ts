@@ -11,9 +11,9 @@ import * as C from '../../value/codec.js'
 import { copyJson } from '../../value/copy-json.js'
 import { callUserCode, fail, flatMap } from '../../value/fault.js'
 import { showPath } from '../../value/finding.js'
-import { freezeDeeply, pickKeys, quote } from '../../value/json.js'
+import { freezeDeeply, type Json, pickKeys, quote } from '../../value/json.js'
 import { MAX_NESTING } from '../../value/measure.js'
-import type { NodeExecutor } from '../define.js'
+import { andThen, type Evaluate, type NodeExecutor } from '../define.js'
 import { intercept } from './intercept.js'
 import { numberRequests, REQUEST_INDEX } from './request-index.js'
 
@@ -69,7 +69,18 @@ function refuseReservedWrites(outcome: Outcome): Result {
   return fail('FIELD_UNKNOWN', `${quote(reserved.key)} cannot be written: keys starting "__" are reserved.`)
 }
 
-export function guardUserNode({ run, receive, recover, refuse, asks, question, children }: NodeExecutor): NodeExecutor {
+/**
+ * The cache key of a node that gives none. Its first request says too little if it may ask again, or never asks: so the
+ * key also has the fields that it is known to read, or else the whole state.
+ */
+const defaultQuestion = ({ run }: NodeExecutor, reads: readonly string[]): Evaluate<Json> =>
+  andThen(run, (outcome, { state }) =>
+    E.right(outcome.kind === 'ask' ? [outcome.request, pickKeys(state, (key) => reads.includes(key))] : [state]),
+  )
+
+/** `reads` are the fields that the node's settings name. */
+export function guardUserNode(executor: NodeExecutor, reads: readonly string[]): NodeExecutor {
+  const { run, receive, recover, refuse, asks, question, children, migratePayload } = executor
   const inner: NodeExecutor = {
     run,
     receive,
@@ -79,8 +90,16 @@ export function guardUserNode({ run, receive, recover, refuse, asks, question, c
       refuse &&
       ((answer, request) => {
         const refusal = callUserCode('', () => refuse(answer, request))
-        return E.isLeft(refusal) ? refusal.left.message : refusal.right
+        return E.isLeft(refusal) ? refusal.left.message : (refusal.right ?? undefined)
       }),
+    migratePayload:
+      migratePayload &&
+      ((request) =>
+        pipe(
+          callUserCode('', () => migratePayload(request)),
+          flatMap((payload) => copyAs(C.object, payload)),
+          E.getOrElse(() => request.payload),
+        )),
     question: question && ((snapshot) => callGuarded(C.json, snapshot, question)),
     children: children && {
       graph: children.graph,
@@ -94,5 +113,7 @@ export function guardUserNode({ run, receive, recover, refuse, asks, question, c
     const result = callGuarded(OutcomeCodec, snapshot, (frozen) => callExecutor(inner, frozen, frozenTask))
     return E.flatMap(result, refuseReservedWrites)
   })
-  return numberRequests(guarded)
+  // What `asking` makes asks just once, so its request is key enough.
+  const hasKey = question !== undefined || migratePayload !== undefined
+  return numberRequests(hasKey ? guarded : { ...guarded, question: defaultQuestion(guarded, reads) })
 }

@@ -68,7 +68,7 @@ export function commit(
     changed.set(key, V.choose(when, value, current))
     if (isCounter(key)) continue
     const earlier = made.get(key) ?? []
-    const rivals = (frame.graph.schema.receipts?.has(key) ? [] : earlier).filter(
+    const rivals = (frame.graph.schema.lastWriteWins?.has(key) ? [] : earlier).filter(
       (other) => other.node !== node && (replaces(one) || replaces(other)),
     )
     made.set(key, [...earlier, one])
