@@ -24,7 +24,6 @@ function toColumns({
     wake_at: wakeAt ?? null,
     // A run with work to do is due at once, but only if nobody holds it: that is how an abandoned run is found.
     due_at: hasWork ? 0 : (wakeAt ?? null),
-    postponed_until: null,
   }
 }
 
@@ -35,6 +34,8 @@ export function createDatabaseStore(driver: SqlDriver, leases: Leases, runId: st
   const key = escapeText(runId)
   const name = `run ${quote(runId)}`
   let lease: Lease | undefined
+  /** The index as the last append left it. While the lease is the same, nobody else has changed it. */
+  let written: { readonly lease: Lease; readonly columns: Record<string, SqlValue> } | undefined
 
   const refuseLocked = (): never => refuse('JOURNAL_LOCKED', `The ${name} is being driven by another call or process.`)
 
@@ -70,11 +71,16 @@ export function createDatabaseStore(driver: SqlDriver, leases: Leases, runId: st
       if (!used && from === 0) await query('INSERT INTO stepfold_runs (run_id) VALUES ($1) ON CONFLICT DO NOTHING', key)
       const values: SqlValue[] = []
       const bind = (value: SqlValue): string => `$${values.push(value)}`
+      const indexed = summary ? toColumns(summary) : {}
+      const before = written?.lease === used ? written?.columns : undefined
+      written = undefined
       const columns = {
         lines: from + lines.length,
         ...(from === 0 && { created_at: Date.now() }),
         ...(lines.length > 0 && { updated_at: Date.now() }),
-        ...(summary && toColumns(summary)),
+        postponed_until: null,
+        // Setting a column rewrites its indexes, even if the value is the same.
+        ...Object.fromEntries(Object.entries(indexed).filter(([column, value]) => before?.[column] !== value)),
       }
       const changes = Object.entries(columns).map(([column, value]) => `${column} = ${bind(value)}`)
       const fence = used
@@ -84,6 +90,7 @@ export function createDatabaseStore(driver: SqlDriver, leases: Leases, runId: st
         WHERE run_id = ${bind(key)} AND lines = ${bind(from)} AND (${fence}) RETURNING seq`
       if (!(await driver.updateAndAppend({ sql, values }, lines.map(escapeText), from)))
         await explainRefusal(from, used)
+      written = used && { lease: used, columns: indexed }
     },
     lock: (onLost) => acquire({ onLost }),
     preempt: () => acquire({ preempt: true }),

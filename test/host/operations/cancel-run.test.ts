@@ -87,3 +87,11 @@ test('a question is closed, and a run that has ended is left as it is', async ()
   await expect(cancelRun(ended)).rejects.toMatchObject({ code: 'RUN_ENDED' })
   expect(ended.lines).toHaveLength(1)
 })
+
+test('a cancelled run is read back from its snapshot', async () => {
+  const [store, code] = [host.memoryStore(), { predicates: { unused: () => '' } }]
+  await startRun(doc([human('ask')]), {}, { store, ...code })
+  const cancelled = await cancelRun(store, code)
+  await resumeRun(store, code)
+  expect([store.readSnapshot().lines.length, await readRun(store, code)]).toEqual([1, cancelled])
+})

@@ -3,9 +3,10 @@ import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { Client, Connection } from '@temporalio/client'
+import { Worker } from '@temporalio/worker'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { startRun } from '../../../src/host/index.js'
 import { startOnTemporal, temporalRun } from '../../../src/host/temporal/index.js'
@@ -30,6 +31,7 @@ async function startWorker(...args) {
   return worker
 }
 
+const replay = (module, history) => Worker.runReplayHistory({ workflowsPath: resolve(module) }, history)
 const until = (probe) => vi.waitUntil(probe, { timeout: 120_000, interval: 100 })
 const logged = () =>
   readFileSync(CALLS, 'utf8')
@@ -177,14 +179,28 @@ test('answers that cross a continue-as-new are each taken once, and a run that h
   await expect(temporalRun(client, 'none').answer({})).rejects.toMatchObject({ code: 'JOURNAL_MISSING' })
 })
 
-test("the user's own code is bundled from --workflows, and Ctrl-C ends a worker cleanly", async () => {
+test("the user's own code is bundled from --workflows and cannot decide anew, and Ctrl-C ends a worker cleanly", async () => {
   const worker = await startWorker('--task-queue', 'own', '--workflows', 'test/host/temporal/workflows.js')
   const document = doc([{ id: 'end', type: 'stop', reply: '{{input | shout}}' }])
   const filters = { shout: String }
   expect((await resultOf(document, { input: 'hi' }, { filters, taskQueue: 'own' })).state.reply).toBe('hi!')
   await expect(resultOf(document, {}, { filters })).rejects.toMatchObject({ code: 'WORKFLOW_INVALID' })
+  const asking = await startOnTemporal(
+    client,
+    doc([tool('mine', { arguments: '{{input | shout}}' })]),
+    { input: 'hi' },
+    { filters, taskQueue: 'own' },
+  )
+  await asking.result()
+  const history = await client.workflow.getHandle(asking.workflowId).fetchHistory()
+  await expect(replay('test/host/temporal/changed-workflows.js', history)).rejects.toThrow(/activity id/i)
   worker.kill('SIGINT')
   expect(await once(worker, 'exit')).toEqual([0, null])
+})
+
+test('a history of the first release replays', async () => {
+  const history = JSON.parse(readFileSync('test/fixtures/temporal-history.json', 'utf8'))
+  await expect(replay('dist/host/temporal/default-workflow.js', history)).resolves.toBeUndefined()
 })
 
 test('the example of docs/temporal.md', async () => {
