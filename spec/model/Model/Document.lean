@@ -16,7 +16,7 @@ structure Children where
 
 /-- What a node does in order to have a result. -/
 inductive Effect
-  | ask (kind : String) (payload : List (Text × Setting))
+  | ask (kind : String) (payload : List (Text × Setting)) (schema : Option Value)
   | children (children : Children)
 
 structure Retry where

@@ -36,8 +36,8 @@ def withToolCalls (answer : Value) : Option Members := do
   return (Members.merge [("text", .text [])] given).set "tool_calls" (.list calls)
 
 /-- A node's result, from the `ok` of its answer (ASK-3 to ASK-9, ASK-13). -/
-def resultOf (kind : String) (payload : Members) (answer : Value) : Result Value := do
-  let judge (value : Value) := require ((payload.get? "schema").all (Schema.fits · value)) "OUTPUT_INVALID"
+def resultOf (kind : String) (payload : Members) (schema : Option Value) (answer : Value) : Result Value := do
+  let judge (value : Value) := require (schema.all (Schema.fits · value)) "OUTPUT_INVALID"
   if kind == "decide" then
     require ((payload.get "choices").parts.any (equals true answer)) "CHOICE_INVALID"
     return answer
@@ -54,16 +54,16 @@ def resultOf (kind : String) (payload : Members) (answer : Value) : Result Value
     return answer
 
 /-- LIM-7, ASK-2 -/
-def refusalOf (site : Site) (kind : String) (payload : Members) : Answer → Option String
+def refusalOf (site : Site) (kind : String) (schema : Option Value) : Answer → Option String
   | .ok value _ =>
     if !value.within site.maxSize then "LIMIT_EXCEEDED"
-    else if kind == "human" && !(payload.get? "schema").all (Schema.fits · value) then "ANSWER_INVALID"
+    else if kind == "human" && !schema.all (Schema.fits · value) then "ANSWER_INVALID"
     else none
   | .fail _ => none
 
-def ask (site : Site) (kind : String) (payload : Members) (next : Reply → Process) : Process :=
-  .ask { node := site.name, kind, payload, refusal := refusalOf site kind payload } fun
-    | .ok answer «meta» => site.given (resultOf kind payload answer) fun result => next { result, «meta» }
+def ask (site : Site) (kind : String) (payload : Members) (schema : Option Value) (next : Reply → Process) : Process :=
+  .ask { node := site.name, kind, payload, refusal := refusalOf site kind schema } fun
+    | .ok answer «meta» => site.given (resultOf kind payload schema answer) fun result => next { result, «meta» }
     | .fail fault => site.fail fault
 
 /-- The input of each child, or the fault that it has when it starts (CHILD-2, CHILD-3, MAP-2, MAP-4). -/
@@ -104,13 +104,14 @@ def Children.run (children : Children) (site : Site) (next : Reply → Process) 
 /-- One attempt. -/
 def Effect.attempt (effect : Effect) (site : Site) (next : Reply → Process) : Process :=
   match effect with
-  | .ask kind payload => site.given (evaluateSettings payload site.maxSize site.scope) (Stepfold.ask site kind · next)
+  | .ask kind payload schema =>
+    site.given (evaluateSettings payload site.maxSize site.scope) (Stepfold.ask site kind · schema next)
   | .children settings => settings.run site next
 
 /-- CACHE-2 -/
 def Effect.cacheKey (effect : Effect) (site : Site) : Result Value := do
   let asked ← match effect with
-    | .ask _ payload => Value.object <$> evaluateSettings payload site.maxSize site.scope
+    | .ask _ payload _ => Value.object <$> evaluateSettings payload site.maxSize site.scope
     | .children settings => do pure (.list (← (← settings.inputs site).mapM id))
   return .text ((Value.list [.text site.name, asked]).canonical true).json
 

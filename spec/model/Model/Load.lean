@@ -45,7 +45,7 @@ def payload (type : String) (settings : Members) : Result (List (Text × Setting
   let blank := some (Value.text [])
   let model := [("prompt", prose, blank), ("system", prose, none),
     ("messages", messages, none), ("model", text, none)]
-  let tool := [("name", text, none), ("arguments", data, some (.object [])), ("schema", verbatim, none)]
+  let tool := [("name", text, none), ("arguments", data, some (.object []))]
   let own : List Row ← match type with
     | "human" => pure [("prompt", text, blank), ("schema", verbatim, none)]
     | "llm" | "agent" => pure (model ++ [("tools", verbatim, none), ("schema", verbatim, none)])
@@ -55,7 +55,7 @@ def payload (type : String) (settings : Members) : Result (List (Text × Setting
     | "tool" => pure tool
     | "mcp" => pure (("server", text, none) :: tool)
     | "http" => pure [("method", (.method <$> template ·), some (.text "GET")), ("url", (.url <$> template ·), none),
-        ("headers", (.headers <$> json ·), some (.object [])), ("body", data, some .null), ("schema", verbatim, none)]
+        ("headers", (.headers <$> json ·), some (.object [])), ("body", data, some .null)]
     | "email" => pure [("to", (.recipients <$> template ·), none), ("subject", (.subject <$> template ·), blank),
         ("body", text, blank)]
     | "delay" => pure [("seconds", (.seconds <$> json ·), none)]
@@ -107,7 +107,8 @@ def kind (settings : Members) : Result Kind := do
   | "loop" => return .loop (← rule (.object settings)) ((settings.get "max_steps").natural?.getD 10)
   | type@"call" | type@"map" => return .effect (.children (← children settings)) (← shared type settings)
   | type =>
-    return .effect (.ask (if type == "delay" then "timer" else type) (← payload type settings)) (← shared type settings)
+    let kind := if type == "delay" then "timer" else type
+    return .effect (.ask kind (← payload type settings) (settings.get? "schema")) (← shared type settings)
 
 /-- The places of an id, or of a list of ids. -/
 def places (ids : List Text) (given : Value) : Result (List Nat) :=

@@ -17,7 +17,7 @@ def askCache (site : Site) (payload : Members) (next : Value → Process) : Proc
   .ask { node := site.name, kind := "cache", payload } fun | .ok value _ => next value | .fail _ => next .null
 
 def Shared.finish (shared : Shared) (site : Site) (effect : Effect) (reply : Reply) : Process :=
-  site.given (shared.outcome site (effect matches .ask "decide" _) reply) .done
+  site.given (shared.outcome site (effect matches .ask "decide" ..) reply) .done
 
 /-- An attempt, whose result the cache keeps before the node makes its writes (CACHE-3). -/
 def Shared.attempt (shared : Shared) (site : Site) (effect : Effect) : Process :=
