@@ -7,6 +7,8 @@ structure Fault where
   message : Text := "The wording of this message is not specified."
   /-- The full name of the node in which it arose (FAULT-7). -/
   node : Option Text := none
+  /-- It arose when its node's children had ended. Reopening keeps those, so it recurs (RUN-7). -/
+  recurs : Bool := false
   /-- A `fail` answer's own code (ERR-3). -/
   ownCode : Option Text := none
   /-- A `fail` answer said `retry: false` (RETRY-4). -/

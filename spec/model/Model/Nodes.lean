@@ -16,15 +16,15 @@ def Shared.cacheEntry (shared : Shared) (site : Site) (effect : Effect) : Result
 def askCache (site : Site) (payload : Members) (next : Value → Process) : Process :=
   .ask { node := site.name, kind := "cache", payload } fun | .ok value _ => next value | .fail _ => next .null
 
-def Shared.finish (shared : Shared) (site : Site) (effect : Effect) (reply : Reply) : Process :=
-  site.given (shared.outcome site (effect matches .ask "decide" ..) reply) .done
+def Shared.finish (shared : Shared) (site : Site) (effect : Effect) (reply : Reply) (recurs := false) : Process :=
+  site.given ((shared.outcome site (effect matches .ask "decide" ..) reply).mapError ({ · with recurs })) .done
 
 /-- An attempt, whose result the cache keeps before the node makes its writes (CACHE-3). -/
 def Shared.attempt (shared : Shared) (site : Site) (effect : Effect) : Process :=
   site.given (shared.cacheEntry site effect) fun entry =>
   effect.attempt site fun reply =>
     match entry with
-    | none => shared.finish site effect reply
+    | none => shared.finish site effect reply (recurs := effect matches .children _)
     | some entry =>
       askCache site (entry.set "value" (.list [reply.result, reply.meta])) fun _ => shared.finish site effect reply
 

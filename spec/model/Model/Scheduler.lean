@@ -165,7 +165,7 @@ def recordAll (answers : Address → Option Answer) (place : Nat) : List Task �
   | task :: rest => task.record (fun id => answers (place :: id)) :: recordAll answers (place + 1) rest
 end
 
-def Process.isFail (process : Process) : Bool := process matches .fail _
+def Process.failedByItself : Process → Bool | .fail fault => !fault.recurs | _ => false
 
 mutual
 def Process.reopen : Process → Process
@@ -175,7 +175,7 @@ def Process.reopen : Process → Process
 def Task.reopen : Task → Task
   | .mk policy progress current first mend =>
     let chances := if (current.settled? matches some (.error _)) then policy.chances else progress.chances
-    if policy.restarts && current.isFail then
+    if policy.restarts && current.failedByItself then
       .mk policy { progress.nextAttempt current chances with started := false } first first mend
     else .mk policy { progress with chances } current.reopen first mend
 def reopenAll : List Task → List Task

@@ -136,7 +136,7 @@ theorem Process.ensures_reopen (Q) : (p : Process) → p.Ensures P Q → p.reope
   | .all _ tasks _, ⟨Qs, each, after⟩ => ⟨Qs, allEnsure_reopen _ tasks each, after⟩
 theorem Task.ensures_reopen (Q) : (t : Task) → t.Ensures P Q → t.reopen.Ensures P Q
   | .mk policy _ current _ _, h => by
-    by_cases restarts : (policy.restarts && current.isFail) = true <;> simp only [Task.reopen, restarts]
+    by_cases restarts : (policy.restarts && current.failedByItself) = true <;> simp only [Task.reopen, restarts]
     · exact ⟨h.2.1, h.2⟩
     · exact ⟨Process.ensures_reopen _ current h.1, h.2⟩
 theorem allEnsure_reopen (Qs) : (ts : List Task) → AllEnsure P Qs ts → AllEnsure P Qs (reopenAll ts)

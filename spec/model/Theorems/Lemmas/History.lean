@@ -42,7 +42,7 @@ theorem Effect.attempt_sound (effect : Effect) {next : Reply â†’ Process} (h : â
     exact Site.given_ensures fun _ _ => sound _ _ _ _ fun _ => Site.given_ensures fun _ _ => trivial
 
 omit children in
-theorem Shared.finish_sound (shared : Shared) (effect reply) : (shared.finish site effect reply).Sound program :=
+theorem Shared.finish_sound (shared : Shared) (effect reply recurs) : (shared.finish site effect reply recurs).Sound program :=
   Site.given_ensures fun _ _ => trivial
 
 theorem Shared.attempt_sound (shared : Shared) (effect) : (shared.attempt site effect).Sound program := by

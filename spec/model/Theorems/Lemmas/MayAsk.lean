@@ -129,7 +129,7 @@ theorem Process.mayAsk_reopen (address) : (p : Process) → p.reopen.MayAsk addr
   | .all _ tasks _ => mayAskAmong_reopen _ 0 tasks
 theorem Task.mayAsk_reopen (address) : (t : Task) → t.reopen.MayAsk address → t.MayAsk address
   | .mk policy progress current _ _, h => by
-    by_cases restarts : (policy.restarts && current.isFail) = true <;> simp only [Task.reopen, restarts] at h
+    by_cases restarts : (policy.restarts && current.failedByItself) = true <;> simp only [Task.reopen, restarts] at h
     · obtain ⟨_, _, _, same, h⟩ := h
       exact ⟨_, _, _, same, .inl (by simp only [Progress.nextAttempt] at h; omega)⟩
     · obtain ⟨_, _, rest, same, h⟩ := h
