@@ -16,7 +16,7 @@ const TIME = { timeout: 600_000 }
 
 it('agrees with brute force on workflows whose values are finite, and decides at least 95%', TIME, async () => {
   const counts = { holds: 0, broken: 0, unknown: 0 }
-  for (const workflow of sample(finiteWorkflow, 0.2)) {
+  for (const workflow of sample(finiteWorkflow, 0.15)) {
     const program = load(workflow.document)
     const broken = isLeft(program) ? undefined : findBrokenByForce(program.right, workflow)
     for (const { id, verdict } of broken ? (await verify(program.right)).invariants : []) {

@@ -5,17 +5,25 @@ import type { Counterexample } from './replay.js'
 
 const MOST_TRIES = 600
 
+/** Whole numbers come before fractions, and of each those nearer to 0 or with fewer digits. */
 function* listSimplerNumbers(number: number): Generator<number> {
-  if (!Number.isInteger(number)) yield* [Math.ceil(number) + 0, Math.floor(number)]
+  if (number !== 0) yield 0
+  if (Number.isSafeInteger(number))
+    for (let step = Math.trunc(number / 2); step !== 0; step = Math.trunc(step / 2)) yield number - step
+  else if (!Number.isInteger(number)) yield* [Math.ceil(number) + 0, Math.floor(number)]
   for (const digits of [1, 2, 3, 6]) {
     const rounded = Number(number.toPrecision(digits))
     if (Number.isFinite(rounded) && String(rounded).length < String(number).length) yield rounded
   }
 }
 
+/** A failure's message, and that it was a deadline's, make the story even where any failure would do. */
+const isKept = (key: string, member: Json): boolean => key === 'fail' || member === 'TIMEOUT'
+
 /** Values that differ from this one in one place, and are smaller there. */
 function* listSmaller(value: Json): Generator<Json> {
   if (typeof value === 'number') yield* listSimplerNumbers(value)
+  if (typeof value === 'string' && value !== '') yield ''
   if (typeof value === 'string' && value.length > 24) yield* [value.slice(0, 1), value.slice(0, value.length / 2)]
   const number = typeof value === 'string' ? asNumber(value) : undefined
   if (number !== undefined && Number.isFinite(number)) yield number + 0
@@ -27,10 +35,9 @@ function* listSmaller(value: Json): Generator<Json> {
   if (isObject(value)) {
     const keys = Object.keys(value)
     if (keys.length > 8) yield pickKeys(value, (key) => !/^key\d+$/.test(key))
-    // That a failure was a deadline's makes the story, even where any failure would do.
-    for (const gone of keys.filter((key) => value[key] !== 'TIMEOUT')) yield pickKeys(value, (key) => key !== gone)
-    for (const [key, member] of Object.entries(value))
-      for (const smaller of listSmaller(member)) yield { ...value, [key]: smaller }
+    const members = Object.entries(value).filter(([key, member]) => !isKept(key, member))
+    for (const [gone] of members) yield pickKeys(value, (key) => key !== gone)
+    for (const [key, member] of members) for (const smaller of listSmaller(member)) yield { ...value, [key]: smaller }
   }
 }
 
