@@ -76,7 +76,7 @@ for (const path of Object.keys(manifest.exports).filter((path) => path !== './pa
 }
 
 function writeWorkflow(node) {
-  const invariants = [{ id: 'once', before: 'a', max_visits: 1 }]
+  const invariants = [{ id: 'small', state_key: 'n', operator: 'lt', value: 9 }]
   writeFileSync(`${node.type}.json`, JSON.stringify({ stepfold: 1, invariants, nodes: [{ id: 'a', ...node }] }))
   return `${node.type}.json`
 }
@@ -127,6 +127,9 @@ for (const [name, use] of Object.entries(USES))
         stdin: { contents: `import * as all from '${name}'; Object.assign(globalThis, all)`, resolveDir: '.' },
         bundle: true,
         platform,
+        // esbuild sets these two by itself for a browser, and not for a neutral platform.
+        mainFields: ['module', 'main'],
+        define: { 'process.env.NODE_ENV': '"production"' },
         format: 'iife',
         minify: true,
         write: false,
