@@ -4,7 +4,8 @@ import { counted } from '../../source/brief.js'
 import { getOwn } from '../../value/json.js'
 import { diffStates } from '../model/changes.js'
 import { isBuiltIn } from '../model/schema.js'
-import { breach, currentState, timeline, watchedFields } from '../state/session.js'
+import { timeline } from '../state/session.js'
+import { breach, currentState, watchedFields } from '../state/inspection.js'
 import { Members } from './Members.js'
 
 /** The state at the moment that is looked at. The fields that an invariant reads come first, then those just changed. */

@@ -7,9 +7,7 @@ import type { State } from '../../state/field.js'
 import { equal } from '../../value/equality.js'
 import type { InvariantVerdict } from '../../verify/verify.js'
 import type { Analysis } from '../model/analysis.js'
-import { listLiveFrames } from '../model/highlights.js'
-import { findBreach, type ListedInvariant, listReadFields } from '../model/invariants.js'
-import type { DrawnNode } from '../model/outline.js'
+import type { ListedInvariant } from '../model/invariants.js'
 import * as T from '../model/timeline.js'
 import { parseInput } from '../model/parse-form.js'
 import { createReplayResponder, recordAnswers } from '../model/recording.js'
@@ -35,31 +33,7 @@ export const driving = signal<'idle' | 'busy' | 'resting'>('idle')
 
 const message = computed(() => draft.value.message)
 const inputText = computed(() => draft.value.input)
-const typedInput = computed(() => parseInput(message.value, inputText.value, analysis.value.options.dialect))
-
-/** The state that previews are rendered on: the run's, or else the one that a run would begin with. */
-export const currentState = computed((): State => {
-  if (timeline.value) return timeline.value.now.run.state
-  const input = E.isRight(typedInput.value) ? typedInput.value.right : {}
-  const prepared = analysis.value.outline?.graph.prepare(input)
-  return prepared && E.isRight(prepared) ? prepared.right : input
-})
-
-export const breach = computed(() => timeline.value && findBreach(timeline.value))
-
-/** The fields to mark: those that the counterexample's invariant reads, or that a broken one did. */
-export const watchedFields = computed((): ReadonlySet<string> => {
-  const listed = counterexample.value
-  return breach.value?.fields ?? new Set(listed?.prefix === '' ? listReadFields(listed.invariant) : [])
-})
-
-/** What a node would read now. A node of a child workflow has a state only while the child is under way. */
-export function findNodeState({ prefix }: DrawnNode): State | undefined {
-  if (prefix === '') return currentState.value
-  for (const frame of timeline.value ? listLiveFrames(timeline.value) : [])
-    if (frame.prefix === prefix) return frame.state
-  return undefined
-}
+export const typedInput = computed(() => parseInput(message.value, inputText.value, analysis.value.options.dialect))
 
 let timer: ReturnType<typeof setTimeout> | undefined
 /** After an answer, the run goes on only if Run, not Step, was pressed last. */
