@@ -9,11 +9,11 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.mi
 
 test('a node is selected and a run is finished by the keyboard alone', async () => {
   const { page, node, box, button, status } = await open()
-  async function tabTo(locator) {
+  async function tabTo(locator, key = 'Tab') {
     await locator.waitFor()
     for (let presses = 0; !(await locator.evaluate((element) => element.matches(':focus'))); presses++) {
       expect(presses).toBeLessThan(40)
-      await page.keyboard.press('Tab')
+      await page.keyboard.press(key)
     }
   }
   await tabTo(node('write'))
@@ -30,7 +30,7 @@ test('a node is selected and a run is finished by the keyboard alone', async () 
   await page.locator('.moment:focus').waitFor()
   await page.keyboard.press('Home')
   await status('paused')
-  await tabTo(button('Paste'))
+  await tabTo(button('Paste'), 'Shift+Tab')
   await page.keyboard.press('Enter')
   await page.locator('dialog textarea:focus').waitFor()
   await page.keyboard.press('Escape')
