@@ -85,7 +85,8 @@ test('on a narrow screen the page stays at the request after each answer', async
   await page.locator('.request').evaluate((form) => form.scrollIntoView({ block: 'center' }))
   const before = await page.evaluate('scrollY')
   for (const next of ['critique', 'write']) {
-    await button('Answer').click()
+    // A real click would have the driver scroll to the button first.
+    await button('Answer').dispatchEvent('click')
     await page.locator(`form[aria-label="Request of ${next}"] :focus`).waitFor()
     expect(await page.evaluate('scrollY')).toBe(before)
   }
