@@ -39,6 +39,20 @@ describe('examples', () => {
     if (example.output === undefined) expect(status, stderr).toBe(0)
     else expect(stdout, stderr).toBe(example.output)
   })
+
+  // Shell blocks that install a package or start a server are left to .ci/checks.
+  test('code that is not marked is only where another test takes it from', () => {
+    const unmarked = manual.flatMap((page) =>
+      [...read(page).matchAll(/^```(js|ts|json|yaml)$/gm)].map(([, language]) => `${page} ${language}`),
+    )
+    expect(unmarked.toSorted()).toEqual([
+      'docs/builder.md ts', // both in test/builder/builder.test.ts
+      'docs/builder.md ts',
+      'docs/format.md yaml', // test/examples.test.ts
+      'docs/format.md yaml', // test/format-page.test.ts
+      'docs/handlers.md yaml', // test/host/handlers/live.test.ts
+    ])
+  })
 })
 
 describe('links', () => {
