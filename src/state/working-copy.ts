@@ -90,21 +90,26 @@ export const commitInPlace: typeof commit = (schema, state, writes, maxSize = In
   // Whatever goes wrong is left to `commit`, so the faults are its own.
   if (E.isLeft(changes)) return commitPlainly()
 
-  const growths = new Map<string, { readonly base: Container; readonly measure: Measure }>()
+  const growths: {
+    readonly key: string
+    readonly base: Container
+    readonly more: Container
+    readonly measure: Measure
+  }[] = []
   for (const { key, value, replaced } of changes.right) {
     const base = replaced ? undefined : findGrowing(schema, state, key)
     if (!base) continue
     const measure = measureExtended(base, value as Container)
     if (!measure || measure.size > maxSize || measure.depth > MAX_NESTING) return commitPlainly()
-    growths.set(key, { base, measure })
+    growths.push({ key, base, more: value as Container, measure })
   }
 
   const copy: Record<string, Json> = toWorkingCopy(state)
-  for (const { key, value } of changes.right) {
-    const growth = growths.get(key)
-    const grown = growth && extend(growth.base, value as Container)
-    if (grown) rememberMeasure(grown, growth.measure)
-    if (value !== undefined) setOwn(copy, key, grown ?? value)
+  for (const { key, value } of changes.right) if (value !== undefined) setOwn(copy, key, value)
+  for (const { key, base, more, measure } of growths) {
+    const grown = extend(base, more)
+    rememberMeasure(grown, measure)
+    setOwn(copy, key, grown)
   }
   return E.right(copy)
 }

@@ -56,8 +56,12 @@ export function freezeAndMeasure(value: Json): Measure {
 export const measurePrinted = (value: Json): Measure =>
   typeof value === 'string' ? { size: value.length, depth: 0 } : freezeAndMeasure(value)
 
+/** No number prints longer, so under any usual limit one need not be printed to be measured. */
+const LONGEST_NUMBER = 25
+
 /** The value, frozen, if it is neither too large nor too deep. `name` is the field or setting that would hold it. */
 export function checkSize<A extends Json>(value: A, maxSize: number, name: string): E.Either<Fault, A> {
+  if (typeof value === 'number' && maxSize >= LONGEST_NUMBER) return E.right(value)
   const { size, depth } = measurePrinted(value)
   if (depth > MAX_NESTING)
     return fail('LIMIT_EXCEEDED', `${quote(name)} would nest more than ${MAX_NESTING} levels deep.`)

@@ -103,8 +103,14 @@ function createContext(
 export function lowerNode(node: ParsedNode, wiring: Wiring, setting: LoweringContext, report: Report): CoreNode {
   const { id, type, at, definition, settings } = node
   const { context, facts } = createContext(node, wiring, setting, report)
+  // Spreading the wiring would give each node a shape of its own, and the engine would read them all slowly.
+  const { next, labels, onError, repeats } = wiring
   const lowered = (executor: Executor, more?: Pick<Facts, 'settings'>): CoreNode => ({
-    ...wiring,
+    id,
+    next,
+    labels,
+    onError,
+    repeats,
     name: id,
     executor,
     facts: { ...facts(), ...more },

@@ -20,7 +20,7 @@ import { type Part, type Reference, rootName } from '../../template/syntax.js'
 import { parseTree } from '../../template/tree.js'
 import type { DocumentPath, Span } from '../../value/finding.js'
 import { type Json, type MaybeJson, quote } from '../../value/json.js'
-import { checkSize } from '../../value/measure.js'
+import { checkSize, measurePrinted } from '../../value/measure.js'
 import { suggest } from '../../value/suggest.js'
 import type { Reader, Readers, ReadOptions } from '../define.js'
 import { shortenTo } from './budgets.js'
@@ -99,7 +99,13 @@ export function createReaders({ language, schema, provided, at: base, report, on
       const checked = checkSize(value.right ?? null, snapshot.limits.max_value_size, name)
       return E.isLeft(checked) ? checked : value
     }
-    return Object.assign(evaluate, { term })
+    if (term.kind !== 'constant') return Object.assign(evaluate, { term })
+    // A constant is evaluated and measured once.
+    const [constant, { size }] = [compiled(NO_LOCALS), measurePrinted(term.value)]
+    return Object.assign(
+      (snapshot: Snapshot) => (size <= snapshot.limits.max_value_size ? constant : evaluate(snapshot)),
+      { term },
+    )
   }
 
   const referenceReader = (
