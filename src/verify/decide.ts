@@ -21,6 +21,7 @@ export type Decision =
 type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean) => Promise<Decision | undefined>
 
 const TIDYING_MS = 4000
+const MOST_COMMANDS_TIDIED = 3000
 const CHEAP_REFINEMENTS = 3
 const MOST_REFINEMENTS = 24
 const MOST_REFINEMENTS_OF_CONJECTURES = 4
@@ -100,7 +101,9 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
       // If the first model is a real run already, one that reads better is worth only a little more time.
       const first = play(outcome.model)
       const isReal = breaks(first)
-      const preferred = await prefer(isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal)
+      const isLarge = script.commands.length > MOST_COMMANDS_TIDIED
+      const until = isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal
+      const preferred = isReal && isLarge ? undefined : await prefer(until)
       const found = (preferred ? [play(preferred), first] : [first]).find(breaks)
       if (found) return { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) }
       if (signal.aborted) return undefined

@@ -45,6 +45,13 @@ describe('stepfold verify', () => {
     })
   })
 
+  it('does not pass a workflow that has no invariants', () => {
+    expect(stepfold(['verify', 'w.json'], { 'w.json': shop })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('no invariants'),
+    })
+  })
+
   it('shows where a second file is wrong', () => {
     const files = { 'w.json': shop, 'rules.yaml': 'invariants:\n  - { id: once, before: pai, max_visits: 1 }' }
     expect(stepfold(['verify', 'w.json', '--invariants', 'rules.yaml'], files)).toMatchObject({

@@ -19,7 +19,7 @@ it('agrees with brute force on workflows whose values are finite, and decides at
   for (const workflow of sample(finiteWorkflow, 0.15)) {
     const program = load(workflow.document)
     const broken = isLeft(program) ? undefined : findBrokenByForce(program.right, workflow)
-    for (const { id, verdict } of broken ? (await verify(program.right)).invariants : []) {
+    for (const { id, verdict } of broken ? (await verify(program.right, { timeout: 600 })).invariants : []) {
       counts[verdict]++
       if (verdict !== 'unknown')
         expect(verdict, `${id} of ${JSON.stringify(workflow.document)}`).toBe(broken.has(id) ? 'broken' : 'holds')

@@ -8,7 +8,7 @@ export { end, rule, when } from '../explore/explored.js'
 
 export async function verifyDocument(document, options?) {
   const program = orThrow(load(document, options))
-  const { invariants } = await verify(program)
+  const { invariants } = await verify(program, { timeout: 600 })
   for (const { id, input, answers } of invariants.filter(({ verdict }) => verdict === 'broken'))
     expect(simulate(program, saved(input), saved(answers)).fault).toMatchObject({
       code: 'INVARIANT_BROKEN',

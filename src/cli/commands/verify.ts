@@ -104,6 +104,10 @@ export default defineCommand({
       misuse('--cases needs a native workflow: a case cannot hold invariants for any other.')
 
     const invariants = await verifyWithProgress(program, timeout)
+    if (invariants.length === 0)
+      misuse(
+        `${file} has no invariants. Add one, as in "invariants: [{ id: replies, at_end: true, state_key: reply }]", or give --invariants FILE.`,
+      )
     const broken = invariants.flatMap(({ input, answers }) => (input && answers ? [{ input, answers }] : []))
     if (json) sayJson({ invariants })
     else sayVerdicts(program, invariants)

@@ -20,8 +20,6 @@ function sayCounterexample(program: Program, { input = {}, answers = {} }: Invar
 }
 
 export function sayVerdicts(program: Program, invariants: readonly InvariantVerdict[]): void {
-  if (invariants.length === 0)
-    return say('Nothing to verify: the workflow has no invariants. Add some to it, or give --invariants FILE.')
   for (const invariant of invariants) {
     const { id, caller, verdict, reason } = invariant
     say(`${verdict.padEnd(7)} ${named(id)}${caller === undefined ? '' : `, in the child of ${named(caller)}`}`)

@@ -3,7 +3,8 @@ import { asNumber } from '../../condition/order.js'
 import { isList, isObject, type Json, pickKeys } from '../../value/json.js'
 import type { Counterexample } from './replay.js'
 
-const MOST_TRIES = 600
+/** A larger counterexample takes longer to replay, and so gets fewer tries. */
+const countTries = (value: Json): number => Math.min(600, 50 + 150_000 / JSON.stringify(value).length)
 
 /** Whole numbers come before fractions, and of each those nearer to 0 or with fewer digits. */
 function* listSimplerNumbers(number: number): Generator<number> {
@@ -42,7 +43,7 @@ function* listSmaller(value: Json): Generator<Json> {
 }
 
 function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime: () => boolean): Json {
-  let [smallest, skipped, tries] = [value, 0, 0]
+  let [smallest, skipped, tries] = [value, 0, countTries(value)]
   // After a success, the candidates that have failed before come first again, so they are passed over until the end.
   for (let improved = true; improved || skipped > 0;) {
     const from = improved ? skipped : 0
@@ -50,7 +51,7 @@ function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime:
     ;[improved, skipped] = [false, 0]
     for (const candidate of listSmaller(smallest)) {
       if (at++ < from) continue
-      if (tries++ > MOST_TRIES || !hasTime()) return smallest
+      if (tries-- < 0 || !hasTime()) return smallest
       if (JSON.stringify(candidate) === JSON.stringify(smallest) || !stillBreaks(candidate)) continue
       ;[smallest, improved, skipped] = [candidate, true, at - 1]
       break
