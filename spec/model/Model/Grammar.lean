@@ -16,7 +16,7 @@ def step (argument : Parser Expression) : Parser Expression :=
 
 /-- PATH-1, PATH-2, PATH-10 -/
 def field : Parser Text := do
-  if ← has "state." then name
+  if ← has "state." then name <|> wholeNumber
   else if ← has "state[" then do
     let key ← blanks *> Json.scalar Json.doubleOrDigits <* blanks <* symbol "]"
     guard (key.text?.isSome || key.integer?.isSome)
