@@ -123,8 +123,11 @@ export function mapCases(values: readonly Value[], apply: (...args: MaybeJson[])
 /** As `mapCases`, for a test. */
 export function testCases(values: readonly Value[], test: (...args: MaybeJson[]) => boolean): Expr | undefined {
   const combinations = combineCases(values)
-  const passing = combinations?.filter(({ values }) => test(...values))
-  return passing && (passing.length === combinations?.length ? S.TRUE : S.some(passing.map(({ when }) => when)))
+  if (!combinations) return undefined
+  const [passing, failing]: [Expr[], Expr[]] = [[], []]
+  for (const { when, values } of combinations) (test(...values) ? passing : failing).push(when)
+  // Exactly one holds, so either list says it. The shorter is far easier for the solver.
+  return passing.length <= failing.length ? S.some(passing) : S.not(S.some(failing))
 }
 
 export function is(value: Value, ...kinds: Kind[]): Expr {
