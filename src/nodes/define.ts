@@ -8,7 +8,7 @@ import type { CompileOptions } from '../template/compile.js'
 import type { Fitting, Members, Shape } from '../value/codec.js'
 import type { Fault } from '../value/fault.js'
 import type { DocumentPath } from '../value/finding.js'
-import type { Json, JsonObject, MaybeJson } from '../value/json.js'
+import { type Json, type JsonObject, type MaybeJson, setOwn } from '../value/json.js'
 import type { Budgets } from './compile/budgets.js'
 
 /** Evaluates a setting on a snapshot. `locals` holds the names that its options put in scope. */
@@ -114,13 +114,13 @@ export const defineNode = <R extends Members, O extends Members>(
 export function readAll(members: Readonly<Record<string, Evaluate<MaybeJson> | undefined>>): Evaluate<JsonObject> {
   const present = Object.entries(members).flatMap(([key, read]) => (read ? [{ key, read }] : []))
   return (snapshot, locals) => {
-    const entries: [string, Json][] = []
+    const all: Record<string, Json> = {}
     for (const { key, read } of present) {
       const value = read(snapshot, locals)
       if (E.isLeft(value)) return value
-      if (value.right !== undefined) entries.push([key, value.right])
+      if (value.right !== undefined) setOwn(all, key, value.right)
     }
-    return E.right(Object.fromEntries(entries))
+    return E.right(all)
   }
 }
 

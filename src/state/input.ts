@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../value/fault.js'
-import { type Json, quote } from '../value/json.js'
+import { type Json, overlay, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 import {
   ANY_FIELD,
@@ -38,7 +38,8 @@ export function layOverDefaults(schema: Schema, required: readonly string[]): (i
     ),
   )
   return (input) => {
-    for (const [key, value] of Object.entries(input)) {
+    for (const key of Object.keys(input)) {
+      const value = input[key] ?? null
       const unwritable = whyNoInput(schema, key)
       if (unwritable) return fail('FIELD_UNKNOWN', `In the input: ${unwritable}`)
       const field = fieldOf(schema, key) ?? ANY_FIELD
@@ -48,6 +49,6 @@ export function layOverDefaults(schema: Schema, required: readonly string[]): (i
     }
     const missing = required.find((key) => !Object.hasOwn(input, key))
     if (missing !== undefined) return fail('INPUT_MISSING', `The workflow needs the input ${quote(missing)}.`)
-    return E.right({ ...defaults, ...input })
+    return E.right(overlay(defaults, input))
   }
 }

@@ -13,6 +13,7 @@ import {
   type JsonList,
   type JsonObject,
   type MaybeJson,
+  overlay,
   setOwn,
 } from '../value/json.js'
 import {
@@ -115,7 +116,7 @@ export const commitInPlace: typeof commit = (schema, state, writes, maxSize = In
 }
 
 /** A state that `commitInPlace` may change. */
-export const toWorkingCopy = (state: State): State => (isMutable(state) ? state : { ...state })
+export const toWorkingCopy = (state: State): State => (isMutable(state) ? state : overlay(state, {}))
 
 /** A shorter list is quick enough to copy. */
 const LONG_LIST = 256
@@ -142,7 +143,8 @@ function lazyCopy(list: JsonList): PropertyDescriptor {
 export function takeSnapshot(state: State): State {
   if (!isMutable(state)) return state
   const snapshot: Record<string, Json> = {}
-  for (const [key, value] of Object.entries(state)) {
+  for (const key of Object.keys(state)) {
+    const value = state[key] ?? null
     if (isLongAndMutable(value)) Object.defineProperty(snapshot, key, lazyCopy(value))
     else setOwn(snapshot, key, Object.freeze(value))
   }

@@ -32,8 +32,19 @@ export function freezeDeeply<A>(value: A): A {
 }
 
 /** The members whose keys pass the test, in their order. */
-export const pickKeys = (object: JsonObject, keep: (key: string) => boolean): JsonObject =>
-  Object.fromEntries(Object.entries(object).filter(([key]) => keep(key)))
+export function pickKeys(object: JsonObject, keep: (key: string) => boolean): JsonObject {
+  const picked: Record<string, Json> = {}
+  for (const key of Object.keys(object)) if (keep(key)) setOwn(picked, key, object[key] ?? null)
+  return picked
+}
+
+/** `{ ...under, ...over }`, which the engine is several times slower to make. */
+export function overlay(under: JsonObject, over: JsonObject): JsonObject {
+  const both: Record<string, Json> = {}
+  for (const key of Object.keys(under)) setOwn(both, key, under[key] ?? null)
+  for (const key of Object.keys(over)) setOwn(both, key, over[key] ?? null)
+  return both
+}
 
 /** JSON text with sorted keys: equal values give equal text. */
 export function canonical(value: Json): string {

@@ -138,6 +138,7 @@ const CHUNK = 128
 
 export function addEnded(chunks: ChildrenState['ended'], added: readonly Ended[]): ChildrenState['ended'] {
   if (added.length === 0) return chunks
+  if (chunks.length === 0 && added.length <= CHUNK) return [added]
   const grown = [...chunks]
   const loose = [...(grown.pop() ?? []), ...added]
   for (let from = 0; from < loose.length; from += CHUNK) grown.push(loose.slice(from, from + CHUNK))

@@ -125,8 +125,10 @@ export const haveEnded = ({ items, started, live }: ChildrenState): boolean =>
 
 /** The results in item order, or the fault of the lowest item (FAULT-6). */
 export function collectResults({ ended, size }: ChildrenState, maxSize: number): E.Either<Failure, JsonList> {
+  const inOrder: Ended[] = []
+  for (const chunk of ended) for (const child of chunk) inOrder[child.item] = child
   const results: Json[] = []
-  for (const child of ended.flat().sort((a, b) => a.item - b.item)) {
+  for (const child of inOrder) {
     if ('failure' in child) return E.left(child.failure)
     results.push(child.result)
   }

@@ -118,7 +118,8 @@ const escapeId = (text: string): string => (/[%/:]/.test(text) ? text.replace(/[
 
 /** The id of a task's latest ask or spawn (RUN-5). A node runs once a step at most, so the step tells its visits apart. */
 export const requestId = (context: FrameContext, snapshot: Snapshot, { node, count }: TaskBase): string =>
-  `${context.id}/${escapeId(node)}:${snapshot.step + 1}:${count}`
+  // Joining makes one flat text. A template literal would keep all its pieces, at five times the memory.
+  [context.id, '/', escapeId(node), ':', snapshot.step + 1, ':', count].join('')
 
 export const rootContext = (run: RunContext): FrameContext => ({
   run,

@@ -54,7 +54,7 @@ function validateOutcome(node: CoreNode, snapshot: Snapshot, outcome: Outcome): 
 
 /** Says which node is at fault, unless one beneath it already is. */
 export const withNodeName = (node: CoreNode, snapshot: Snapshot, failure: Failure): Failure =>
-  failure.node === undefined ? { ...failure, node: fullName(snapshot, node) } : failure
+  failure.node === undefined ? Object.assign({}, failure, { node: fullName(snapshot, node) }) : failure
 
 /** What a node does next: it is done, asks the outside, or spawns children. */
 export const execute = (node: CoreNode, snapshot: Snapshot, task: DueTask): Result =>

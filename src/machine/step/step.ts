@@ -2,7 +2,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { NodeWrite } from '../../state/commit.js'
 import { commitInPlace, suspend, takeBackWorkingCopy, takeSnapshot, toWorkingCopy } from '../../state/working-copy.js'
-import { freezeDeeply, getOwn, type Json, type JsonObject, quoteAll, setOwn } from '../../value/json.js'
+import { freezeDeeply, type JsonObject, overlay, pickKeys, quoteAll } from '../../value/json.js'
 import type { Visit } from '../model/event.js'
 import type { Failure } from '../model/executor.js'
 import { type CoreNode, getNode, type Graph } from '../model/graph.js'
@@ -27,17 +27,16 @@ export const step: Step = (graph, frame, answers, context, start) => {
 
   // STEP-1: all the nodes read one snapshot. After a fatal fault, the rest still take their answers.
   const snapshot = toSnapshot(begun.right.value, context)
-  const tasks: Task[] = []
   let { counter } = begun.right
   let fatal: Failure | undefined
-  for (const task of begun.right.value.tasks) {
+  const tasks = begun.right.value.tasks.map((task) => {
     const node = getNode(graph, task.node)
     const advanced = advanceTask({ graph, node, snapshot, answers, frame: context, runFrame }, task, counter)
     if (E.isLeft(advanced)) fatal = advanced.left.failure
     const progress = E.toUnion(advanced)
-    tasks.push(progress.value)
     counter = progress.counter
-  }
+    return progress.value
+  })
   const ran = updateFrame(begun.right.value, { tasks })
   if (fatal) return E.left({ value: ran, counter, failure: fatal, fatal: true })
 
@@ -153,10 +152,8 @@ const distinct = (ids: string[]): string[] => (ids.length > 1 ? [...new Set(ids)
 
 function mergeNotes(notes: JsonObject, added: JsonObject | undefined): JsonObject {
   if (!added) return notes
-  const all: Record<string, Json> = {}
-  for (const key of Object.keys(notes)) if (getOwn(added, key) !== null) setOwn(all, key, notes[key] ?? null)
-  for (const key of Object.keys(added)) if (added[key] !== null) setOwn(all, key, added[key] ?? null)
-  return all
+  const all = overlay(notes, added)
+  return Object.values(added).includes(null) ? pickKeys(all, (key) => all[key] !== null) : all
 }
 
 const toVisit = (context: FrameContext, node: CoreNode, { label, caught, writes }: Finished): Visit => ({

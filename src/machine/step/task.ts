@@ -71,8 +71,10 @@ function recover(context: TaskContext, task: TaskBase, failure: Failure, brood?:
   const { node, snapshot, frame } = context
   const { count, memory } = task
   const result = checkDepth(context, execute(node, snapshot, { hook: 'recover', failure, memory }))
-  if (E.isLeft(result))
-    return { node: node.id, count, memory, phase: 'failed', failure: result.left, ...(brood && { brood }) }
+  if (E.isLeft(result)) {
+    const failed: Task = { node: node.id, count, memory, phase: 'failed', failure: result.left }
+    return brood ? { ...failed, brood } : failed
+  }
   frame.run.emit?.({ type: 'recover', node: fullName(frame, node), fault: toFault(failure) })
   return applyOutcome(context, task, result.right)
 }

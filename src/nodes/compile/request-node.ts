@@ -1,7 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { type Answer, ask, done, type Failure, type Result } from '../../machine/model/executor.js'
 import type { Executor } from '../../machine/model/graph.js'
-import type { Json, JsonObject, MaybeJson } from '../../value/json.js'
+import { type Json, type JsonObject, type MaybeJson, overlay, pickKeys } from '../../value/json.js'
 import { andThen, type Evaluate } from '../define.js'
 
 /** What a node makes of an `ok`: the answer to be stored, and a label if it has labels. */
@@ -33,24 +33,27 @@ export const toFailure = ({ fail, code, retry }: Extract<Answer, { fail: string 
 export const answered = ({ answer, label }: ParsedAnswer, meta?: Json): Result =>
   done({ result: meta === undefined ? { answer } : { answer, meta }, label })
 
-function withMembers(payload: JsonObject, members: Asking['accepts']): JsonObject {
-  if (!members) return payload
-  const all: Record<string, Json> = { ...payload }
-  for (const [key, value] of Object.entries(members))
-    if (value === undefined) delete all[key]
-    else all[key] = value
-  return all
-}
-
 /** The executor of a node that makes one request. */
-export const asking = ({ kind, payload, accepts, take, refuse }: Asking): Executor => ({
-  asks: [kind],
-  run: andThen(payload, (value) => ask(kind, withMembers(value, accepts))),
-  refuse: (answer, request) => (request.kind === kind && 'ok' in answer ? refuse?.(answer.ok) : undefined),
-  receive(_, answer, request) {
-    if ('fail' in answer) return E.left(toFailure(answer))
-    const parsed = take ? take(answer.ok, request.payload) : E.right({ answer: answer.ok })
-    return E.isLeft(parsed) ? parsed : answered(parsed.right, answer.meta)
-  },
-  migratePayload: (request) => withMembers(request.payload, request.kind === kind ? accepts : undefined),
-})
+export function asking({ kind, payload, accepts = {}, take, refuse }: Asking): Executor {
+  const shown = Object.fromEntries(
+    Object.entries(accepts).flatMap(([key, value]) => (value === undefined ? [] : [[key, value]])),
+  )
+  const showsNothing = Object.keys(shown).length === 0
+  return {
+    asks: [kind],
+    run: andThen(payload, (value) => ask(kind, showsNothing ? value : overlay(value, shown))),
+    refuse: (answer, request) => (request.kind === kind && 'ok' in answer ? refuse?.(answer.ok) : undefined),
+    receive(_, answer, request) {
+      if ('fail' in answer) return E.left(toFailure(answer))
+      const parsed = take ? take(answer.ok, request.payload) : E.right({ answer: answer.ok })
+      return E.isLeft(parsed) ? parsed : answered(parsed.right, answer.meta)
+    },
+    migratePayload: ({ kind: asked, payload }) =>
+      asked === kind
+        ? overlay(
+            pickKeys(payload, (key) => !Object.hasOwn(accepts, key)),
+            shown,
+          )
+        : payload,
+  }
+}

@@ -1,5 +1,6 @@
 // Nodes that run another workflow. A child gets only its `input`, and gives back only its `result`.
 import * as E from 'fp-ts/lib/Either.js'
+import { pipe } from 'fp-ts/lib/function.js'
 import type { Term } from '../../analysis/facts.js'
 import { type Snapshot, spawn } from '../../machine/model/executor.js'
 import type { ChildSpec } from '../../machine/model/graph.js'
@@ -8,7 +9,7 @@ import { fieldOf, isReserved, type State } from '../../state/field.js'
 import { whyNoInput } from '../../state/input.js'
 import * as C from '../../value/codec.js'
 import { equal } from '../../value/equality.js'
-import { fail, type Fault } from '../../value/fault.js'
+import { fail, type Fault, flatMap } from '../../value/fault.js'
 import {
   describe,
   isList,
@@ -17,6 +18,7 @@ import {
   type JsonList,
   type JsonObject,
   type MaybeJson,
+  overlay,
   pickKeys,
   quote,
 } from '../../value/json.js'
@@ -94,7 +96,7 @@ function compileChildren(
     const value = readInput(snapshot, given)
     if (E.isLeft(value)) return value
     return isObject(value.right)
-      ? E.right({ ...given, ...value.right })
+      ? E.right(overlay(given, value.right))
       : fail('TYPE_MISMATCH', `"input" must be an object of fields; found ${describe(value.right)}.`)
   }
 
@@ -106,7 +108,11 @@ function compileChildren(
       return E.isLeft(state) ? state : E.right({ state: state.right })
     },
     leave: readResult ?? (({ state }) => E.right(pickKeys(state, (key) => !isReserved(key)))),
-    gather: (snapshot, results) => E.flatMap(iteration.answer(results, snapshot), (answer) => answered({ answer })),
+    gather: (snapshot, results) =>
+      pipe(
+        iteration.answer(results, snapshot),
+        flatMap((answer) => answered({ answer })),
+      ),
     rename: renameResults(result, child),
   }
   const inputs = andThen(iteration.items, (items, snapshot) =>

@@ -89,7 +89,13 @@ function storing(
     if (E.isLeft(more)) return more
     const { answer } = outcome.result
     const output = keys.map((key) => ({ key, value: answer }))
-    return E.right({ ...outcome, writes: [...outcome.writes, ...output, ...more.right] })
+    return E.right({
+      kind: 'done',
+      writes: [...outcome.writes, ...output, ...more.right],
+      label: outcome.label,
+      notes: outcome.notes,
+      result: outcome.result,
+    })
   })
 }
 
