@@ -1,7 +1,7 @@
 // Turns syntax trees into closures. They may exit early, so only `compile.ts` and `codegen.ts` hand them out, guarded.
 import type { Fault } from '../value/fault.js'
 import type { Json, JsonObject, MaybeJson } from '../value/json.js'
-import { compilePath, follow, type Segment, takeStep } from '../value/path.js'
+import { compilePath, follow, isPlain, readPlain, type Segment, takeStep } from '../value/path.js'
 import { exitWith } from './early-exit.js'
 import { type Filter, findFilter, type Parameter, parameterType, takesTemplate } from './filter.js'
 import type { Language } from './language.js'
@@ -137,9 +137,12 @@ function compileCall(call: FilterCall, context: Context): Transform {
 function compileLookup(path: readonly Segment[], { locals, inEach }: Context): Closure<MaybeJson> {
   const name = path[0]?.key ?? ''
   if (inEach && isEachName(name)) {
-    if (path.length === 1) return name === 'item' ? (_, { item }) => item : (_, { index }) => index
-    const find = compilePath(path.slice(1))
-    return (_, { item }) => (name === 'item' && typeof item === 'object' && item ? find(item as JsonObject) : undefined)
+    const steps = path.slice(1)
+    const [first, second] = steps
+    if (name === 'index') return (_, { index }) => (first ? undefined : index)
+    if (!first || second || !isPlain(first)) return (_, { item }) => follow(item, steps)
+    const { key } = first
+    return (_, { item }) => readPlain(item, key)
   }
   const find = compilePath(path)
   return locals?.has(name) ? (_, scope) => find(scope.locals) : find

@@ -12,12 +12,10 @@ const OPENING = /\{\{[ \t\r\n]*[\p{L}_]/uy
 const DIGITS = /-?\d+/y
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
-const PUNCTUATION = new Set('.|(),[]')
-
 const isBlank = (character: string): boolean =>
   character === ' ' || character === '\n' || character === '\t' || character === '\r'
 
-const isPunctuation = (character: string): character is Punctuation => PUNCTUATION.has(character)
+const isPunctuation = (character: string): character is Punctuation => '.|(),[]'.includes(character)
 
 /** Where a match that begins at `start` ends; `start` itself if there is none. */
 function matchEnd(pattern: RegExp, source: string, start: number): number {

@@ -36,20 +36,20 @@ export function takeStep(value: MaybeJson, by: MaybeJson): MaybeJson {
   return segment && follow(value, [segment])
 }
 
-const step = (value: MaybeJson, key: string): MaybeJson =>
+/** The member under a key that `isPlain`. */
+export const readPlain = (value: MaybeJson, key: string): MaybeJson =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
 /** A key that no object inherits, and that no list has, needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined && !(key in Array.prototype) && !INDEX.test(key)
+  index === undefined && !Object.hasOwn(Array.prototype, key) && !Object.hasOwn(Object.prototype, key) && !INDEX.test(key)
 
 /** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {
-  if (path.length > 4 || !path.every(isPlain)) return (root) => follow(root, path)
-  const [a, b, c, d] = [path[0]?.key, path[1]?.key, path[2]?.key, path[3]?.key]
-  if (a === undefined) return (root) => root
+  const [a, b, c, d] = path.map(({ key }) => key)
+  if (a === undefined || path.length > 4 || !path.every(isPlain)) return (root) => follow(root, path)
   if (b === undefined) return (root) => root[a]
-  if (c === undefined) return (root) => step(root[a], b)
-  if (d === undefined) return (root) => step(step(root[a], b), c)
-  return (root) => step(step(step(root[a], b), c), d)
+  if (c === undefined) return (root) => readPlain(root[a], b)
+  if (d === undefined) return (root) => readPlain(readPlain(root[a], b), c)
+  return (root) => readPlain(readPlain(readPlain(root[a], b), c), d)
 }
