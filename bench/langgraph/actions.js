@@ -1,8 +1,8 @@
 // What a node's function does: from a snapshot to its writes and label.
 import { Annotation, Send, START, StateGraph } from '@langchain/langgraph'
-import { getOwn } from '../../dist/value/json.js'
-import { summariseRequest, snapshotOf } from './borrowed.js'
-import { Declined, errorOf, LIMITS, orThrow, throwFirst } from './faults.js'
+import { snapshotOf } from './borrowed.js'
+import { Declined, errorOf, LIMITS, orThrow, RESERVED, throwFirst } from './faults.js'
+import { getOwn, summariseRequest } from './internals.js'
 
 /** LangGraph has no loop node. As is usual there, the passes are counted in the state. */
 export const COUNTS = '__loop_passes'
@@ -46,7 +46,12 @@ async function runChild({ node, body, name, place, depth, world }, snapshot, ite
   const values = await graph
     .invoke(channels.input(state), { recursionLimit: world.maxSteps, maxConcurrency: Infinity })
     .catch(throwFirst)
-  return orThrow(body.children.leave(snapshotOf(channels.read(values ?? {}), 0)))
+  const ended = Object.defineProperty(snapshotOf(channels.read(values ?? {})), 'step', {
+    get() {
+      throw new Declined(RESERVED)
+    },
+  })
+  return orThrow(body.children.leave(ended))
 }
 
 const call = (site) => async (snapshot) =>

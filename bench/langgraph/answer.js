@@ -2,13 +2,11 @@
 import './offline.js'
 import { START, StateGraph } from '@langchain/langgraph'
 import { load } from '../../dist/api/index.js'
-import { reducerFits } from '../../dist/state/field.js'
-import { Field } from '../../dist/dialects/native/document.js'
-import { isObject } from '../../dist/value/json.js'
-import { MAX_NESTING, measurePrinted } from '../../dist/value/measure.js'
 import { channelsOf } from './channels.js'
-import { codeOf, Declined, LIMITS } from './faults.js'
+import { documentsOf } from './edges.js'
+import { codeOf, Declined, LIMITS, RESERVED } from './faults.js'
 import { runCase } from './run.js'
+import { decodeScript, Field, isObject, MAX_NESTING, measurePrinted, reducerFits } from './internals.js'
 
 async function reduce({ type = 'any', reducer = 'replace', current, write }) {
   if (!Field.is({ type, reducer }) || !reducerFits(type, reducer)) throw new Declined('an invalid document')
@@ -23,17 +21,21 @@ async function reduce({ type = 'any', reducer = 'replace', current, write }) {
   )
 }
 
+function declineUnmatched({ state = {}, invariants = [] }) {
+  if (invariants.length > 0) throw new Declined('invariants')
+  if (Object.values(state).some((field) => field.schema !== undefined || field.private))
+    throw new Declined("a field's `schema` or `private`")
+}
+
 function run(given) {
   const { workflow, workflows, input = {}, answers = {} } = given
   if (load(workflow, { dialect: 'native', workflows })._tag === 'Left') throw new Declined('an invalid document')
+  for (const document of documentsOf(given)) declineUnmatched(document)
   if (!isObject(input)) throw new Declined('an input that is no object')
-  const values = [
-    input,
-    ...Object.values(answers)
-      .flat()
-      .map(({ ok = null }) => ok),
-  ]
+  if (Object.hasOwn(input, '__loop_iterations')) throw new Declined(RESERVED)
+  const values = [input, ...Object.values(answers).flat()]
   if (values.some((value) => measurePrinted(value).depth > MAX_NESTING)) throw new Declined(LIMITS)
+  if (decodeScript(answers)._tag === 'Left') throw new Declined('malformed answers')
   return runCase({ ...given, input })
 }
 
@@ -43,7 +45,7 @@ export async function answerCase(given) {
     if (dialect !== 'native') throw new Declined('another dialect')
     if (op === 'run') return await run(given)
     if (op === 'reduce') return await reduce(given)
-    throw new Declined(op === 'check' ? 'static checks' : 'templates and rules')
+    throw new Declined({ check: 'static checks', session: 'sessions' }[op] ?? 'templates and rules')
   } catch (error) {
     if (error instanceof Declined) return { unsupported: true, reason: error.message }
     throw error

@@ -1,13 +1,14 @@
 // All that a running graph takes from stepfold: what one node computes from one state. That is its rule, its
 // payload, what it makes of an answer, and its writes. Retries, caching, `on_error` and loop counts are left out.
-import { providedTo, readSchema } from '../../dist/dialects/native/fields.js'
-import { compileRule } from '../../dist/nodes/types/branch.js'
-import { BUILT_IN_NODES } from '../../dist/nodes/builtin.js'
-import { asEffect } from '../../dist/nodes/wrappers/effect.js'
-import { createReaders } from '../../dist/nodes/compile/compile-settings.js'
-import { nativeLanguage } from '../../dist/template/language.js'
-
-export { summariseRequest } from '../../dist/explore/script.js'
+import {
+  asEffect,
+  BUILT_IN_NODES,
+  compileRule,
+  createReaders,
+  nativeLanguage,
+  providedTo,
+  readSchema,
+} from './internals.js'
 
 // The document has been loaded, so there is nothing left to report.
 const ignore = () => {}
@@ -48,6 +49,7 @@ export const declaredFields = ({ state, nodes }, given) =>
     nodes.map((node) => ({ id: node.id, written: node })),
     given,
     [],
+    {},
     ignore,
   ).fields
 
@@ -55,6 +57,8 @@ export const declaredFields = ({ state, nodes }, given) =>
 export const snapshotOf = (state, step) => ({
   state,
   step,
+  notes: {},
+  prefix: '',
   runId: 'run',
   threadId: 'run',
   limits: { max_value_size: 2 ** 20 },

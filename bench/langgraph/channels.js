@@ -1,8 +1,8 @@
 // A workflow's fields as a LangGraph state: a channel for each, typed with Zod.
 import { Overwrite, ReducedValue, StateSchema } from '@langchain/langgraph'
 import { z } from 'zod'
-import { isObject } from '../../dist/value/json.js'
 import { errorOf } from './faults.js'
+import { isObject } from './internals.js'
 
 const TYPES = {
   string: z.string(),
@@ -20,6 +20,8 @@ function finite(sum) {
 }
 
 const REDUCERS = {
+  // For a field on which the writes of one step do not conflict.
+  last: { serves: 'any', fold: (_, b) => b },
   add: { serves: 'number', fold: (a, b) => finite((a ?? 0) + b) },
   merge: { serves: 'object', fold: (a, b) => ({ ...a, ...b }) },
   append: { serves: 'list', fold: (a, b) => [...(a ?? []), ...b] },

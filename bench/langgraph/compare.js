@@ -1,12 +1,13 @@
 // Runs the native suite on LangGraph, sorts the differences into kinds, and prints the tables of docs/langgraph.md.
-// With --write it puts them there, and with --cases it lists the cases of each kind.
+// With --write it puts them there, and with --cases it lists the cases of each kind. --quick takes a sample of the suite.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { answerCase as stepfoldAnswer, differences } from '../../dist/conformance/index.js'
 import { answerCase } from './answer.js'
 import { kindOf, KINDS } from './kinds.js'
 
-const { values: flags } = parseArgs({ options: { write: { type: 'boolean' }, cases: { type: 'boolean' } } })
+const SWITCH = { type: 'boolean' }
+const { values: flags } = parseArgs({ options: { write: SWITCH, cases: SWITCH, quick: SWITCH } })
 const at = (path) => new URL(path, import.meta.url)
 const read = (path) => readFileSync(at(path), 'utf8')
 const casesIn = (path) =>
@@ -31,7 +32,6 @@ async function judge(given) {
 
 async function checkMinimal(id, given) {
   if (!given) return `has no minimal case`
-  if (!read(PAGE).includes(`\n### ${id}\n`)) return `has no section in docs/langgraph.md`
   if (differences(given.expect, stepfoldAnswer(given)).length > 0) return `expects what stepfold does not answer`
   const { verdict, kind, answer } = await judge(given)
   if (verdict !== 'differ') return `no longer differs`
@@ -47,41 +47,34 @@ for (const { id } of KINDS) {
 }
 for (const id of minimal.keys()) problems.push(`The minimal case ${id} names no kind.`)
 
-const results = []
-for (const file of readdirSync(at(SUITE))
+const suite = readdirSync(at(SUITE))
   .filter((name) => name.endsWith('.jsonl'))
-  .sort())
-  for (const given of casesIn(SUITE + file))
-    results.push({ id: given.id, topic: file.replace('.jsonl', ''), ...(await judge(given)) })
+  .sort()
+  .flatMap((file) => casesIn(SUITE + file).slice(0, flags.quick ? 8 : Infinity))
+const results = []
+for (const given of suite) results.push({ id: given.id, ...(await judge(given)) })
 
-const having = (key, value, some = results) => some.filter((result) => result[key] === value)
-const valuesOf = (key) => [...new Set(results.flatMap((result) => result[key] ?? []))]
-const counts = (some) => ['agree', 'differ', 'declined'].map((verdict) => having('verdict', verdict, some).length)
-const table = (head, rows) => [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')
-const versioned = (name) => `\`${name}\` ${JSON.parse(read(`../node_modules/${name}/package.json`)).version}`
+const having = (key, value) => results.filter((result) => result[key] === value)
+const count = (key, value) => having(key, value).length.toLocaleString('en')
+const reasons = [...new Set(results.flatMap(({ reason }) => reason ?? []))]
+const { version } = JSON.parse(read('../node_modules/@langchain/langgraph/package.json'))
+const rows = [
+  ['kind', 'cases', 'stepfold', 'LangGraph'],
+  ['---', '---', '---', '---'],
+  ...KINDS.map(({ id, stepfold, langGraph }) => [id, count('kind', id), stepfold, langGraph]),
+]
 
-const report = [
-  `With ${versioned('@langchain/langgraph')} and ${versioned('@langchain/core')}:`,
-  table(
-    ['topic', 'agree', 'differ', 'declined'],
-    [
-      ...valuesOf('topic').map((topic) => [topic, ...counts(having('topic', topic))]),
-      ['**all**', ...counts(results).map((count) => `**${count}**`)],
-    ],
-  ),
-  table(
-    ['declined as', 'cases'],
-    valuesOf('reason').map((reason) => [reason, having('reason', reason).length]),
-  ),
-  table(
-    ['kind of difference', 'due to', 'cases'],
-    KINDS.map(({ id, cause }) => [`[${id}](#${id})`, cause, having('kind', id).length]),
-  ),
-].join('\n\n')
+const report = `LangGraph.js ${version} agrees on **${count('verdict', 'agree')}** cases and differs on **${count('verdict', 'differ')}**. Another ${count('verdict', 'declined')} are declined:
+${reasons.map((reason) => `${reason} (${count('reason', reason)})`).join(', ')}.
+
+${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}`
 
 console.log(report)
 if (flags.cases) for (const { id } of KINDS) console.log(`\n${id}:`, ...having('kind', id).map((result) => result.id))
 for (const problem of problems) console.error(problem)
 if (problems.length > 0) process.exitCode = 1
-else if (flags.write)
-  writeFileSync(at(PAGE), read(PAGE).replace(/(?<=<!-- results -->\n)[^]*(?=<!-- end -->)/, `\n${report}\n\n`))
+else if (flags.write && !flags.quick)
+  writeFileSync(
+    at(PAGE),
+    read(PAGE).replace(/(?<=<!-- results -->\n)[^]*(?=<!-- end -->)/, () => `\n${report}\n\n`),
+  )

@@ -1,5 +1,13 @@
 // A document's edges, and how the branches that meet at a node are joined.
-import { isObject } from '../../dist/value/json.js'
+import { isObject } from './internals.js'
+
+const withInline = (document) => [
+  document,
+  ...document.nodes.flatMap(({ workflow }) => (isObject(workflow) ? withInline(workflow) : [])),
+]
+
+/** A case's workflow and all its children. */
+export const documentsOf = ({ workflow, workflows = {} }) => [workflow, ...Object.values(workflows)].flatMap(withInline)
 
 export const listOf = (targets = []) => [...new Set([targets].flat())]
 

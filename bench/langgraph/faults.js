@@ -4,6 +4,7 @@
 export class Declined extends Error {}
 
 export const LIMITS = 'limits on size and depth'
+export const RESERVED = "stepfold's reserved fields"
 
 // A checkpoint keeps only an error's name and message, so the name carries the code that `on_error` reports.
 const MARK = 'Fault '

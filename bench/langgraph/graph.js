@@ -1,20 +1,25 @@
 // A native document as a compiled StateGraph.
 import { Command, START, StateGraph } from '@langchain/langgraph'
-import { ANY_FIELD } from '../../dist/state/field.js'
 import { actionOf, COUNTS } from './actions.js'
 import { bodyOf, declaredFields, snapshotOf } from './borrowed.js'
 import { channelsOf, VISITS } from './channels.js'
 import { joinsOf, listOf, startOf, targetsOf } from './edges.js'
 import { errorOf, orThrow } from './faults.js'
 import { policiesOf } from './policies.js'
+import { ANY_FIELD } from './internals.js'
 
 /** `:` and `|` are reserved in a node's name. The names sort as the ids do, but for those two and `%`. */
 const nameOf = (id) => `node.${id.replace(/[%:|]/g, encodeURIComponent)}`
+
+const RECEIPT = 'email_result'
 
 /** LangGraph has no open state, so an open one gets a channel for each key that is given or written. */
 function fieldsOf(document, bodies, input, given) {
   const fields = declaredFields(document, given)
   fields.set(COUNTS, { type: 'object', reducer: 'merge' })
+  const isSent = bodies.some(({ written }) => written.includes(RECEIPT))
+  if (isSent && (fields.get(RECEIPT) ?? ANY_FIELD).reducer === 'replace')
+    fields.set(RECEIPT, { ...ANY_FIELD, ...fields.get(RECEIPT), reducer: 'last' })
   if (document.state) return fields
   const caught = document.nodes.filter((node) => node.on_error !== undefined).map(({ id }) => `error_${id}`)
   const keys = [

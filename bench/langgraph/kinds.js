@@ -1,17 +1,8 @@
 // The kinds of difference, each with the signs by which a differing case is known to be of it. The first that fits
-// wins. Each has a minimal case of its own id in differences.jsonl, and a section in docs/langgraph.md.
+// wins. Each has a minimal case of its own id in differences.jsonl.
 import { answerCase, differences } from '../../dist/conformance/index.js'
-import { isObject, pickKeys } from '../../dist/value/json.js'
-import { joinsOf, listOf, startOf, targetsOf } from './edges.js'
-
-const DESIGN = "LangGraph's design"
-const DEFECT = 'a LangGraph defect'
-const ADAPTER = 'the adapter'
-
-const withInline = (document) => [
-  document,
-  ...document.nodes.flatMap(({ workflow }) => (isObject(workflow) ? withInline(workflow) : [])),
-]
+import { documentsOf, joinsOf, listOf, startOf, targetsOf } from './edges.js'
+import { isObject, pickKeys } from './internals.js'
 
 const inIdOrder = (document) => ({
   ...document,
@@ -63,23 +54,31 @@ const codesIn = (answer) =>
 export const KINDS = [
   {
     id: 'write-order',
-    cause: DESIGN,
+    stepfold: "folds a step's writes in the order of the node list",
+    langGraph: "folds them in the order of the nodes' names",
     // Which fault wins and which held node goes first also follow the list, so those would agree by chance.
     fits: (signs) =>
       codesIn(signs.ours) === codesIn(signs.answer) &&
       !signs.documents.some((document) => defers(document, 2)) &&
       agreesInIdOrder(signs),
   },
-  { id: 'unreachable', cause: DESIGN, fits: ({ answer }) => holds(answer, /"WORKFLOW_INVALID"/) },
+  {
+    id: 'unreachable',
+    stepfold: 'warns of a node that no edge leads to',
+    langGraph: 'refuses to compile the graph',
+    fits: ({ answer }) => holds(answer, /"WORKFLOW_INVALID"/),
+  },
   {
     id: 'step-limit',
-    cause: DESIGN,
+    stepfold: 'has one budget of steps for the whole run',
+    langGraph: 'needs a step to spare, and counts afresh in each subgraph and after each pause',
     fits: ({ given, ours, answer }) =>
       given.workflow?.limits?.max_steps !== undefined && [ours.error, answer.error].includes('MAX_STEPS'),
   },
   {
     id: 'first-write',
-    cause: DESIGN,
+    stepfold: 'leaves an unset field unset when null is appended',
+    langGraph: "takes a channel's first write as it is, without the reducer",
     fits: ({ given, ours, answer }) =>
       Object.entries(given.workflow?.state ?? {}).some(
         ([key, { reducer = 'replace' }]) =>
@@ -88,35 +87,43 @@ export const KINDS = [
   },
   {
     id: 'type-fault',
-    cause: DESIGN,
-    fits: ({ documents, ours, answer }) =>
-      documents.some(({ state, nodes }) => state && nodes.some(({ on_error }) => on_error !== undefined)) &&
-      holds(ours, /"TYPE_MISMATCH"/) &&
-      (answer.error !== ours.error || holds(answer, /Validation failed/)),
+    stepfold: 'checks the type of every write, at the commit',
+    langGraph: "checks a node's update at once, within reach of its error handler",
+    fits: ({ documents, nodes, ours, answer }) =>
+      (ours.status === 'waiting' && answer.error === 'TYPE_MISMATCH') ||
+      (ours.error === 'TYPE_MISMATCH' && nodes.some(({ set = {}, output_key }) => Object.hasOwn(set, output_key))) ||
+      (documents.some(({ state, nodes }) => state && nodes.some(({ on_error }) => on_error !== undefined)) &&
+        holds(ours, /"TYPE_MISMATCH"/) &&
+        (answer.error !== ours.error || holds(answer, /Validation failed/))),
   },
   {
     id: 'fails-fast',
-    cause: DESIGN,
+    stepfold: 'lets all beneath a handler settle, so the fault that is caught does not depend on timing',
+    langGraph: 'aborts the step at its first error',
     fits: ({ nodes, parallel, faults }) => parallel && faults && nodes.some((node) => hasChild(node) && handles(node)),
   },
   {
     id: 'one-at-a-time',
-    cause: DEFECT,
+    stepfold: 'runs each item of a map with `concurrency: 1`',
+    langGraph: 'runs the first, drops the rest and reports no error',
     fits: ({ nodes }) => nodes.some(({ concurrency }) => concurrency === 1),
   },
   {
     id: 'retry-replays',
-    cause: DESIGN,
+    stepfold: 'asks a person again on a retry',
+    langGraph: 'gives each attempt the same answer',
     fits: ({ nodes, faults }) => faults && nodes.some((node) => isHuman(node) && node.retry),
   },
   {
     id: 'retry-forgotten',
-    cause: DESIGN,
+    stepfold: 'goes on from a pause in a second attempt',
+    langGraph: 'goes back to the first attempt',
     fits: ({ nodes, faults }) => faults && nodes.some(isHuman) && nodes.some((node) => hasChild(node) && node.retry),
   },
   {
     id: 'pause-waits',
-    cause: DESIGN,
+    stepfold: "takes a person's answer while a model is awaited",
+    langGraph: "resumes only once the step's other tasks have ended",
     fits: ({ nodes, parallel, given }) =>
       parallel &&
       Object.keys(given.answers ?? {}).some((name) =>
@@ -126,41 +133,54 @@ export const KINDS = [
   },
   {
     id: 'first-fault',
-    cause: DESIGN,
-    fits: ({ parallel, ours, answer }) => parallel && ours.status === 'failed' && answer.status === 'failed',
+    stepfold: 'picks among faults by the order of nodes and fields',
+    langGraph: 'reports the earliest',
+    fits: ({ parallel, ours, answer }) =>
+      ours.status === 'failed' &&
+      answer.status === 'failed' &&
+      (parallel || (ours.error !== answer.error && [ours.error, answer.error].includes('TYPE_MISMATCH'))),
   },
   {
     id: 'cached-writes',
-    cause: ADAPTER,
+    stepfold: 'caches an answer, and computes the writes again',
+    langGraph: 'caches the writes',
     fits: ({ nodes }) => nodes.some(({ cache_ttl, set }) => cache_ttl && set),
   },
   {
     id: 'deferred-together',
-    cause: DESIGN,
+    stepfold: 'runs a held node after another that leads to it',
+    langGraph: 'releases all deferred nodes together, so it may run twice',
     fits: ({ documents }) => documents.some((document) => defers(document, 2)),
   },
   {
     id: 'deferred-late',
-    cause: DESIGN,
+    stepfold: 'holds a node only for the branches that can reach it',
+    langGraph: 'defers it until the whole graph is idle',
     fits: ({ documents }) => documents.some((document) => defers(document, 1)),
   },
   {
     id: 'cycle-runs-ahead',
-    cause: DESIGN,
+    stepfold: 'lets a cycle go round only when its last pass has ended',
+    langGraph: 'lets the passes overlap',
     fits: ({ documents }) => documents.some((document) => forks(document) && goesRound(document)),
   },
   {
     id: 'inner-count',
-    cause: ADAPTER,
+    stepfold: "resets a loop's count when an enclosing loop goes round",
+    langGraph: "has no loop node, and the adapter's count is not reset",
     fits: ({ documents }) => documents.some(({ nodes }) => nodes.filter(({ type }) => type === 'loop').length > 1),
   },
-  { id: 'special-keys', cause: DESIGN, fits: ({ given }) => holds(given, /"(__proto__|__overwrite__|lc)":/) },
+  {
+    id: 'special-keys',
+    stepfold: 'gives keys inside a value no meaning',
+    langGraph: 'drops `__proto__`, and acts on `lc` and `__overwrite__`',
+    fits: ({ given }) => holds(given, /"(__proto__|__overwrite__|lc)":/),
+  },
 ]
 
 /** The kind of a case to which LangGraph's `answer` is not the expected one, if any fits. */
 export function kindOf(given, answer) {
-  const documents =
-    given.op === 'run' ? [given.workflow, ...Object.values(given.workflows ?? {})].flatMap(withInline) : []
+  const documents = given.op === 'run' ? documentsOf(given) : []
   const nodes = documents.flatMap((document) => document.nodes)
   const ours = answerCase(given)
   const parallel = documents.some(forks) || nodes.some(({ type }) => type === 'map')

@@ -1,6 +1,6 @@
 // `retry`, `cache_ttl` and `on_error` as the options of a LangGraph node.
-import { canonical } from '../../dist/value/json.js'
 import { caughtCodeOf, Declined } from './faults.js'
+import { canonical } from './internals.js'
 
 const RETRIED = ['EFFECT_FAILED', 'TIMEOUT', 'OUTPUT_INVALID', 'CHOICE_INVALID']
 

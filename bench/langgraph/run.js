@@ -3,17 +3,19 @@ import { setMaxListeners } from 'node:events'
 import { setImmediate as turn } from 'node:timers/promises'
 import { Command, MemorySaver } from '@langchain/langgraph'
 import { InMemoryCache } from '@langchain/langgraph-checkpoint'
-import { pickKeys } from '../../dist/value/json.js'
 import { VISITS } from './channels.js'
 import { codeOf, Declined, LIMITS, throwFirst } from './faults.js'
 import { compileGraph } from './graph.js'
 import { hostOf } from './host.js'
+import { pickKeys } from './internals.js'
 
 // All the tasks of a step listen to one abort signal.
 setMaxListeners(Infinity)
 
 const THREAD = 'case'
 const MOST_DEPTH = 32
+/** In place of stepfold's million, which LangGraph would take many minutes to reach in a cycle that it never leaves. */
+const MOST_STEPS = 4000
 
 function worldOf({ workflow: { limits = {} }, workflows = {}, answers = {} }) {
   if (Object.keys(limits).some((key) => key !== 'max_steps')) throw new Declined(LIMITS)
@@ -21,7 +23,7 @@ function worldOf({ workflow: { limits = {} }, workflows = {}, answers = {} }) {
     host: hostOf(answers),
     checkpointer: new MemorySaver(),
     cache: new InMemoryCache(),
-    maxSteps: limits.max_steps ?? 1_000_000,
+    maxSteps: limits.max_steps ?? MOST_STEPS,
     compile(workflow, input, frame) {
       if (frame.depth > MOST_DEPTH) throw new Declined(LIMITS)
       return compileGraph(typeof workflow === 'string' ? workflows[workflow] : workflow, input, frame, world)

@@ -8,7 +8,15 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
 /** The packages that the entry point imports, read from the build. */
 function listDependencies() {
-  const options = { bundle: true, packages: 'external', external: ['#*'], format: 'esm', metafile: true, write: false }
+  const options = {
+    bundle: true,
+    packages: 'external',
+    external: ['#*'],
+    format: 'esm',
+    metafile: true,
+    write: false,
+    ignoreAnnotations: true,
+  }
   const { metafile } = buildSync({ ...options, absWorkingDir: ROOT, entryPoints: ['dist/api/core.js'] })
   return [...new Set(Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)))]
 }

@@ -42,7 +42,10 @@ export const readPlain = (value: MaybeJson, key: string): MaybeJson =>
 
 /** A key that no object inherits, and that no list has, needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined && !Object.hasOwn(Array.prototype, key) && !Object.hasOwn(Object.prototype, key) && !INDEX.test(key)
+  index === undefined &&
+  !Object.hasOwn(Array.prototype, key) &&
+  !Object.hasOwn(Object.prototype, key) &&
+  !INDEX.test(key)
 
 /** As `follow`, but quicker. */
 export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {

@@ -1,0 +1,37 @@
+// What the adapter uses from inside stepfold.
+import { importSource } from '../import-source.js'
+
+export const {
+  decodeScript,
+  ANY_FIELD,
+  asEffect,
+  BUILT_IN_NODES,
+  canonical,
+  compileRule,
+  createReaders,
+  Field,
+  getOwn,
+  isObject,
+  linesOf,
+  MAX_NESTING,
+  measurePrinted,
+  nativeLanguage,
+  pickKeys,
+  providedTo,
+  readSchema,
+  reducerFits,
+  summariseRequest,
+} = await importSource(
+  'cli/input/lines.ts',
+  'dialects/native/document.ts',
+  'dialects/native/fields.ts',
+  'explore/script.ts',
+  'nodes/builtin.ts',
+  'nodes/compile/compile-settings.ts',
+  'nodes/types/branch.ts',
+  'nodes/wrappers/effect.ts',
+  'state/field.ts',
+  'template/language.ts',
+  'value/json.ts',
+  'value/measure.ts',
+)
