@@ -76,7 +76,7 @@ for (const path of Object.keys(manifest.exports).filter((path) => path !== './pa
 }
 
 function writeWorkflow(node) {
-  const invariants = [{ id: 'small', state_key: 'n', operator: 'lt', value: 9 }]
+  const invariants = [{ id: 'small', at_end: true, state_key: 'n', operator: 'lt', value: 9 }]
   writeFileSync(`${node.type}.json`, JSON.stringify({ stepfold: 1, invariants, nodes: [{ id: 'a', ...node }] }))
   return `${node.type}.json`
 }
