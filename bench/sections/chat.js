@@ -84,7 +84,7 @@ export async function chat() {
       stepfold: awaiting(() => chatInStepfold().length),
       'LangGraph.js': awaiting(async () => (await chatInLangGraph()).length),
     },
-    { rounds: 3, roundMs: 80 },
+    { rounds: 4, roundMs: 120 },
   )
   return {
     tables: { 'whole run, µs': { 'chat, 200 turns': times } },

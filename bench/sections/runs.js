@@ -77,7 +77,7 @@ const SHAPES = {
 async function raceRuns(runs) {
   for (const [name, run] of Object.entries(runs)) expectEqual(name, await run(), SIZE)
   const batches = Object.entries(runs).map(([name, run]) => [name, awaiting(run)])
-  return race(Object.fromEntries(batches), { rounds: 5, roundMs: 40 })
+  return race(Object.fromEntries(batches), { rounds: 5, roundMs: 80 })
 }
 
 /** A call for each node. Each gives a run that the caller may keep, as each of XState's does. */
