@@ -57,8 +57,8 @@ export async function interpolation() {
     for (const { name, reason } of skipped)
       if (!WITHOUT_FILTERS.includes(name)) throw new Error(`${name} has no ${work}: ${reason}.`)
     expectEqual('The literal', STATES.map(literal), STATES.map(entrants[0].compile(source)))
-    warm[work] = await timeWarm([{ name: 'literal', compile: () => literal }, ...entrants], STATES, { roundMs: 6 })
-    cold[work] = await timeCold(entrants, STATES, { rounds: 11, roundMs: 10 })
+    warm[work] = await timeWarm([{ name: 'literal', compile: () => literal }, ...entrants], STATES)
+    cold[work] = await timeCold(entrants, STATES)
   }
   return { tables: { 'warm render, µs': warm, 'cold: parse and render, µs': cold }, targets: listTargets(warm, cold) }
 }

@@ -6,7 +6,7 @@ import { withUserFilters } from '../template/filters/user.js'
 import type { Language } from '../template/language.js'
 import { type Fault, messageOf } from '../value/fault.js'
 import { quote } from '../value/json.js'
-import { type Batch, race, repeating, type Schedule, type Summary } from './measure.js'
+import { type Batch, race, repeating, type Summary } from './measure.js'
 import type { Compile, Fill, Peer } from './peers.js'
 import { type Helpers, translate } from './translate.js'
 
@@ -106,24 +106,17 @@ const rendering = (fill: Fill, states: readonly object[]): Batch =>
   repeating((index) => Buffer.byteLength(fill(states[index % states.length] ?? {})))
 
 /** Microseconds to render a compiled template. */
-export const timeWarm = (
-  entrants: readonly Entrant[],
-  states: readonly object[],
-  schedule?: Schedule,
-): Promise<Record<string, Summary>> =>
-  race(
-    Object.fromEntries(entrants.map(({ name, template, compile }) => [name, rendering(compile(template), states)])),
-    schedule,
-  )
+export const timeWarm = (entrants: readonly Entrant[], states: readonly object[]): Promise<Record<string, Summary>> =>
+  race(Object.fromEntries(entrants.map(({ name, template, compile }) => [name, rendering(compile(template), states)])))
 
 /** Microseconds to parse a text and render it once. A number at its end makes each text one that no cache has seen. */
-export function timeCold(
-  entrants: readonly Entrant[],
-  states: readonly object[],
-  schedule?: Schedule,
-): Promise<Record<string, Summary>> {
+export function timeCold(entrants: readonly Entrant[], states: readonly object[]): Promise<Record<string, Summary>> {
   let serial = 0
   const toBatch = ({ template, compile }: Entrant): Batch =>
     rendering((state) => compile(`${template} ${serial++}`)(state), states)
-  return race(Object.fromEntries(entrants.map((entrant) => [entrant.name, toBatch(entrant)])), schedule)
+  // Longer turns give a longer warm-up, which a large compiler needs.
+  return race(Object.fromEntries(entrants.map((entrant) => [entrant.name, toBatch(entrant)])), {
+    rounds: 7,
+    roundMs: 25,
+  })
 }
