@@ -86,10 +86,11 @@ export function checkChanges(changes: Change[], maxSize: number): E.Either<Fault
 }
 
 function applyChanges(state: State, changes: readonly Change[]): State {
+  const written = changes.filter(({ value }) => value !== undefined).map(({ key, value }) => [key, value] as const)
   // immer can change a member named __proto__, but cannot add one.
-  const addsProto = changes.some(({ key, value }) => key === '__proto__' && value !== undefined)
-  return produce<Record<string, unknown>>(addsProto ? { ...state, ['__proto__']: null } : state, (draft) => {
-    for (const { key, value } of changes) if (value !== undefined) draft[key] = value
+  const base = written.some(([key]) => key === '__proto__') ? { ...state, ...Object.fromEntries(written) } : state
+  return produce<Record<string, unknown>>(base, (draft) => {
+    for (const [key, value] of written) draft[key] = value
   }) as State
 }
 

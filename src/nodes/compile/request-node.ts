@@ -51,7 +51,7 @@ export function asking({ kind, payload, accepts = {}, take, refuse }: Asking): E
     migratePayload: ({ kind: asked, payload }) =>
       asked === kind
         ? overlay(
-            pickKeys(payload, (key) => !Object.hasOwn(accepts, key)),
+            pickKeys(payload, (key) => !Object.hasOwn(accepts, key) || Object.hasOwn(shown, key)),
             shown,
           )
         : payload,
