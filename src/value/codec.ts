@@ -31,6 +31,8 @@ function codec<A>(name: string, schema: JsonObject, check: Check): Codec<A> {
   return Object.assign(new t.Type<A>(name, is, validate, t.identity), { schema })
 }
 
+const FITS: t.Errors = []
+
 const wrong = (value: unknown, context: t.Context, message: string): t.Errors => [{ value, context, message }]
 
 const expected = (name: string, value: unknown, context: t.Context): t.Errors =>
@@ -46,7 +48,7 @@ const errorsAt = (key: string, type: t.Mixed, value: unknown, context: t.Context
 
 /** A codec from a test. `name` completes "Expected …". */
 export const leaf = <A>(name: string, schema: JsonObject, is: (value: unknown) => boolean): Codec<A> =>
-  codec(name, schema, (value, context) => (is(value) ? [] : expected(name, value, context)))
+  codec(name, schema, (value, context) => (is(value) ? FITS : expected(name, value, context)))
 
 export const json: Codec<Json> = leaf('a value', {}, (value) => value !== undefined)
 export const object: Codec<JsonObject> = leaf('an object', { type: 'object' }, isObject)

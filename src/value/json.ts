@@ -38,6 +38,13 @@ export function pickKeys(object: JsonObject, keep: (key: string) => boolean): Js
   return picked
 }
 
+/** `{ [key]: value }`, which the engine is several times slower to make. */
+export function singleton(key: string, value: Json): JsonObject {
+  const object: Record<string, Json> = {}
+  setOwn(object, key, value)
+  return object
+}
+
 /** `{ ...under, ...over }`, which the engine is several times slower to make. */
 export function overlay(under: JsonObject, over: JsonObject): JsonObject {
   const both: Record<string, Json> = {}

@@ -1,7 +1,7 @@
 // Notes are what a frame keeps outside its state, such as a loop's count. A saved run holds them all in one object.
 // Each has one owner, who alone knows its type, and how it changes when nodes or fields are renamed.
 import type { Codec } from '../../value/codec.js'
-import { getOwn, type Json, type JsonObject } from '../../value/json.js'
+import { getOwn, type Json, type JsonObject, singleton } from '../../value/json.js'
 
 /** The new names of a frame's nodes and fields. A field that is dropped has none. */
 export interface NewNames {
@@ -33,7 +33,7 @@ export const defineNote = <A extends Json>(key: string, codec: Codec<A>, rename?
     const value = getOwn(notes, key)
     return value !== undefined && codec.is(value) ? value : undefined
   },
-  write: (value) => ({ [key]: value }),
+  write: (value) => singleton(key, value),
 })
 
 /** A note that each node of some type has, under `prefix` and the node's id. */

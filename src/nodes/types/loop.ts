@@ -1,9 +1,10 @@
+import * as E from 'fp-ts/lib/Either.js'
 import { Rule } from '../../condition/rule.js'
-import { done } from '../../machine/model/executor.js'
+import { done, type Result } from '../../machine/model/executor.js'
 import { defineNodeNote } from '../../machine/model/notes.js'
 import * as C from '../../value/codec.js'
 import { fail } from '../../value/fault.js'
-import { type JsonObject, quote } from '../../value/json.js'
+import { type JsonObject, quote, singleton } from '../../value/json.js'
 import { andThen, defineNode } from '../define.js'
 import { compileRule } from './branch.js'
 
@@ -37,11 +38,11 @@ export const loop = defineNode({
     const note = LoopCount.of(id)
     const mayOverflow = context.isWired('exhausted')
     return {
-      run: andThen(compileRule(settings, context, [], 'exit'), (holds, { notes }) => {
+      run: andThen(compileRule(settings, context, [], 'exit'), (holds, { notes }): Result => {
         const count = (note.read(notes) ?? 0) + 1
-        const writes = [{ key: LOOP_COUNTS, value: { [id]: count } }]
+        const writes = [{ key: LOOP_COUNTS, value: singleton(id, count) }]
         if (!holds && count <= max_steps)
-          return done({ label: 'continue', writes, notes: restartInner(note.write(count)) })
+          return E.right({ kind: 'done', writes, label: 'continue', notes: restartInner(note.write(count)) })
         if (holds || mayOverflow) return done({ label: holds ? 'exit' : 'exhausted', writes, notes: note.write(null) })
         const advice = 'Raise its max_steps, or wire its "exhausted" label.'
         return fail(
