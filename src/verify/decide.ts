@@ -22,6 +22,7 @@ type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean
 
 const TIDYING_MS = 4000
 const MOST_COMMANDS_TIDIED = 3000
+const LARGEST_FIRST_MODEL = 20_000
 const CHEAP_REFINEMENTS = 3
 const MOST_REFINEMENTS = 24
 const MOST_REFINEMENTS_OF_CONJECTURES = 4
@@ -100,11 +101,13 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
 
       // If the first model is a real run already, one that reads better is worth only a little more time.
       const first = play(outcome.model)
-      const isReal = breaks(first)
+      // One with lists of thousands of items could take longer to replay than the whole call may.
+      const isReal = JSON.stringify(first).length <= LARGEST_FIRST_MODEL && breaks(first)
       const isLarge = script.commands.length > MOST_COMMANDS_TIDIED
       const until = isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal
       const preferred = isReal && isLarge ? undefined : await prefer(until)
-      const found = (preferred ? [play(preferred), first] : [first]).find(breaks)
+      const tidied = preferred && play(preferred)
+      const found = tidied && breaks(tidied) ? tidied : isReal ? first : undefined
       if (found) return { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) }
       if (signal.aborted) return undefined
 

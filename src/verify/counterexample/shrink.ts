@@ -37,6 +37,8 @@ function* listSmaller(value: Json): Generator<Json> {
     const keys = Object.keys(value)
     if (keys.length > 8) yield pickKeys(value, (key) => !/^key\d+$/.test(key))
     const members = Object.entries(value).filter(([key, member]) => !isKept(key, member))
+    if (keys.length > 8)
+      yield* [1, keys.length / 2].map((count) => Object.fromEntries(Object.entries(value).slice(0, count)))
     for (const [gone] of members) yield pickKeys(value, (key) => key !== gone)
     for (const [key, member] of members) for (const smaller of listSmaller(member)) yield { ...value, [key]: smaller }
   }
