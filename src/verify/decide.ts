@@ -1,7 +1,7 @@
 // Decides one invariant on one encoding: asks for a run that breaks it, replays the answer, and corrects the solver
 // where it was wrong about real values (counterexample-guided abstraction refinement).
 import type { Invariant, Program } from '../machine/model/graph.js'
-import { createDecoder } from './counterexample/decode.js'
+import { createDecoder, hasListOver } from './counterexample/decode.js'
 import { findLemmas, refineNumbers } from './counterexample/refine.js'
 import { type Counterexample, createBreachTest, listObserved, playModel } from './counterexample/replay.js'
 import { shrinkCounterexample } from './counterexample/shrink.js'
@@ -22,7 +22,7 @@ type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean
 
 const TIDYING_MS = 4000
 const MOST_COMMANDS_TIDIED = 3000
-const LARGEST_FIRST_MODEL = 20_000
+const LONGEST_LIST_TRIED = 100
 const CHEAP_REFINEMENTS = 3
 const MOST_REFINEMENTS = 24
 const MOST_REFINEMENTS_OF_CONJECTURES = 4
@@ -100,9 +100,9 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
       if (outcome.status === 'unknown') return outcome.gaveUp === undefined ? undefined : giveUp(outcome.gaveUp)
 
       // If the first model is a real run already, one that reads better is worth only a little more time.
-      const first = play(outcome.model)
-      // One with lists of thousands of items could take longer to replay than the whole call may.
-      const isReal = JSON.stringify(first).length <= LARGEST_FIRST_MODEL && breaks(first)
+      // A model with long lists is not tried, as its replay could take longer than the whole call may.
+      const first = hasListOver(outcome.model, LONGEST_LIST_TRIED) ? undefined : play(outcome.model)
+      const isReal = first !== undefined && breaks(first)
       const isLarge = script.commands.length > MOST_COMMANDS_TIDIED
       const until = isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal
       const preferred = isReal && isLarge ? undefined : await prefer(until)

@@ -13,6 +13,14 @@ const LONGEST_LIST = 200_000
 /** How many filters in a row a candidate is followed through. */
 const FILTER_DEPTH = 3
 
+/** Whether the model gives some list more items than this. */
+export const hasListOver = ({ expressions, valueOf }: Model, most: number): boolean =>
+  expressions.some((call) => {
+    const [list] = call.kind === 'function' && call.name === 'size' ? call.args : []
+    if (!list || !show(valueOf(list) ?? '').startsWith('(list')) return false
+    return toDouble(readRational(valueOf(call)) ?? [0n, 1n]) > most
+  })
+
 export interface Decoder {
   readonly decode: (expr: Expr) => MaybeJson
   /** Whether the model gives the value itself, and not only an id. */
