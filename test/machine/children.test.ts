@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { fail, orThrow, reopen, resume } from '../../src/api/index.js'
 import { addEnded } from '../../src/machine/model/run.js'
 import { saved, started } from '../workflows.js'
-import { asker, catching, failing, graphOf, idle, idsOf, parent, programOf, settling, writing } from './programs.js'
+import { asker, catching, graphOf, idle, idsOf, parent, programOf, settling, writing } from './programs.js'
 
 const echo = { run: ({ state }) => writing('out', state.item) }
 const ran = (p, limits?) => started(programOf({ p }, { limits }))

@@ -3,7 +3,7 @@ import { begin, orThrow, resume } from '../../src/api/index.js'
 import { done } from '../../src/machine/model/executor.js'
 import { decodeRun } from '../../src/machine/saved/decode-run.js'
 import { restore } from '../../src/machine/saved/restore.js'
-import { codeOf, nested, saved, started } from '../workflows.js'
+import { nested, saved, started } from '../workflows.js'
 import { asker, catching, failing, idle, parent, programOf } from './programs.js'
 
 const nodes = {

@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { describe, expect, test } from 'vitest'
-import { ask, begin, done, fail, orThrow, reopen, resume, spawn, step } from '../../src/api/index.js'
+import { ask, done, fail, orThrow, reopen, spawn, step } from '../../src/api/index.js'
 import { answered, saved, started } from '../workflows.js'
 import { asker, catching, failing, idle, idsOf, parent, programOf, writing } from './programs.js'
 

@@ -1,5 +1,4 @@
 import * as E from 'fp-ts/lib/Either.js'
-import { ask } from '../../machine/model/executor.js'
 import type { Executor } from '../../machine/model/graph.js'
 import type { Evaluate } from '../define.js'
 import { alsoAsking } from './intercept.js'
