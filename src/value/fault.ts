@@ -12,7 +12,7 @@ export interface Fault {
 
 export const fail = (code: string, message: string): E.Either<Fault, never> => E.left({ code, message })
 
-/** As fp-ts's `flatMap`, which copies its arguments at each call and so would double the time of a step. */
+/** As fp-ts's `flatMap`, which copies its arguments at each call and so is too slow for the hot path. */
 export const flatMap =
   <L, A, B>(next: (value: A) => E.Either<L, B>) =>
   (result: E.Either<L, A>): E.Either<L, B> =>

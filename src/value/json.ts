@@ -23,7 +23,7 @@ export function setOwn<A>(object: Record<string, A>, key: string, value: A): voi
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
-/** Freezes a value that the core made, but for the parts that are frozen. immer's `freeze` takes five times as long. */
+/** Freezes a value that the core made, but for the parts that are frozen. It spares immer's tests for drafts. */
 export function freezeDeeply<A>(value: A): A {
   if (typeof value !== 'object' || !Object.isExtensible(value)) return value
   if (Array.isArray(value)) for (let index = 0; index < value.length; index++) freezeDeeply(value[index])
@@ -38,14 +38,14 @@ export function pickKeys(object: JsonObject, keep: (key: string) => boolean): Js
   return picked
 }
 
-/** `{ [key]: value }`, which the engine is several times slower to make. */
+/** `{ [key]: value }`, for hot paths, where the engine is slow to make that. */
 export function singleton(key: string, value: Json): JsonObject {
   const object: Record<string, Json> = {}
   setOwn(object, key, value)
   return object
 }
 
-/** `{ ...under, ...over }`, which the engine is several times slower to make. */
+/** `{ ...under, ...over }`, for hot paths, where the engine is slow to make that. */
 export function overlay(under: JsonObject, over: JsonObject): JsonObject {
   const both: Record<string, Json> = {}
   for (const key of Object.keys(under)) setOwn(both, key, under[key] ?? null)

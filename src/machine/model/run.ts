@@ -119,7 +119,7 @@ export const firstFrame = (state: State, reached: readonly string[], notes = NOT
   notes,
 })
 
-/** `{ ...frame, ...changes }`, which as a spread would take a third of a step's time. */
+/** `{ ...frame, ...changes }`, for the hot path, where that spread showed large in profiles. */
 export function updateFrame(frame: Frame, changes: Partial<Frame>): Frame {
   const { state = frame.state, steps = frame.steps, tasks = frame.tasks, reached = frame.reached } = changes
   const { notes = frame.notes, visits = frame.visits } = changes

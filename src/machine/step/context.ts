@@ -118,7 +118,7 @@ const escapeId = (text: string): string => (/[%/:]/.test(text) ? text.replace(/[
 
 /** The id of a task's latest ask or spawn (RUN-5). A node runs once a step at most, so the step tells its visits apart. */
 export const requestId = (context: FrameContext, snapshot: Snapshot, { node, count }: TaskBase): string =>
-  // Joining makes one flat text. A template literal would keep all its pieces, at five times the memory.
+  // Joining makes one flat text. A template literal would keep all its pieces in memory.
   [context.id, '/', escapeId(node), ':', snapshot.step + 1, ':', count].join('')
 
 export const rootContext = (run: RunContext): FrameContext => ({

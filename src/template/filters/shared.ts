@@ -1,4 +1,4 @@
-// The ten filters that the native language shares with Superstep's.
+// The ten filters that the native language shares with other dialects.
 import { isList, isObject, type Json, type JsonList, type MaybeJson } from '../../value/json.js'
 import { countPoints, slicePoints, trim } from '../../value/text.js'
 import { defineFilter, type Filter, type Filters } from '../filter.js'
