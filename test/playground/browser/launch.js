@@ -78,6 +78,8 @@ export async function visit(browser, url, options = {}) {
     (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
   )
   await page.goto(url)
+  // The page fetches its file after `load`, and listens for keys and drops only once it has drawn.
+  await page.locator('body > :not(noscript, script)').first().waitFor({ state: 'attached' })
 
   const button = (name) => page.getByRole('button', { name, exact: true })
   const box = (name) => page.getByRole('textbox', { name, exact: true })
