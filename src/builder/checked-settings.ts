@@ -54,13 +54,20 @@ type BadInSettings<T, Fields, Locals> = T extends unknown
   ? { [K in keyof T]-?: BadInSetting<T, K, Fields, Locals> }[keyof T]
   : never
 
-type Refusal<Bad> = [Bad] extends [never] ? unknown : { readonly 'the state has nothing at': Bad }
+/**
+ * A lookup, not a conditional type: while `Bad` waits on a type parameter, a conditional type would take nothing, and
+ * this takes anything. So a generic function can add nodes, and `load` checks their paths.
+ */
+type Refusal<Bad> = {
+  [verdict: string]: unknown
+  refused: { readonly 'the state has nothing at': Bad }
+}[[Bad] extends [never] ? string : 'refused']
 
 /**
  * `Expected`, and a member that cannot be given if `Given` has a bad path. The first branch is never taken: it lets
  * the compiler infer `Given` from the argument, while it still refuses keys that `Expected` lacks.
  */
-export type Checked<Given, Expected, Fields, Locals = unknown> = [Given] extends [never]
+export type Checked<Given, Expected, Fields, Locals = unknown> = [Given, true] extends [unknown, false]
   ? Given
   : Expected & NoInfer<Refusal<BadInSettings<Given, Fields, Locals>>>
 

@@ -1,7 +1,7 @@
 // The entry point `stepfold/edge`: all of `stepfold/host` that needs nothing of Node. Whatever is exported here stays
 // in every later release.
 export { memoryCache } from './driver/cache.js'
-export { type Handler, type HandlerContext, HandlerError, type Handlers } from './handler.js'
+export { type CallContext, type Handler, type HandlerContext, HandlerError, type Handlers } from './handler.js'
 export type { Driven, HostEvent, Observer } from './observer.js'
 export { cancelRun, type CancelRunOptions } from './operations/cancel-run.js'
 export { forkRun, type ForkRunOptions } from './operations/fork-run.js'

@@ -3,7 +3,8 @@ import type { Request } from '../machine/model/executor.js'
 import type { Payloads } from '../nodes/payloads.js'
 import type { JsonObject } from '../value/json.js'
 
-export interface HandlerContext {
+/** What a handler is given beside the request. */
+export interface CallContext {
   /** Aborted when the request times out or is withdrawn, or the run is stopped. */
   readonly signal: AbortSignal
   /** Gives the answer a `meta`, such as token usage, which the node's `set` can read. */
@@ -21,8 +22,23 @@ export interface HandlerContext {
   readonly dialect: string
 }
 
+/** What code that calls a handler itself must give: `signal` and `setMeta`. The built-in handlers fill in the rest. */
+export interface HandlerContext extends Partial<CallContext> {
+  readonly signal: CallContext['signal']
+  readonly setMeta: CallContext['setMeta']
+}
+
+/**
+ * A parameter that is `Whole` inside a function, and for which a caller may pass `Least`. Index it with the function's
+ * type parameter: in the body that is any string, and in a call it has its default, `'caller'`.
+ */
+export type BySide<Least, Whole> = Record<string, Whole> & { readonly caller: Least }
+
 /** Gives the answer's `ok`, which must be JSON. What it throws is a `fail`. */
-export type Handler<Payload = JsonObject> = (request: Request<string, Payload>, context: HandlerContext) => unknown
+export type Handler<Payload = JsonObject> = <Side extends string = 'caller'>(
+  request: Request<string, Payload>,
+  context: BySide<HandlerContext, CallContext>[Side],
+) => unknown
 
 /** Handlers by kind of request. A node type of your own may add a kind. */
 export type Handlers = { readonly [Kind in keyof Payloads]?: Handler<Payloads[Kind]> } & {

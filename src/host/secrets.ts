@@ -2,7 +2,7 @@
 import { messageOf } from '../value/fault.js'
 import { isList, isObject, type JsonObject } from '../value/json.js'
 import { slicePoints } from '../value/text.js'
-import { type Handler, type HandlerContext, HandlerError, type Handlers } from './handler.js'
+import { type Handler, type CallContext, HandlerError, type Handlers } from './handler.js'
 import { type Delta, isDelta } from './streaming/chunks.js'
 
 export type Env = Readonly<Record<string, string | undefined>>
@@ -69,7 +69,7 @@ function maskAll(value: unknown, forms: readonly string[]): unknown {
 }
 
 /** A secret may be spread over several tokens, so the end of a text waits for as long as it could begin one. */
-function maskChunks(emit: HandlerContext['emit'], forms: readonly string[]): { emit: typeof emit; flush: () => void } {
+function maskChunks(emit: CallContext['emit'], forms: readonly string[]): { emit: typeof emit; flush: () => void } {
   let held: Delta | undefined
   function flush(): void {
     if (held?.text) emit(held)

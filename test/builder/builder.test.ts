@@ -19,7 +19,7 @@ test('the compiler refuses each mistake of types.ts and nothing else, and takes 
     target: ts.ScriptTarget.ESNext,
     types: [],
   }
-  const paths = [pathOf('types.ts'), pathOf('documented.ts')]
+  const paths = ['types.ts', 'first-release-types.ts', 'documented.ts'].map(pathOf)
   const example = `import { listOf, load, orThrow, simulate, workflow } from '../../src/api/index.js'
     interface Message { role: string; content: string }
     ${documented}`

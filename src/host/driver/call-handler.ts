@@ -6,7 +6,7 @@ import type { Answer, Request } from '../../machine/model/executor.js'
 import { isKind } from '../../nodes/payloads.js'
 import { messageOf } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
-import { type FindHandler, type Handler, type HandlerContext, HandlerError, type Handlers } from '../handler.js'
+import { type FindHandler, type Handler, type CallContext, HandlerError, type Handlers } from '../handler.js'
 import { toolHandler, type Tools } from '../handlers/tool.js'
 import { withMasking } from '../secrets.js'
 import { toFinalFailure } from './accept-answer.js'
@@ -33,11 +33,11 @@ function toFailure(thrown: unknown): Answer {
 export async function callHandler(
   handler: Handler,
   request: Request,
-  given: Omit<HandlerContext, 'setMeta'>,
+  given: Omit<CallContext, 'setMeta'>,
 ): Promise<Answer> {
   let meta: unknown
   let isOver = false
-  const context: HandlerContext = {
+  const context: CallContext = {
     ...given,
     setMeta: (value) => void (meta = value),
     emit: (chunk) => void (isOver || given.signal.aborted || given.emit(chunk)),

@@ -4,7 +4,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import type { McpPayload } from '../../nodes/payloads.js'
 import * as C from '../../value/codec.js'
 import { type JsonObject, quote } from '../../value/json.js'
-import { type HandlerContext, HandlerError } from '../handler.js'
+import { type CallContext, HandlerError } from '../handler.js'
 import { LONGEST_DELAY, withTimeout } from './timeout.js'
 import { finalError } from './failure.js'
 import { checkServer, type McpServer, findServerSecrets } from './mcp/server.js'
@@ -58,7 +58,7 @@ export function mcpServers(servers: Readonly<Record<string, McpServer>>): McpSer
 
   function ask<A>(
     { server, timeout = TIMEOUT }: Pick<McpPayload, 'server' | 'timeout'>,
-    context: HandlerContext,
+    context: CallContext,
     work: (client: Client, signal: AbortSignal) => Promise<A>,
   ): Promise<A> {
     const sessions = keepsLargeIntegers(context) ? exact : rounding

@@ -1,7 +1,7 @@
 // Reads the JSON that servers and models write.
 import type { Json, MaybeJson } from '../../value/json.js'
 import { parseJson } from '../../value/parse-json.js'
-import type { HandlerContext } from '../handler.js'
+import type { CallContext } from '../handler.js'
 
 /** Gives `undefined` for a text that is not JSON. */
 export type ParseJson = (text: string) => MaybeJson
@@ -22,9 +22,9 @@ const parseRounding = orUndefined(JSON.parse)
 export const parseExactly = orUndefined(parseJson)
 
 /** The other dialects round large integers, as their products do. */
-export const keepsLargeIntegers = ({ dialect }: HandlerContext): boolean => dialect === 'native'
+export const keepsLargeIntegers = ({ dialect }: CallContext): boolean => dialect === 'native'
 
-export const chooseJsonParser = (context: HandlerContext): ParseJson =>
+export const chooseJsonParser = (context: CallContext): ParseJson =>
   keepsLargeIntegers(context) ? parseExactly : parseRounding
 
 /** The same JSON with its large integers in quotes, for a library that calls `JSON.parse` itself. */

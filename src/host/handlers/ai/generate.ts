@@ -3,7 +3,7 @@ import type * as Sdk from 'ai'
 import type { Request } from '../../../machine/model/executor.js'
 import type { AgentPayload } from '../../../nodes/payloads.js'
 import type { Json, JsonObject } from '../../../value/json.js'
-import { type HandlerContext, HandlerError } from '../../handler.js'
+import { type CallContext, HandlerError } from '../../handler.js'
 import { importPeer } from '../../optional-import.js'
 import { finalError } from '../failure.js'
 import { keepsLargeIntegers } from '../parse-json.js'
@@ -56,7 +56,7 @@ const unfinishedAgentError = (round: number, maxRounds: number, { finishReason }
 export async function generate(
   settings: AiSettings,
   request: Request<string, AgentPayload>,
-  context: HandlerContext,
+  context: CallContext,
   runs: boolean,
 ): Promise<Generated> {
   const { payload } = request

@@ -3,7 +3,7 @@ import { createValidator } from '../../../json-schema/compile.js'
 import type { Request } from '../../../machine/model/executor.js'
 import type { AgentPayload, DecidePayload, DecisionPayload, LlmPayload } from '../../../nodes/payloads.js'
 import { getOwn, isObject, type Json } from '../../../value/json.js'
-import { type Handler, type HandlerContext, HandlerError } from '../../handler.js'
+import { type Handler, type CallContext, HandlerError } from '../../handler.js'
 import { withMasking, findSecrets } from '../../secrets.js'
 import { chooseJsonParser } from '../parse-json.js'
 import { toPrompt } from './decision.js'
@@ -21,7 +21,7 @@ export type AiHandlers = {
   readonly decision: Handler<DecisionPayload>
 }
 
-function readAnswer(text: string, schema: Json | undefined, context: HandlerContext): Json {
+function readAnswer(text: string, schema: Json | undefined, context: CallContext): Json {
   if (schema === undefined) return text
   const value = extractValue(text, schema, chooseJsonParser(context))
   return value === undefined ? makeInvalidAnswer(text, schema) : value
@@ -31,7 +31,7 @@ function readAnswer(text: string, schema: Json | undefined, context: HandlerCont
 async function askModel(
   settings: AiSettings,
   request: Request<string, AgentPayload>,
-  context: HandlerContext,
+  context: CallContext,
   runs: boolean,
 ): Promise<Json> {
   const ofClass = findClassSchema(request.payload, settings.schemas)

@@ -1,6 +1,6 @@
 // Reads a streamed reply to its end, and emits its parts as they come.
 import type * as Sdk from 'ai'
-import { type HandlerContext, HandlerError } from '../../handler.js'
+import { type CallContext, HandlerError } from '../../handler.js'
 import { describeThrown } from '../../secrets.js'
 import type { ModelChunk } from '../../streaming/chunks.js'
 import type { Reply } from './reply.js'
@@ -16,7 +16,7 @@ function toChunk(part: Sdk.TextStreamPart<Sdk.ToolSet>): ModelChunk | undefined 
 
 export async function readStream(
   result: Pick<ReturnType<typeof Sdk.streamText<Sdk.ToolSet>>, keyof Reply | 'fullStream'>,
-  emit: HandlerContext['emit'],
+  emit: CallContext['emit'],
 ): Promise<Reply> {
   for await (const part of result.fullStream) {
     if (part.type === 'error') throw part.error

@@ -2,7 +2,7 @@
 import { canonical, type Json, type JsonObject } from '../../../value/json.js'
 import type { Request } from '../../../machine/model/executor.js'
 import type { AgentPayload } from '../../../nodes/payloads.js'
-import type { HandlerContext } from '../../handler.js'
+import type { CallContext } from '../../handler.js'
 import { withMasking } from '../../secrets.js'
 import { isConfigurationError } from '../failure.js'
 import { digest } from '../idempotency-keys.js'
@@ -21,7 +21,7 @@ export interface ToolRunner {
 export function createToolRunner(
   { mcp }: AiSettings,
   { node, payload: { options, timeout } }: Request<string, AgentPayload>,
-  outer: HandlerContext,
+  outer: CallContext,
 ): ToolRunner {
   const calls: JsonObject[] = []
   const configurationErrors: Error[] = []

@@ -3,7 +3,7 @@ import type { AgentPayload } from '../../../nodes/payloads.js'
 import * as C from '../../../value/codec.js'
 import { getOwn, isObject, type Json, type JsonObject, quote } from '../../../value/json.js'
 import { suggest } from '../../../value/suggest.js'
-import type { HandlerContext } from '../../handler.js'
+import type { CallContext } from '../../handler.js'
 import { finalError } from '../failure.js'
 import { digest } from '../idempotency-keys.js'
 import { decodeOrRefuse, findConfigured } from '../settings.js'
@@ -45,7 +45,7 @@ async function readEntry(
   place: string,
   runs: boolean,
   { tools = {}, mcp }: AiSettings,
-  context: HandlerContext,
+  context: CallContext,
 ): Promise<readonly OfferedTool[]> {
   const outer = typeof entry === 'string' ? { name: entry } : decodeOrRefuse(C.object, entry, place)
   const given: JsonObject = isObject(outer['function']) ? outer['function'] : outer
@@ -80,7 +80,7 @@ export async function findOfferedTools(
   { tools: entries = [] }: AgentPayload,
   runs: boolean,
   settings: AiSettings,
-  context: HandlerContext,
+  context: CallContext,
 ): Promise<OfferedTools> {
   const lists = await Promise.all(
     entries.map((entry, index) => readEntry(entry, `tools.${index}`, runs, settings, context)),

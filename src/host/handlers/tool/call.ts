@@ -4,7 +4,7 @@ import { describeIssues, isStandardSchema } from '../../../builder/schemas.js'
 import { messageOf } from '../../../value/fault.js'
 import { getOwn, isObject, type Json, quote } from '../../../value/json.js'
 import { finalError } from '../failure.js'
-import { type ExecutionOptions, isLibrarySchema, type ToolContext, type ToolDefinition } from './definition.js'
+import { type ExecutionOptions, isLibrarySchema, type ToolCallContext, type ToolDefinition } from './definition.js'
 
 type Validation = { readonly success: true; readonly value: unknown } | { readonly success: false; error: Error }
 interface SdkSchema {
@@ -55,7 +55,7 @@ export async function callTool(
   name: string,
   tool: ToolDefinition,
   given: Json,
-  context: ToolContext,
+  context: ToolCallContext,
   more: Partial<ExecutionOptions> = {},
 ): Promise<Json> {
   if (!tool.run && !tool.execute) throw finalError('CONFIG_INVALID', `The tool ${quote(name)} has no "execute".`)

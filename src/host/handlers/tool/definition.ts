@@ -3,7 +3,7 @@ import type { StandardSchemaV1 } from '@standard-schema/spec'
 import { FUNCTION_PREFIX } from '../../../builder/function-node.js'
 import { isStandardSchema } from '../../../builder/schemas.js'
 import { describe, type Json, type JsonObject, quote } from '../../../value/json.js'
-import type { HandlerContext } from '../../handler.js'
+import type { BySide, CallContext, HandlerContext } from '../../handler.js'
 import { finalError } from '../failure.js'
 import { findConfigured } from '../settings.js'
 
@@ -14,10 +14,12 @@ export interface ToolContext extends HandlerContext {
   readonly options?: Json
 }
 
+export type ToolCallContext = ToolContext & CallContext
+
 // A method's parameters are compared loosely, so a function may state the type of the arguments that it expects.
 interface Running {
   /** What it gives is stored in its JSON form; nothing counts as null. What it throws is a failure. */
-  run(args: Json, context: ToolContext): unknown
+  run<Side extends string = 'caller'>(args: Json, context: BySide<ToolContext, ToolCallContext>[Side]): unknown
 }
 
 /** A function with what a model needs to call it. */
@@ -54,7 +56,7 @@ export interface ToolDefinition {
   readonly inputSchema?: object
   readonly strict?: boolean
   readonly needsApproval?: boolean | ((input: unknown, options: ExecutionOptions) => boolean | PromiseLike<boolean>)
-  readonly run?: (input: unknown, context: ToolContext) => unknown
+  readonly run?: (input: unknown, context: ToolCallContext) => unknown
   readonly execute?: (input: unknown, options: ExecutionOptions) => unknown
   /** `provider` for a tool that the model's provider defines. */
   readonly type?: string
