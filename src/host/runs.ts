@@ -110,8 +110,12 @@ export async function drive<S extends State>(
   run: Run,
   options: DriveOptions = {},
 ): Promise<Driven<S>> {
-  checkOptionNames('drive', options, SHARED_OPTIONS)
+  // The options that `load` and `start` were given may be given again.
+  checkOptionNames('drive', options, [...SHARED_OPTIONS, ...DOCUMENT_OPTIONS, 'runId', 'threadId'])
   const restored = orThrow(guardCall(program, () => restore(program, run)))
+  for (const name of ['runId', 'threadId'] as const)
+    if (((options as Naming)[name] ?? restored[name]) !== restored[name])
+      refuse('TYPE_MISMATCH', `drive cannot change a run's ${quote(name)}. Give it to start.`)
   checkOptions(options, getLoadOptions(program).nodes !== undefined)
   return (await driveUnstored(program, restored, options)) as Driven<S>
 }

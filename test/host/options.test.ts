@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events'
 import { expect, test, vi } from 'vitest'
-import { load, orThrow } from '../../src/api/index.js'
-import { readRun, resumeRun, startRun } from '../../src/host/index.js'
+import { load, orThrow, start } from '../../src/api/index.js'
+import { drive, readRun, resumeRun, startRun } from '../../src/host/index.js'
 import { doc, human, set } from '../workflows.js'
 import { memoryStore, never, tool, upTo } from './stores.js'
 
@@ -22,6 +22,15 @@ test('an option that would be ignored is refused by name', async () => {
   ])
     await expect(call()).rejects.toMatchObject({ code: 'TYPE_MISMATCH', message: expect.stringContaining(name) })
   expect((await resumeRun(store, options)).run.status).toBe('waiting')
+})
+
+test('one object of options serves load, start and drive', async () => {
+  const options = { workflows, runId: 'r', handlers: { human: () => 'yes' } }
+  const program = orThrow(load(calling, options))
+  const run = orThrow(start(program, {}, options))
+  expect((await drive(program, run, options)).run.status).toBe('done')
+  await expect(drive(program, run, { ...options, runId: 'other' })).rejects.toThrow('"runId"')
+  await expect(drive(program, run, { ...options, store: memoryStore() })).rejects.toThrow('"store"')
 })
 
 test('a loaded program is journalled with its documents', async () => {
