@@ -1,8 +1,11 @@
-// From a file's bytes to its text: UTF-8, or UTF-16 where a byte-order mark says so, as the WHATWG rules have it.
-import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
+// From a file's bytes to its text: UTF-8 or UTF-16.
 import { Unreadable } from './unreadable.js'
 
-export const detectEncoding = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? 'utf-8'
+/** By the byte-order mark, or else by the NUL beside the first character, as in section 5.2 of YAML 1.2. */
+export function detectEncoding([first, second]: Uint8Array): string {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le'
+  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8'
+}
 
 export function decodeText(bytes: Uint8Array, name: string): string {
   const encoding = detectEncoding(bytes)

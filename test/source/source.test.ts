@@ -12,6 +12,8 @@ const SAVED = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'UTF-16 LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   'UTF-16 BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+  'UTF-16 LE without a mark': (text) => Buffer.from(text, 'utf16le'),
+  'UTF-16 BE without a mark': (text) => Buffer.from(text, 'utf16le').swap16(),
   'two byte-order marks': (text) => `\uFEFF\uFEFF${text}`,
 }
 
@@ -42,7 +44,7 @@ test.each([
   ['f.json', '{"a": [1,\n2', /^f.json:2:2: The JSON ends too soon/],
   ['f.json', '['.repeat(100_000), /^f.json:1:1: This is not JSON/],
   ['f.json', Buffer.from('{\n"a": "é"}', 'latin1'), /^f.json:2: This is not UTF-8/],
-  ['f.yaml', Buffer.from('a: 1', 'utf16le'), /^f.yaml:1: This is not UTF-8/],
+  ['f.yaml', Buffer.from('a\0\0\0:\0\0\0'), /^f.yaml:1: This is not UTF-8/],
   ['f.json', ' \n', /^f.json:1: There is nothing/],
   ['f.yaml', 'a: 1\nprompt: {{state.x}}', /^f.yaml:2:.* must be in quotes/],
   ['f.yaml', 'a: 1\nb: *bold', /^f.yaml:2:4: No anchor "bold"/],

@@ -96,6 +96,12 @@ describe('a response', () => {
     ['text/plain; charset="ISO-8859-1"', Buffer.from([0xe9, 0x80]), 'é€'],
     ['text/plain; charset=shift_jis', Buffer.from([0x82, 0xa0]), 'あ'],
     ['text/plain; charset=unheard-of', Buffer.from('é'), 'é'],
+    ['text/csv', Buffer.from([0xe9, 0x80]), 'é€'],
+    [
+      'application/octet-stream',
+      Buffer.from([0xe9, 0x80]),
+      { base64: '6YA=', content_type: 'application/octet-stream' },
+    ],
     ['text/csv', Buffer.from('\uFEFFé', 'utf16le'), 'é'],
     ['text/html', Buffer.from('<meta charset="koi8-r">\xC1', 'latin1'), '<meta charset="koi8-r">а'],
     ['text/html', Buffer.from('<meta charset="utf-16">Hello'), '<meta charset="utf-16">Hello'],

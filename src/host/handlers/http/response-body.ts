@@ -2,6 +2,7 @@
 import { toBase64 } from '@exodus/bytes/base64.js'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer/sniffer'
+import * as E from 'fp-ts/lib/Either.js'
 import type { Json } from '../../../value/json.js'
 import { HandlerError } from '../../handler.js'
 import type { ParseJson } from '../parse-json.js'
@@ -18,30 +19,34 @@ export async function readBytes({ body }: Response, maxBytes: number): Promise<U
   return new Uint8Array(await new Blob(chunks).arrayBuffer())
 }
 
+const isUtf8 = (bytes: Uint8Array): boolean =>
+  E.isRight(E.tryCatch(() => new TextDecoder('utf-8', { fatal: true }).decode(bytes), String))
+
 /** As a browser decodes. Only markup may declare its own charset. */
 export function decodeText(bytes: Uint8Array, headers: Headers): string {
   const markup = /(?:html|xml)$/.test(getMediaType(headers) ?? '') ? bytes : new Uint8Array()
+  const defaultEncoding = isUtf8(bytes) ? 'UTF-8' : 'windows-1252'
   return legacyHookDecode(
     bytes,
-    getEncoding(markup, { transportLayerEncodingLabel: getCharset(headers), defaultEncoding: 'UTF-8' }),
+    getEncoding(markup, { transportLayerEncodingLabel: getCharset(headers), defaultEncoding }),
   )
 }
 
 export const READINGS = ['json', 'text', 'json_or_text', 'base64'] as const
 export type Reading = (typeof READINGS)[number]
 
-function chooseReading(text: string, headers: Headers): Reading {
+function chooseReading(bytes: Uint8Array, headers: Headers): Reading {
   const type = getMediaType(headers) ?? ''
   if (isJsonType(type)) return 'json'
   if (/^text\/|[/+]xml$/.test(type) || getCharset(headers)) return 'text'
-  return text.includes('\0') || text.includes('\uFFFD') || /^(?:image|audio|video)\//.test(type) ? 'base64' : 'text'
+  return bytes.includes(0) || !isUtf8(bytes) || /^(?:image|audio|video)\//.test(type) ? 'base64' : 'text'
 }
 
 export function decodeBody(bytes: Uint8Array, headers: Headers, call: string, parse: ParseJson, asked?: Reading): Json {
   if (bytes.length === 0 && (asked === undefined || asked === 'json')) return null
-  const text = decodeText(bytes, headers)
-  const reading = asked ?? chooseReading(text, headers)
+  const reading = asked ?? chooseReading(bytes, headers)
   if (reading === 'base64') return { base64: toBase64(bytes), content_type: getMediaType(headers) ?? null }
+  const text = decodeText(bytes, headers)
   const value = reading === 'text' ? text : parse(text)
   if (value !== undefined) return value
   if (reading === 'json_or_text') return text
