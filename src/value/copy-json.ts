@@ -1,4 +1,4 @@
-import * as E from 'fp-ts/lib/Either.js'
+import * as E from './either.js'
 import { callUserCode, type Fault } from './fault.js'
 import { showPath } from './finding.js'
 import { type Json, setOwn } from './json.js'

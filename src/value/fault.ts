@@ -1,4 +1,4 @@
-import * as E from 'fp-ts/lib/Either.js'
+import * as E from './either.js'
 
 /** Why a run failed, or why a call was refused. */
 export interface Fault {
