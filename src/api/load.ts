@@ -1,4 +1,5 @@
 // Loading a document of any dialect.
+import { findWarnings } from '../check/warnings.js'
 import * as E from 'fp-ts/lib/Either.js'
 import type { Dialect } from '../dialects/dialect.js'
 import type { Program } from '../machine/model/graph.js'
@@ -13,8 +14,8 @@ export interface LoadOptions extends ReadOptions {
 
 export const loadWithFindings = (outside: unknown, options: LoadOptions | undefined): LoadResult =>
   readDocument(outside, options, (document) =>
-    E.flatMap(options?.dialect === undefined ? recognise(document) : E.right(options.dialect), (name) =>
-      E.map((dialect: Dialect) => [name, dialect] as const)(dialectNamed(name)),
+    E.flatMap(options?.dialect === undefined ? recognise(document) : E.right(options.dialect), (dialect) =>
+      E.map(({ read }: Dialect) => ({ dialect, read, findWarnings }))(dialectNamed(dialect)),
     ),
   )
 
@@ -23,10 +24,7 @@ export const check = (document: unknown, options?: LoadOptions): Finding[] =>
   loadWithFindings(document, options).findings
 
 /** Makes a document ready to run. It is refused, with all its findings, if any of them is an error. */
-export function load<Document>(
+export const load = <Document>(
   document: Document,
   options?: LoadOptions,
-): E.Either<Finding[], Program<StateIn<Document>>>
-export function load(document: unknown, options?: LoadOptions): E.Either<Finding[], Program> {
-  return toProgram(loadWithFindings(document, options))
-}
+): E.Either<Finding[], Program<StateIn<Document>>> => toProgram<Document>(loadWithFindings(document, options))

@@ -1,7 +1,6 @@
 // From a document to its findings and, if none is an error, a program. The entry points say which dialects there are.
 import * as E from 'fp-ts/lib/Either.js'
-import { pipe } from 'fp-ts/lib/function.js'
-import { analyse } from '../check/analyse.js'
+import { analyse, type AnalysisOptions } from '../check/analyse.js'
 import { sortFindings } from '../check/sort-findings.js'
 import type { Dialect, LoadEnvironment } from '../dialects/dialect.js'
 import type { Graph, Program, Stating } from '../machine/model/graph.js'
@@ -17,6 +16,11 @@ import { freezeAndMeasure } from '../value/measure.js'
 export interface ReadOptions extends Pick<LoadEnvironment, 'predicates' | 'filters' | 'nodes' | 'functions'> {
   /** The documents that the workflow calls, by id. */
   readonly workflows?: Readonly<Record<string, unknown>>
+}
+
+/** How a document is read, and how closely it is looked at. */
+export interface DocumentReader extends Pick<Dialect, 'read'>, Pick<AnalysisOptions, 'findWarnings'> {
+  readonly dialect: string
 }
 
 export interface LoadResult {
@@ -60,7 +64,8 @@ const distinct = (findings: readonly Finding[]): Finding[] => [
   ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
 ]
 
-function read([name, dialect]: NamedDialect, document: Json, { workflows = {}, ...code }: ReadOptions): LoadResult {
+function read(reader: DocumentReader, document: Json, { workflows = {}, ...code }: ReadOptions): LoadResult {
+  const { dialect, findWarnings } = reader
   const used = new Map<string, Json>()
   let print: string | undefined
   const environment: LoadEnvironment = {
@@ -72,10 +77,10 @@ function read([name, dialect]: NamedDialect, document: Json, { workflows = {}, .
       if (E.isRight(child)) used.set(id, child.right)
       return child
     },
-    fingerprint: () => (print ??= fingerprint([name, document, Object.fromEntries(used)])),
+    fingerprint: () => (print ??= fingerprint([dialect, document, Object.fromEntries(used)])),
   }
-  const reading = dialect.read(document, environment)
-  const rules = { own: name === 'native' }
+  const reading = reader.read(document, environment)
+  const rules = { isNative: dialect === 'native', findWarnings }
   const findings = sortFindings(
     distinct([...reading.findings, ...analyse(reading.graphs, reading.findings, rules)]),
     new Map([[undefined, document], ...used]),
@@ -83,27 +88,28 @@ function read([name, dialect]: NamedDialect, document: Json, { workflows = {}, .
   const [graph] = reading.graphs
   if (!graph || findings.some(isError)) return { findings, graph }
   const source = Object.freeze({ ...code, workflow: document, workflows: Object.freeze(Object.fromEntries(used)) })
-  const program = { dialect: name, limits: reading.limits, warnings: findings, graph, source }
+  const program = { dialect, limits: reading.limits, warnings: findings, graph, source }
   return { findings, graph, program: () => Object.freeze({ ...program, fingerprint: environment.fingerprint() }) }
 }
 
-export type NamedDialect = readonly [name: string, dialect: Dialect]
+const refuse = (fault: Fault): LoadResult => ({ findings: [{ ...fault, severity: 'error', path: [] }] })
 
-export const readDocument = (
+export function readDocument(
   outside: unknown,
   given: ReadOptions | undefined,
-  pickDialect: (document: Json) => E.Either<Fault, NamedDialect>,
-): LoadResult =>
-  pipe(
-    E.Do,
-    E.bind('document', () => copyDocument(outside, 'The document')),
-    E.bind('options', () => copyOptions(given)),
-    E.bind('dialect', ({ document }) => pickDialect(document)),
-    E.match(
-      (fault): LoadResult => ({ findings: [{ ...fault, severity: 'error', path: [] }] }),
-      ({ dialect, document, options }) => read(dialect, document, options),
-    ),
-  )
+  pickReader: (document: Json) => E.Either<Fault, DocumentReader>,
+): LoadResult {
+  const document = copyDocument(outside, 'The document')
+  if (E.isLeft(document)) return refuse(document.left)
+  const options = copyOptions(given)
+  if (E.isLeft(options)) return refuse(options.left)
+  const reader = pickReader(document.right)
+  return E.isLeft(reader) ? refuse(reader.left) : read(reader.right, document.right, options.right)
+}
 
-export const toProgram = ({ findings, program }: LoadResult): E.Either<Finding[], Program> =>
-  program ? E.right(program()) : E.left(findings)
+/** The program, or else all the findings. Its state has the type that the document promises. */
+export const toProgram = <Document>({
+  findings,
+  program,
+}: LoadResult): E.Either<Finding[], Program<StateIn<Document>>> =>
+  program ? E.right(program() as Program<StateIn<Document>>) : E.left(findings)

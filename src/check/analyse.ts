@@ -4,27 +4,33 @@
 //   error-suppression.ts  what the document's errors leave unknown, so that one mistake gives one finding
 //   dataflow/             what is known at each node: which fields are set, what a value may be, what runs beside it
 //   rules/                the findings; each file begins with the codes that it gives
+//   warnings.ts           the rules that never refuse a document, which `load` in stepfold/core leaves out
 import type { Graph } from '../machine/model/graph.js'
 import { type Finding, isError } from '../value/finding.js'
-import { type Caller, indexCallers, createInputTest, addResultReads } from './dataflow/calls.js'
-import { findConflicts, findUnreadReceipts } from './rules/conflicts.js'
+import { addResultReads, type Caller, createInputTest, indexCallers } from './dataflow/calls.js'
+import { findUnsetReads, type UnsetReads } from './dataflow/unset-reads.js'
 import { createSuppressionByGraph } from './error-suppression.js'
-import { findCycleEscapes } from './rules/cycle-escapes.js'
-import { findUnreachable } from './rules/unreachable.js'
-import { findUnsetReads } from './rules/unset-reads.js'
-import { listReads } from './indexed-graph.js'
-import { findNeverSet } from './rules/never-set.js'
-import { findSuspectWrites } from './rules/suspect-writes.js'
-import { createShapeFinder, type ShapeFinder } from './dataflow/abstract-values.js'
-import { MOST_FINDINGS, type IndexedGraph, indexGraph } from './indexed-graph.js'
-import { findUnsatisfiableRules, findTypeMismatches } from './rules/type-errors.js'
+import { type IndexedGraph, indexGraph, listReads, MOST_FINDINGS } from './indexed-graph.js'
+import { findConflicts, findUnreadReceipts } from './rules/conflicts.js'
+import { findReadsBeforeWrite } from './rules/reads-before-write.js'
 
-export interface AnalysisOptions {
-  /** The document is native. In another dialect its product decides what is valid, so all findings here are warnings. */
-  readonly own: boolean
+/** What is known of a graph once it has been searched for errors. */
+export interface AnalysedGraph {
+  readonly indexed: IndexedGraph
+  /** Whether the graph's caller supplies a field. */
+  readonly given: (key: string) => boolean
+  readonly unsetReads: readonly UnsetReads[]
+  readonly isNative: boolean
 }
 
-/** These are errors in a native document. Every analysis gives warnings. */
+export interface AnalysisOptions {
+  /** In another dialect its product decides what is valid, so all findings here are warnings. */
+  readonly isNative: boolean
+  /** More rules. Each gives a list of its own. */
+  readonly findWarnings?: (analysed: AnalysedGraph) => Finding[][]
+}
+
+/** These are errors in a native document. Every rule gives warnings. */
 const REFUSED = ['WRITE_CONFLICT', 'READ_BEFORE_WRITE']
 
 const noteIfTruncated = (findings: readonly Finding[]): Finding[] =>
@@ -34,35 +40,27 @@ const noteIfTruncated = (findings: readonly Finding[]): Finding[] =>
       : finding,
   )
 
-/** These rest on the native meaning of paths, operators and reducers. */
-function findNativeMistakes(indexed: IndexedGraph, shapes: ShapeFinder, given: (key: string) => boolean): Finding[][] {
-  const unsatisfiable = findUnsatisfiableRules(indexed, shapes)
-  return [
-    [...unsatisfiable.values()],
-    findNeverSet(indexed, shapes, given, [...unsatisfiable.keys()]),
-    findSuspectWrites(indexed, given),
-  ]
-}
-
-function analyseGraph(indexed: IndexedGraph, callers: readonly Caller[], { own }: AnalysisOptions): Finding[] {
-  const { graph } = indexed
-  const given = createInputTest(graph, callers)
-  const shapes = createShapeFinder(indexed, given)
+function analyseGraph(indexed: IndexedGraph, callers: readonly Caller[], options: AnalysisOptions): Finding[] {
+  const { isNative, findWarnings } = options
+  const given = createInputTest(indexed.graph, callers)
   // `input` is the field that a rule reads by default, and it needs no declaration as an input.
-  const mayBeGiven = (key: string): boolean =>
-    given(key) || (own && key === 'input' && callers.length === 0 && !graph.schema.fields.get(key)?.private)
+  const takesInput = isNative && callers.length === 0 && !indexed.graph.schema.fields.get('input')?.private
   const results = addResultReads(indexed, callers)
-  const advice = own
-    ? ', list it in "inputs", give it a default, or read it with the filter default.'
-    : ", unless the run's input gives it."
+  const unsetReads = [
+    findUnsetReads({
+      indexed,
+      reads: listReads(indexed),
+      given: (key) => given(key) || (takesInput && key === 'input'),
+      advice: isNative
+        ? ', list it in "inputs", give it a default, or read it with the filter default.'
+        : ", unless the run's input gives it.",
+    }),
+    results && findUnsetReads({ ...results, given, advice: ', or read it with the filter default.' }),
+  ].filter((unset) => unset !== undefined)
   return [
     findConflicts(indexed, findUnreadReceipts(indexed, callers)),
-    findUnsetReads(indexed, listReads(indexed), mayBeGiven, advice),
-    results ? findUnsetReads(...results, given, ', or read it with the filter default.') : [],
-    findUnreachable(indexed),
-    findCycleEscapes(indexed),
-    findTypeMismatches(indexed, shapes),
-    ...(own ? findNativeMistakes(indexed, shapes, given) : []),
+    ...unsetReads.map(findReadsBeforeWrite),
+    ...(findWarnings?.({ indexed, given, unsetReads, isNative }) ?? []),
   ].flatMap(noteIfTruncated)
 }
 
@@ -77,14 +75,14 @@ const toDuplicateKey = ({ code, workflow, node, path, span }: Finding): string =
   )
 
 /** `known` is what reading the document has found. Nothing is given that repeats it, or follows from it. */
-export function analyse(graphs: readonly Graph[], known: readonly Finding[], rules: AnalysisOptions): Finding[] {
+export function analyse(graphs: readonly Graph[], known: readonly Finding[], options: AnalysisOptions): Finding[] {
   const suppressionFor = createSuppressionByGraph(known.filter(isError))
   const callers = indexCallers(graphs)
   const found = graphs.flatMap((graph) => {
     const indexed = indexGraph(graph, suppressionFor(graph), graph.flow)
-    return analyseGraph(indexed, callers.get(graph) ?? [], rules)
+    return analyseGraph(indexed, callers.get(graph) ?? [], options)
   })
-  if (rules.own)
+  if (options.isNative)
     return found.map((finding) => (REFUSED.includes(finding.code) ? { ...finding, severity: 'error' } : finding))
   const reported = new Set(known.map(toDuplicateKey))
   return found.filter((finding) => !reported.has(toDuplicateKey(finding)))

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import * as core from '../../src/api/core.js'
 import * as root from '../../src/api/index.js'
@@ -14,6 +15,23 @@ test('the core loads native documents only, to the same program', () => {
   expect(core.check({ nodes: [], edges: [] })).toMatchObject([
     { code: 'WORKFLOW_INVALID', message: expect.stringContaining('stepfold') },
   ])
+})
+
+test("the core's `load` gives the root's errors, and its `check` the root's findings, in every native case", () => {
+  const suite = new URL('../../spec/cases/native/', import.meta.url)
+  const cases = readdirSync(suite)
+    .flatMap((name) => readFileSync(new URL(name, suite), 'utf8').trim().split('\n'))
+    .map((line) => JSON.parse(line))
+    .filter(({ op, workflow }) => op === 'check' && workflow?.stepfold !== undefined)
+  const errorsIn = (findings = []) => findings.filter(({ severity }) => severity === 'error')
+  const codes = new Set()
+  for (const { id, workflow, workflows } of cases) {
+    const findings = root.check(workflow, { workflows })
+    expect(core.check(workflow, { workflows }), id).toEqual(findings)
+    expect(errorsIn(core.load(workflow, { workflows }).left), id).toEqual(errorsIn(findings))
+    for (const { code } of errorsIn(findings)) codes.add(code)
+  }
+  expect([...codes]).toEqual(expect.arrayContaining(['WRITE_CONFLICT', 'READ_BEFORE_WRITE', 'UNGUARDED_CYCLE']))
 })
 
 describe('reduce', () => {

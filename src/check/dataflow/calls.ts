@@ -54,7 +54,7 @@ export function createInputTest(graph: Graph, callers: readonly Caller[]): (key:
 export function addResultReads(
   child: IndexedGraph,
   callers: readonly Caller[],
-): readonly [IndexedGraph, NodeRead[]] | undefined {
+): { readonly indexed: IndexedGraph; readonly reads: readonly NodeRead[] } | undefined {
   const vertex = child.nodes.length
   const nodeReads = callers.flatMap(({ graph, node }) => {
     const { result } = node.facts.child ?? {}
@@ -73,8 +73,6 @@ export function addResultReads(
   }))
   const facts = { type: 'end', at: [], reads: [], writes: [], tests: [] }
   nodes.push({ id, name: id, next: [], labels: new Map(), onError: [], executor: first.node.executor, facts })
-  return [
-    indexGraph({ ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }, child.suppression),
-    nodeReads,
-  ]
+  const graph = { ...child.graph, nodes: new Map(nodes.map((node) => [node.id, node])) }
+  return { indexed: indexGraph(graph, child.suppression), reads: nodeReads }
 }

@@ -1,22 +1,19 @@
-// Which fields are written by the time a node runs: on some path to it, and on every one.
+// Which fields are written on every path to a node.
 import { at } from '../../graph/adjacency.js'
 import { createMeeting } from '../../graph/meeting.js'
 import { createPassTest } from './passes.js'
 import { mayHoldAtOnce, findGuardedFields } from './guards.js'
-import { bit, union, EVERYTHING, intersectOver, unionOver, type Sets, solveDataflow } from './solver.js'
+import type { PossibleWrites } from './possible-writes.js'
+import { union, EVERYTHING, intersectOver, unionOver, type Sets, solveDataflow } from './solver.js'
 import { type IndexedGraph, type EdgeGroup } from '../indexed-graph.js'
 
-export interface WrittenFields {
-  readonly bitOf: (key: string) => bigint
-  /** Written on some path to the vertex. */
-  readonly maybe: Sets
-  /** The same, without going round a cycle. */
+export interface DefiniteWrites {
+  /** Written on some path to the vertex that does not go round a cycle. */
   readonly thisPass: Sets
   /** Written whatever labels are taken. */
   readonly surely: Sets
   /** Written whenever this edge group is taken. */
   readonly surelyAfter: (edgeGroup: EdgeGroup) => bigint
-  readonly groupsInto: (vertex: number) => readonly EdgeGroup[]
 }
 
 /** The nodes that the searches around meeting places may visit, for each node of the graph. */
@@ -32,39 +29,17 @@ function memoiseByGroup(compute: (edgeGroup: EdgeGroup) => bigint): (edgeGroup: 
   }
 }
 
-/** `keys` are the fields asked about, and `given` says which others the caller supplies. */
-export function findWrittenFields(
+/** `given` says which fields the caller supplies. */
+export function findDefiniteWrites(
   indexed: IndexedGraph,
-  keys: readonly string[],
+  { bitOf, groupsInto, writesOn, onSomePath, maybe }: PossibleWrites,
   given: (key: string) => boolean,
-): WrittenFields {
-  const { flow, nodes, edgeGroups, live, suppression } = indexed
-  const bits = new Map(keys.map((key, index) => [key, bit(index)]))
-  const bitOf = (key: string): bigint => bits.get(key) ?? 0n
-  const arrivals = edgeGroups.map((): EdgeGroup[] => [])
-  for (const edgeGroup of live.flatMap((vertex) => at(edgeGroups, vertex)))
-    for (const target of edgeGroup.targets) at(arrivals, target).push(edgeGroup)
-  const groupsInto = (vertex: number): readonly EdgeGroup[] => at(arrivals, vertex)
+): DefiniteWrites {
+  const { flow, nodes, edgeGroups, live } = indexed
   const sourcesOf = (vertex: number): number[] => groupsInto(vertex).map(({ source }) => source)
-
-  function writesOn({ source, caught = false }: EdgeGroup): bigint {
-    const node = nodes[source]
-    if (!node) return 0n
-    if (suppression.hidesWrites(node)) return EVERYTHING
-    return unionOver(node.facts.writes, (write) => ((write.caught ?? false) === caught ? bitOf(write.key) : 0n))
-  }
-
-  function onSomePath(counts: (edgeGroup: EdgeGroup, vertex: number) => boolean): Sets {
-    const into = arrivals.map((all, vertex) => all.filter((edgeGroup) => counts(edgeGroup, vertex)))
-    const inputs = (vertex: number): number[] => at(into, vertex).map(({ source }) => source)
-    return solveDataflow(live, inputs, 0n, (vertex, sets) =>
-      unionOver(at(into, vertex), (edgeGroup) => union(sets(edgeGroup.source), writesOn(edgeGroup))),
-    )
-  }
-  const maybe = onSomePath(() => true)
   const beginsPass = createPassTest(flow)
   const isCyclic = live.some((vertex) => sourcesOf(vertex).some((source) => beginsPass(source, vertex)))
-  const thisPass = isCyclic ? onSomePath(({ source }, vertex) => !beginsPass(source, vertex)) : maybe
+  const thisPass = isCyclic ? onSomePath((source, vertex) => !beginsPass(source, vertex)) : maybe
 
   const shownBy = findGuardedFields(indexed, bitOf)
 
@@ -122,5 +97,5 @@ export function findWrittenFields(
           intersectOver(groupsInto(vertex), (edgeGroup) => after(edgeGroup, sets)),
         ),
   )
-  return { bitOf, maybe, thisPass, surely, surelyAfter: (edgeGroup) => after(edgeGroup, surely), groupsInto }
+  return { thisPass, surely, surelyAfter: (edgeGroup) => after(edgeGroup, surely) }
 }

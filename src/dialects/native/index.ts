@@ -1,3 +1,4 @@
+import { withTemplateWarnings } from './template-warnings.js'
 import * as E from 'fp-ts/lib/Either.js'
 import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { NOTHING } from '../../machine/model/run.js'
@@ -9,7 +10,7 @@ import { isError } from '../../value/finding.js'
 import { describe, isObject, type Json, quote } from '../../value/json.js'
 import type { Dialect } from '../dialect.js'
 import { Field } from './document.js'
-import { readNative } from './read.js'
+import { readNative, isNative } from './read.js'
 
 /** Tests a rule as the one node of a workflow, so that a case takes the same path as a run. */
 export function testRule(rule: Json, state: State): E.Either<Fault, boolean> {
@@ -28,8 +29,8 @@ export function testRule(rule: Json, state: State): E.Either<Fault, boolean> {
 
 export const native: Dialect = {
   outline: 'a stepfold document, with "stepfold": 1 and "nodes"',
-  recognises: (document) => Object.hasOwn(document, 'stepfold'),
-  read: readNative,
+  recognises: isNative,
+  read: (document, environment) => readNative(document, environment, withTemplateWarnings),
   language: nativeLanguage,
   condition: testRule,
   reduce(type, reducer, current, write) {

@@ -22,7 +22,6 @@ import type { LoadEnvironment } from '../dialect.js'
 import { providedTo } from './fields.js'
 import type { ParsedNode } from './parse-nodes.js'
 import type { Report } from './report.js'
-import { withTemplateWarnings } from './template-warnings.js'
 
 /** What the nodes of one workflow are lowered in. */
 export interface LoweringContext {
@@ -30,6 +29,8 @@ export interface LoweringContext {
   readonly language: Language
   readonly schema: Schema
   readonly flow: Flow
+  /** Gives readers that also warn of the settings that they are given. */
+  readonly lint?: (readers: Readers, node: ParsedNode, schema: Schema, report: Report) => Readers
   readonly child: (
     child: string | JsonObject,
     at: DocumentPath,
@@ -47,12 +48,13 @@ function aboutDefault(written: JsonObject, inNode: DocumentPath): string {
 }
 
 function createContext(
-  { id, type, at, written }: ParsedNode,
+  node: ParsedNode,
   wiring: Wiring,
   setting: LoweringContext,
   report: Report,
 ): { context: NodeContext; facts: () => Facts } {
-  const { environment, language, schema, flow } = setting
+  const { id, type, at, written } = node
+  const { environment, language, schema, flow, lint = (readers) => readers } = setting
   const reads: ReadFact[] = []
   const writes: WriteFact[] = []
   const tests: TestFact[] = []
@@ -66,8 +68,7 @@ function createContext(
     report: (code, message, path, span) =>
       report(code, message + aboutDefault(written, path.slice(at.length)), path, { span }),
   }
-  const readersFor = (inner: Scope): Readers =>
-    withTemplateWarnings(createReaders(inner), { type, at, written }, inner.schema, report)
+  const readersFor = (inner: Scope): Readers => lint(createReaders(inner), node, inner.schema, report)
 
   const context: NodeContext = {
     ...readersFor({ ...scope, onRead: (read) => reads.push(read) }),

@@ -21,7 +21,9 @@ interface Job {
   graph?: Graph
 }
 
-export function readNative(document: Json, environment: LoadEnvironment): Reading {
+export const isNative = (document: JsonObject): boolean => Object.hasOwn(document, 'stepfold')
+
+export function readNative(document: Json, environment: LoadEnvironment, lint?: LoweringContext['lint']): Reading {
   const types = new Map([...BUILT_IN_NODES, ...Object.entries(environment.nodes ?? {})])
   const language = {
     ...nativeLanguage,
@@ -92,7 +94,7 @@ export function readNative(document: Json, environment: LoadEnvironment): Readin
     reportIn(undefined)(tooLarge.code, tooLarge.message, [])
     return { findings, graphs: [], limits: DEFAULT_LIMITS }
   }
-  if (!Object.hasOwn(document, 'stepfold'))
+  if (!isNative(document))
     reportIn(undefined)('WORKFLOW_INVALID', 'The version of the format is missing: add "stepfold": 1.', ['stepfold'])
   const { limits } = enlist(document, [], [], undefined).outline
 
@@ -103,7 +105,7 @@ export function readNative(document: Json, environment: LoadEnvironment): Readin
     const graph = lowerWorkflow(
       job.outline,
       bounded,
-      { environment, language, child: childrenOf(job) },
+      { environment, language, lint, child: childrenOf(job) },
       reportIn(job.workflow),
     )
     graphs.push((job.graph = { ...graph, workflow: job.workflow }))
