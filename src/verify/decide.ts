@@ -21,7 +21,7 @@ export type Decision =
 type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean) => Promise<Decision | undefined>
 
 const TIDYING_MS = 4000
-const MOST_COMMANDS_TIDIED = 3000
+const MOST_COMMANDS_TIDIED = 800
 const LONGEST_LIST_TRIED = 100
 const CHEAP_REFINEMENTS = 3
 const MOST_REFINEMENTS = 24

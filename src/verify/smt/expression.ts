@@ -120,8 +120,23 @@ export function ite(condition: Expr, then: Expr, otherwise: Expr): Expr {
   if (condition === TRUE || then === otherwise) return then
   if (condition === FALSE) return otherwise
   if (then.sort === 'Bool') return or(and(condition, then), and(not(condition), otherwise))
-  return operator('ite', then.sort === 'Value' ? 'Value' : numericSort(then, otherwise), condition, then, otherwise)
+  if (then.sort === 'Value') return operator('ite', 'Value', condition, then, otherwise)
+  // A total that many branches may add to becomes one sum, whose bounds the solver sees without trying each branch.
+  const [added, addedElse] = [findAddend(then, otherwise), findAddend(otherwise, then)]
+  if (added) return add(otherwise, numberIf(condition, added))
+  if (addedElse) return add(then, numberIf(not(condition), addedElse))
+  return operator('ite', numericSort(then, otherwise), condition, then, otherwise)
 }
+
+/** The constant that `sum` adds to `base`, if it has that form. */
+const findAddend = (sum: Expr, base: Expr): number | undefined =>
+  isOperator(sum, '+') && sum.args[0] === base && sum.args[1] ? asNumeral(sum.args[1]) : undefined
+
+/** The number if the condition holds, and else 0. */
+const numberIf = (condition: Expr, number: number): Expr => ({
+  ...ite(condition, numeral(number), ZERO),
+  axioms: (self) => [between(Math.min(number, 0), self, Math.max(number, 0))],
+})
 
 const comparison =
   (name: string, holds: (a: number, b: number) => boolean) =>

@@ -31,7 +31,7 @@ export interface Script {
 
 function writeNumber(double: number): string {
   const [numerator, denominator] = toRational(Math.abs(double))
-  const size = denominator === 1n ? `${numerator}.0` : `(/ ${numerator}.0 ${denominator}.0)`
+  const size = denominator === 1n ? `${numerator}` : `(/ ${numerator}.0 ${denominator}.0)`
   return double < 0 ? `(- ${size})` : size
 }
 

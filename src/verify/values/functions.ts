@@ -177,3 +177,6 @@ function describeConstant(value: MaybeJson, term: Expr): Expr[] {
 
 export const toTerm = (value: MaybeJson): Expr =>
   S.literal('Value', value, { axioms: (term) => describeConstant(value, term) })
+
+/** A text that only names a member. The solver is spared what is known of it as a text. */
+export const toKey = (key: string): Expr => S.literal('Value', key)

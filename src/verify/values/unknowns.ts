@@ -74,7 +74,7 @@ function narrow(term: Expr, part: MaybeJson, mayBeMissing: boolean, context: Sch
   const member = V.memoise((key: string) => {
     const schema = getOwn(properties, key)
     if (schema === undefined && isClosed) return V.MISSING
-    return narrow(F.memberOf(term, F.toTerm(key)), schema, !asList(part['required']).includes(key), context)
+    return narrow(F.memberOf(term, F.toKey(key)), schema, !asList(part['required']).includes(key), context)
   })
   const item = V.memoiseItems((index) => {
     if (items === undefined || isList(items) || 'prefixItems' in part)

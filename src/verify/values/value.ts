@@ -38,6 +38,8 @@ export interface Value {
 }
 
 const MOST_CASES = 128
+/** The solver's arithmetic is exact on whole numbers, and far quicker than many cases. */
+const MOST_WHOLE_CASES = 20
 /** Beyond this, members and items are left to the solver, so that a look-up stays within the stack. */
 const MOST_DEPTH = 200
 
@@ -94,10 +96,13 @@ export function fromCases(cases: readonly Case[]): Value {
   const distinct = [...groups.values()].map(({ value, conditions }) => ({ when: S.some(conditions), value }))
   const last = constant(distinct.at(-1)?.value)
   if (distinct.length <= 1) return last
+  const range = rangeOf({ ...last, cases: distinct })
+  if (distinct.length > MOST_WHOLE_CASES && distinct.every(({ value }) => Number.isSafeInteger(value)))
+    return { ...fromNumber(numberOf({ ...last, cases: distinct })), range }
   return {
     term: distinct.slice(0, -1).reduce((rest, { when, value }) => S.ite(when, F.toTerm(value), rest), last.term),
     kinds: [...new Set(distinct.map(({ value }) => F.kindOf(value)))],
-    ...(distinct.length <= MOST_CASES ? { cases: distinct } : { range: rangeOf({ ...last, cases: distinct }) }),
+    ...(distinct.length <= MOST_CASES ? { cases: distinct } : { range }),
     maxItems: Math.max(...distinct.map(({ value }) => (isList(value) ? value.length : 0))),
   }
 }
@@ -187,7 +192,7 @@ export function getMember(value: Value, key: string): Value {
     mapCases([value], (one) => (isObject(one) ? getOwn(one, key) : undefined)) ??
     (value.member
       ? choose(is(value, 'object'), value.member(key), MISSING)
-      : opaque(F.memberOf(value.term, F.toTerm(key))))
+      : opaque(F.memberOf(value.term, F.toKey(key))))
   )
 }
 
@@ -215,8 +220,9 @@ export function choose(condition: Expr, a: Value, b: Value): Value {
 
   const kinds = [...new Set([...a.kinds, ...b.kinds])]
   const range = uniteRanges(rangeOf(a), rangeOf(b))
+  const isNumber = kinds.every((kind) => kind === 'number')
   const chosen = {
-    term: S.ite(condition, a.term, b.term),
+    term: isNumber ? F.wrapNumber(S.ite(condition, numberOf(a), numberOf(b))) : S.ite(condition, a.term, b.term),
     kinds,
     range,
     maxItems: Math.max(maxItemsOf(a), maxItemsOf(b)),
