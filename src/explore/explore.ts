@@ -9,18 +9,16 @@
 //
 // `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Answer } from '../machine/model/executor.js'
 import type { Program } from '../machine/model/graph.js'
 import { copyState, guardCall } from '../machine/operations.js'
-import type { State } from '../state/field.js'
 import { equal } from '../value/equality.js'
 import { fail, type Fault } from '../value/fault.js'
 import { describe } from '../value/json.js'
 import { type Kept, rateRun } from './search/coverage.js'
-import { type Bounds, type Doubt, search } from './search/search.js'
+import { chooseBounds, type Doubt, search } from './search/search.js'
 import { type Simulation, simulate } from './simulate.js'
-import { type Goals, listGoals } from './search/goals.js'
-import { toScript, type TracedRun } from './search/traced-run.js'
+import { listGoals } from './search/goals.js'
+import { toWitness, type TracedRun, type Witness } from './search/traced-run.js'
 
 export type { Doubt }
 
@@ -42,9 +40,7 @@ export interface Exit {
 }
 
 /** One way through a workflow. `simulate(program, route.input, route.answers)` takes it. */
-export interface Route extends Pick<Simulation, 'status' | 'error' | 'fault' | 'waiting' | 'visits'> {
-  readonly input: State
-  readonly answers: Readonly<Record<string, readonly Answer[]>>
+export interface Route extends Witness, Pick<Simulation, 'status' | 'error' | 'fault' | 'waiting' | 'visits'> {
   /** The nodes that completed, in order. */
   readonly path: readonly Exit[]
 }
@@ -75,10 +71,10 @@ const exitOf = ({ node, label, caught }: Exit): Exit => ({
 })
 
 function routeOf(program: Program, traced: TracedRun): Route | undefined {
-  const { input, visits: taken, end, cut } = traced
+  const { visits: taken, end, cut } = traced
   // Only the search's own bound ended it: to replay it might take without end.
   if (cut && end.status !== 'waiting') return undefined
-  const answers = toScript(traced)
+  const { input, answers } = toWitness(traced)
   const { status, error, fault, waiting, visits } = simulate(program, input, answers)
   if (status !== end.status || error !== end.error || !equal(visits, end.visits)) return undefined
   const path = taken.flatMap(({ node, ...way }) => (node === null ? [] : [exitOf({ node, ...way })]))
@@ -95,20 +91,6 @@ function routesOf(program: Program, tracedRuns: readonly Kept[]): Route[] {
       if (route) for (const mark of marks) shown.add(mark)
       return route ?? []
     })
-}
-
-function chooseBounds({ goals }: Goals): Bounds {
-  const nodes = [...goals.values()].filter(({ kind }) => kind === 'node').length
-  return { budget: Math.max(100_000, Math.min(nodes ** 2, 1_000_000)), maxSteps: Math.max(5000, 4 * nodes) }
-}
-
-/** The runs that the search finds to end in `INVARIANT_BROKEN`. */
-export function findBreaches(program: Program, hasTime: () => boolean): Pick<Route, 'input' | 'answers'>[] {
-  const allGoals = listGoals(program.graph)
-  const { coverage } = search(program, allGoals, {}, { ...chooseBounds(allGoals), hasTime })
-  return coverage.kept.flatMap(({ traced }) =>
-    traced.end.error === 'INVARIANT_BROKEN' ? [{ input: traced.input, answers: toScript(traced) }] : [],
-  )
 }
 
 function exploration(program: Program, options: ExploreOptions | undefined): E.Either<Fault, Exploration> {

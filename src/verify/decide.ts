@@ -1,10 +1,10 @@
 // Decides one invariant on one encoding: asks for a run that breaks it, replays the answer, and corrects the solver
 // where it was wrong about real values (counterexample-guided abstraction refinement).
+import { toWitness, type TracedRun, type Witness } from '../explore/search/traced-run.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
 import { createDecoder, hasListOver } from './counterexample/decode.js'
 import { findLemmas, refineNumbers } from './counterexample/refine.js'
-import { type Counterexample, createBreachTest, listObserved, playModel } from './counterexample/replay.js'
-import { shrinkCounterexample } from './counterexample/shrink.js'
+import { createReplayer, listObserved } from './counterexample/replay.js'
 import type { Encoding } from './runs/context.js'
 import * as S from './smt/expression.js'
 import type { Expr, Preference } from './smt/expression.js'
@@ -13,12 +13,26 @@ import { findPreferred, type Solver } from './smt/solver.js'
 
 export type Decision =
   | { readonly verdict: 'holds' }
-  | ({ readonly verdict: 'broken' } & Counterexample)
-  /** `isBound` says that larger bounds may decide it, and `isCutShort` that the time ran out before they were tried. */
-  | { readonly verdict: 'unknown'; readonly obstacle: string; readonly isBound: boolean; readonly isCutShort?: boolean }
+  | ({ readonly verdict: 'broken' } & Witness)
+  | {
+      readonly verdict: 'unknown'
+      readonly obstacle: string
+      /** Larger bounds may decide it. */
+      readonly isBound?: boolean
+      /** The time ran out before they were tried. */
+      readonly isCutShort?: boolean
+      /** The run that the solver proposed last. The search may find a breach near it. */
+      readonly seed?: TracedRun
+    }
 
-/** Gives `undefined` once `signal` aborts. `hasTime` bounds the work on a counterexample that has been found. */
-type Decide = (invariant: Invariant, signal: AbortSignal, hasTime: () => boolean) => Promise<Decision | undefined>
+/** A share of the time. `signal` ends a wait for the solver, and `hasTime` the work during which no timer can fire. */
+export interface TimeLimit {
+  readonly signal: AbortSignal
+  readonly hasTime: () => boolean
+}
+
+/** Gives `undefined` if the time runs out. */
+type Decide = (invariant: Invariant, limit: TimeLimit) => Promise<Decision | undefined>
 
 const TIDYING_MS = 4000
 const MOST_COMMANDS_TIDIED = 800
@@ -41,7 +55,6 @@ function listObstacles(formula: Expr): string[] {
 const giveUp = (reason: string): Decision => ({
   verdict: 'unknown',
   obstacle: `the solver gave up (${reason}). Bound the numbers with schemas, and multiply fewer unknowns`,
-  isBound: false,
 })
 
 /** Unless it `isThorough`, it stops as soon as only a summary allows a breach, as larger bounds may then be quicker. */
@@ -80,17 +93,19 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
     return true
   }
 
-  function explain(goal: Expr, model: Model, dropped: ReadonlySet<Preference>): Decision {
+  function explain(goal: Expr, model: Model, dropped: ReadonlySet<Preference>, seed?: TracedRun): Decision {
     const used = encoding.approximations.filter((one) => isTrueIn(model, one.used))
     const [obstacle = NO_REPLAY] = [...used.map((one) => one.obstacle), ...listObstacles(goal)]
-    return { verdict: 'unknown', obstacle, isBound: [...used, ...dropped].some(({ isBound }) => isBound) }
+    return { verdict: 'unknown', obstacle, isBound: [...used, ...dropped].some(({ isBound }) => isBound), seed }
   }
 
-  return async (invariant, signal, hasTime) => {
+  return async (invariant, { signal, hasTime }) => {
     const goal = S.some(encoding.breaches.get(invariant) ?? [])
     const dropped = new Set<Preference>()
-    const breaks = createBreachTest(program, invariant)
-    const play = (model: Model): Counterexample => playModel(program, encoding, createDecoder(model, script.constants))
+    const replayer = createReplayer(program, hasTime)
+    const play = (model: Model): TracedRun => replayer.play(encoding, createDecoder(model, script.constants))
+    const breaks = (run: TracedRun | undefined): run is TracedRun =>
+      run?.broken.includes(invariant) === true && replayer.breaks(toWitness(run), invariant)
     const prefer = (until: AbortSignal): Promise<Model | undefined> =>
       findPreferred(solver, goal, [...exactness, ...script.preferences], observed, dropped, until)
 
@@ -100,27 +115,28 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
       if (outcome.status === 'unknown') return outcome.gaveUp === undefined ? undefined : giveUp(outcome.gaveUp)
 
       // If the first model is a real run already, one that reads better is worth only a little more time.
-      // A model with long lists is not tried, as its replay could take longer than the whole call may.
+      // A model with long lists is not tried, as its replay could use up the time.
       const first = hasListOver(outcome.model, LONGEST_LIST_TRIED) ? undefined : play(outcome.model)
-      const isReal = first !== undefined && breaks(first)
+      const isReal = breaks(first)
       const isLarge = script.commands.length > MOST_COMMANDS_TIDIED
       const until = isReal ? AbortSignal.any([signal, AbortSignal.timeout(TIDYING_MS)]) : signal
       const preferred = isReal && isLarge ? undefined : await prefer(until)
       const tidied = preferred && play(preferred)
-      const found = tidied && breaks(tidied) ? tidied : isReal ? first : undefined
-      if (found) return { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) }
-      if (signal.aborted) return undefined
+      const seed = tidied ?? first
+      const found = breaks(tidied) ? tidied : isReal ? first : undefined
+      if (found) return { verdict: 'broken', ...toWitness(found) }
+      if (!hasTime()) return undefined
 
       const model = preferred ?? outcome.model
       const needsSummary = encoding.approximations.some(({ used, isBound }) => isBound && isTrueIn(model, used))
-      if (preferred && needsSummary && !isThorough) return explain(goal, model, dropped)
+      if (preferred && needsSummary && !isThorough) return explain(goal, model, dropped, seed)
       if (conjectures.length > 0) {
         if (!(await settleConjectures(signal))) return undefined
         continue
       }
       const isRefined = round < MOST_REFINEMENTS && [...new Set([model, outcome.model])].map(refine).includes(true)
       const isTightened = (!isRefined || round === CHEAP_REFINEMENTS) && learn(script.takeCostlyAxioms())
-      if (!isRefined && !isTightened) return explain(goal, model, dropped)
+      if (!isRefined && !isTightened) return explain(goal, model, dropped, seed)
     }
     return { verdict: 'holds' }
   }

@@ -1,9 +1,11 @@
 // Spends the time of one call: the cheap attempts on every invariant first, and then larger bounds on those left open.
-import { findBreaches } from '../explore/explore.js'
+import { listGoals } from '../explore/search/goals.js'
+import { chooseBounds, search } from '../explore/search/search.js'
+import { toWitness, type Witness } from '../explore/search/traced-run.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
-import { createBreachTest } from './counterexample/replay.js'
+import { createReplayer } from './counterexample/replay.js'
 import { shrinkCounterexample } from './counterexample/shrink.js'
-import { createDecider, type Decision } from './decide.js'
+import { createDecider, type Decision, type TimeLimit } from './decide.js'
 import type { Bounds } from './runs/context.js'
 import { encodeRuns } from './runs/frame.js'
 import { createSolver, type OpenSolver } from './smt/solver.js'
@@ -48,35 +50,40 @@ const TOO_LARGE =
 const NOT_NATIVE =
   'only a native workflow can be shown to keep a rule, and no run that was tried broke it. Write the workflow in the native format'
 
-/** Runs some work with a signal that aborts after a share of the time that is left. */
-async function withShare<A>(
-  { deadline, signal }: Job,
-  share: number,
-  work: (signal: AbortSignal) => Promise<A>,
-): Promise<A> {
-  const controller = new AbortController()
-  const stop = (): void => controller.abort()
-  const timer = setTimeout(stop, Math.min((deadline - performance.now()) * share, LONGEST_MS))
-  signal?.addEventListener('abort', stop)
+/** A share of the time that is left. */
+function takeShare({ deadline, signal }: Job, share: number): () => boolean {
+  const until = performance.now() + (deadline - performance.now()) * share
+  return () => performance.now() < until && !signal?.aborted
+}
+
+async function withShare<A>(job: Job, share: number, work: (limit: TimeLimit) => Promise<A>): Promise<A> {
+  const [controller, isEarly] = [new AbortController(), takeShare(job, share)]
+  const signal = AbortSignal.any([controller.signal, ...(job.signal ? [job.signal] : [])])
+  const timer = setTimeout(() => controller.abort(), Math.min((job.deadline - performance.now()) * share, LONGEST_MS))
   try {
-    return await work(controller.signal)
+    return await work({ signal, hasTime: () => isEarly() && !signal.aborted })
   } finally {
     clearTimeout(timer)
-    signal?.removeEventListener('abort', stop)
   }
+}
+
+function shrinkBreach(job: Job, invariant: Invariant, { input, answers }: Witness): Decision {
+  const hasTime = takeShare(job, 1 / 3)
+  const { breaks } = createReplayer(job.program, hasTime)
+  return { verdict: 'broken', ...shrinkCounterexample({ input, answers }, (one) => breaks(one, invariant), hasTime) }
 }
 
 /** An invariant that the time did not reach has no entry. */
 export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
-  const { program, invariants, deadline, signal } = job
-  const hasTime = (): boolean => performance.now() < deadline && !signal?.aborted
+  const { program, invariants } = job
+  const hasTime = takeShare(job, 1)
   const decisions = new Map<Invariant, Decision>()
   /** The first bounds at which the solver ran out of its share of the time. Larger ones would be no quicker. */
   const unfinished = new Map<Invariant, Bounds>()
   const isOpen = (invariant: Invariant): boolean => (decisions.get(invariant)?.verdict ?? 'unknown') === 'unknown'
   function mayGainByBounds(invariant: Invariant): boolean {
     const decision = decisions.get(invariant)
-    return !decision || (decision.verdict === 'unknown' && decision.isBound)
+    return !decision || (decision.verdict === 'unknown' && decision.isBound === true)
   }
 
   async function solveWithin(bounds: Bounds, open: readonly Invariant[], isLast = false): Promise<void> {
@@ -85,8 +92,7 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
     const encoding = encodeRuns(program, bounds, (more) => (work += more) <= MOST_WORK && hasTime())
     if (!encoding) {
       for (const invariant of hasTime() ? open : [])
-        if (!decisions.has(invariant))
-          decisions.set(invariant, { verdict: 'unknown', obstacle: TOO_LARGE, isBound: false })
+        if (!decisions.has(invariant)) decisions.set(invariant, { verdict: 'unknown', obstacle: TOO_LARGE })
       return
     }
     const solver = createSolver(job.openSolver)
@@ -102,8 +108,9 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
           total,
         })
         const share = isLast ? 1 / (open.length - at) : 1 / 3
-        const decision = await withShare(job, share, (signal) => decide(invariant, signal, hasTime))
-        if (decision) decisions.set(invariant, decision)
+        const decision = await withShare(job, share, (limit) => decide(invariant, limit))
+        if (decision?.verdict === 'broken') decisions.set(invariant, shrinkBreach(job, invariant, decision))
+        else if (decision) decisions.set(invariant, decision)
         else if (!unfinished.has(invariant)) unfinished.set(invariant, bounds)
         if (decision && unfinished.get(invariant) === bounds) unfinished.delete(invariant)
       }
@@ -115,19 +122,21 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
   /** The search of `explore` runs the real code, so it can find what lies behind a predicate, a filter or a dialect. */
   function searchForBreaches(share: number): void {
     if (!invariants.some(isOpen) || !hasTime()) return
-    const until = performance.now() + (deadline - performance.now()) * share
-    const runs = findBreaches(program, () => hasTime() && performance.now() < until)
+    const goals = listGoals(program.graph)
+    const seeds = [...decisions.values()].flatMap((one) => (one.verdict === 'unknown' && one.seed) || [])
+    const { coverage } = search(program, goals, {}, { ...chooseBounds(goals), hasTime: takeShare(job, share) }, seeds)
+    const { breaks } = createReplayer(program, hasTime)
     for (const invariant of invariants.filter(isOpen)) {
-      const breaks = createBreachTest(program, invariant)
-      const found = runs.find(breaks)
-      if (found) decisions.set(invariant, { verdict: 'broken', ...shrinkCounterexample(found, breaks, hasTime) })
+      const runs = coverage.kept.filter(({ traced }) => traced.broken.includes(invariant))
+      const found = runs.map(({ traced }) => toWitness(traced)).find((witness) => breaks(witness, invariant))
+      if (found) decisions.set(invariant, shrinkBreach(job, invariant, found))
     }
   }
 
   if (program.dialect !== 'native') {
-    searchForBreaches(1)
+    searchForBreaches(3 / 4)
     for (const invariant of invariants.filter(isOpen))
-      decisions.set(invariant, { verdict: 'unknown', obstacle: NOT_NATIVE, isBound: false })
+      decisions.set(invariant, { verdict: 'unknown', obstacle: NOT_NATIVE })
     return decisions
   }
   const listDeepenable = (): Invariant[] => invariants.filter((one) => mayGainByBounds(one) && !unfinished.has(one))

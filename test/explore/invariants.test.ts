@@ -26,6 +26,19 @@ describe('invariants', () => {
     expect(routeTo(explored([end('cave')], more), 'cave').input).toEqual({ code: 'open sesame' })
   })
 
+  it('counts the visits of each frame against max_visits', () => {
+    const workflow = (max_visits) => ({
+      limits: { max_steps: 20 },
+      invariants: [{ id: 'few', before: 'again', max_visits }],
+      nodes: [llm('m', { next: 'again' }), when('again', rule('m', 'equals', 'more'), 'm')],
+    })
+    expect(explored(workflow(2).nodes, workflow(2))).toMatchObject({ complete: true, doubts: [] })
+    const once = { invariants: workflow(1).invariants, nodes: [llm('again')] }
+    expect(explored([{ id: 'c', type: 'call', workflow: once, retry: true }]).doubts).toEqual([
+      { reason: 'invariant', node: 'c/few' },
+    ])
+  })
+
   it("breaks a child's by an answer", () => {
     const workflow = {
       invariants: [{ id: 'cheap', at_end: true, ...rule('m.cost', 'lt', 7) }],

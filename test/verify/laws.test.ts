@@ -106,7 +106,8 @@ it('never rules out what a rule really gives, whatever its filters and operator'
       encodeRuns(program, { passes: 1, items: 2 }, () => true),
       solver,
     )
-    const { verdict } = await decide(program.graph.invariants[0], new AbortController().signal, () => false)
+    const limit = { signal: new AbortController().signal, hasTime: () => true }
+    const { verdict } = await decide(program.graph.invariants[0], limit)
     solver.close()
     expect(verdict, JSON.stringify(doc(all, more))).not.toBe('holds')
   }

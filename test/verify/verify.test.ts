@@ -43,6 +43,28 @@ describe('verify', () => {
     expect(aborted.reason).toContain('aborted')
   })
 
+  const spin = { id: 'spin', type: 'set_state', set: { n: '{{n | tick}}' } }
+  it.each([
+    ['a cycle', { ...spin, next: 'spin' }, 'n'],
+    ['one step of a map', { id: 'all', type: 'map', over: 'list', workflow: { nodes: [spin] } }, 'map_results.0.n'],
+  ])('ends a replay in the middle of %s', async (_, node, path) => {
+    const controller = new AbortController()
+    let ticks = 0
+    function tick() {
+      if (++ticks === 50) controller.abort()
+      return 0
+    }
+    const state = {
+      list: { default: Array(900).fill(0), private: true },
+      n: { private: true },
+      map_results: { private: true },
+    }
+    const invariants = [{ id: 'never-one', ...rule(path, 'not_equals', 1) }]
+    const program = loaded([node], { state, invariants, limits: { max_steps: 5000 } }, { filters: { tick } })
+    expect(verdicts(await verify(program, { timeout: 600, signal: controller.signal }))).toEqual(['unknown'])
+    expect(ticks).toBe(50)
+  })
+
   it('trusts no verdict that follows an error', async () => {
     const garbled = stub(async () => '(error "line 1: unexpected")\nunsat\n')
     expect(verdicts(await verifyWith(garbled, gated(100)))).toEqual(['unknown'])

@@ -85,6 +85,7 @@ function comparisonsAt(
   }
   if (call.reply) return { kind: 'answer', comparisons: [] }
   if ((phase !== 'run' && request?.kind !== 'cache') || node.facts.fails) return undefined
+  if (call.invariant?.maxVisits !== undefined) return undefined
   if (tests.length > 0) {
     const comparisons = tests.map(({ subject, operator, value, strict, label }) => ({
       subject: subject.kind === 'unknown' ? blend(undefined, read()) : traceTerm(subject, fields),

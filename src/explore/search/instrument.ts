@@ -18,6 +18,8 @@ export interface ExecutorCall {
   readonly memory?: JsonObject
   readonly request?: Request
   readonly result: Result
+  /** The invariant that was tested. `node` then only stands for it. */
+  readonly invariant?: Invariant
 }
 
 /** The start of a child frame. */
@@ -38,9 +40,11 @@ export interface Listener {
   readonly left: (frame: number, result: Json) => void
   /** The number of the frame that a snapshot is of. */
   readonly findFrame: (snapshot: Snapshot) => number
+  /** Counts a visit to a node of a frame, and gives the count. */
+  readonly countVisit: (frame: number, node: string) => number
   /** A step of the main frame is about to begin. */
   readonly planned: (plan: Plan, notes: JsonObject) => void
-  /** Once it is true, every frame ends. */
+  /** Once it is true, no node does any more work, and every frame ends. */
   readonly hasSeenEnough: () => boolean
 }
 
@@ -72,6 +76,7 @@ export function instrument(main: Graph, listener: () => Listener): Graph {
 
   function watchExecutor(graph: Graph, node: CoreNode): Executor {
     const executor = intercept(node.executor, (snapshot, task) => {
+      if (listener().hasSeenEnough()) return done()
       const result = callExecutor(node.executor, snapshot, task)
       const request = task.hook === 'receive' ? task.request : undefined
       const frame = listener().findFrame(snapshot)
@@ -81,23 +86,28 @@ export function instrument(main: Graph, listener: () => Listener): Graph {
     return { ...executor, children: executor.children && watchChildren(node, executor.children) }
   }
 
-  function watchInvariant(graph: Graph, invariant: Invariant): Invariant {
+  function watchInvariant(graph: Graph, invariant: Invariant): Invariant[] {
+    const { maxVisits } = invariant
     const node = toConditionNode(invariant)
     const test: Invariant['test'] = (snapshot) => {
       // A frame that was ended early has not really come to its end.
       if (listener().hasSeenEnough()) return E.right(undefined)
-      const breach = invariant.test(snapshot)
-      const result = E.isLeft(breach) ? breach : done({ label: breach.right === undefined ? 'true' : BROKEN })
-      listener().called({ phase: 'run', graph, node, frame: listener().findFrame(snapshot), snapshot, result })
+      const [breach, frame] = [invariant.test(snapshot), listener().findFrame(snapshot)]
+      const isTooOften = maxVisits !== undefined && listener().countVisit(frame, node.id) > maxVisits
+      const result = E.isLeft(breach)
+        ? breach
+        : done({ label: isTooOften || breach.right !== undefined ? BROKEN : 'true' })
+      listener().called({ phase: 'run', graph, node, frame, snapshot, result, invariant })
       return breach
     }
-    return { ...invariant, test }
+    // The machine enforces `max_visits` without calling `test`, so a twin that always holds does the listening.
+    return [{ ...invariant, maxVisits: undefined, test }, ...(maxVisits === undefined ? [] : [invariant])]
   }
 
   const watchGraph = (graph: Graph, isMain: boolean): Graph => ({
     ...graph,
     nodes: new Map([...graph.nodes].map(([id, node]) => [id, { ...node, executor: watchExecutor(graph, node) }])),
-    invariants: graph.invariants.map((invariant) => watchInvariant(graph, invariant)),
+    invariants: graph.invariants.flatMap((invariant) => watchInvariant(graph, invariant)),
     schedule(reached, notes) {
       if (listener().hasSeenEnough()) return E.right({ go: [], held: [] })
       const plan = graph.schedule(reached, notes)

@@ -11,7 +11,7 @@ import { trackProvenance } from '../provenance/track-provenance.js'
 import { listSamples, shapeOfField } from '../values/schema-samples.js'
 import { createStateKeyer } from './state-key.js'
 import type { Goals } from './goals.js'
-import { type TraceEntry, type Setup, type TracedRun, createTracer } from './traced-run.js'
+import { type RunBounds, type TraceEntry, type Setup, type TracedRun, createTracer } from './traced-run.js'
 import { type SearchContext, flipDecision } from './flip-decision.js'
 
 /** Why the search may have missed a way. */
@@ -25,11 +25,13 @@ export interface Doubt {
   readonly node?: string
 }
 
-export interface Bounds {
+export interface Bounds extends RunBounds {
   readonly budget: number
-  readonly maxSteps: number
-  /** Ends the search as the budget does, once it gives false. */
-  readonly hasTime?: () => boolean
+}
+
+export function chooseBounds({ goals }: Goals): Bounds {
+  const nodes = [...goals.values()].filter(({ kind }) => kind === 'node').length
+  return { budget: Math.max(100_000, Math.min(nodes ** 2, 1_000_000)), maxSteps: Math.max(5000, 4 * nodes) }
 }
 
 interface Searched {
@@ -70,9 +72,16 @@ function firstInput({ inputs, schema }: Graph, fixedInput: State): State {
   return { ...Object.fromEntries(inputs.map((key) => [key, sampleOf(key)])), ...fixedInput }
 }
 
-export function search(program: Program, allGoals: Goals, fixedInput: State, bounds: Bounds): Searched {
+/** `seeds` are runs to go on from, beside the search's own first one. */
+export function search(
+  program: Program,
+  allGoals: Goals,
+  fixedInput: State,
+  bounds: Bounds,
+  seeds: readonly TracedRun[] = [],
+): Searched {
   const { graph } = program
-  const trace = createTracer(program, bounds.maxSteps)
+  const trace = createTracer(program, bounds)
   const toStateKey = createStateKeyer(graph, allGoals)
   const coverage = createCoverage(allGoals)
   let [spent, runs] = [0, 0]
@@ -80,36 +89,38 @@ export function search(program: Program, allGoals: Goals, fixedInput: State, bou
   function run(setup: Setup): TracedRun {
     const traced = trace(setup)
     runs++
-    spent += bounds.hasTime?.() === false ? Infinity : traced.calls.length + OVERHEAD
+    spent += traced.calls.length + OVERHEAD
     return traced
   }
-  const first = run({ input: firstInput(graph, fixedInput), answers: new Map() })
+  const first = run({ input: firstInput(graph, fixedInput) })
 
   /**
    * One search, in which the input may set the fields that are free. Gives the calls past which it may have missed
    * something, each with the reason.
    */
   function sweep(isFree: (key: string) => boolean, budget: number): [TraceEntry, Doubt['reason']][] {
+    const mayGoOn = (): boolean => spent < budget && bounds.hasTime?.() !== false
     const worklist = createWorklist(coverage)
     const stateKeys = new Set<string>()
     const unsure: [TraceEntry, Doubt['reason']][] = []
     const context: SearchContext = {
       graph,
       unsolved: new Map(),
-      attempt: (setup) => (spent < budget ? run(setup) : undefined),
+      attempt: (setup) => (mayGoOn() ? run(setup) : undefined),
       found(traced, from) {
-        if (!coverage.add(traced) && from === undefined) return
+        if ((!coverage.add(traced) && from === undefined) || bounds.hasTime?.() === false) return
         const provenance = trackProvenance(graph, traced, isFree)
         worklist.add({ traced, provenance, decisions: listDecisions(traced, provenance) }, from ?? 0)
         for (const spot of listBlindSpots(traced)) unsure.push(spot)
       },
     }
-    for (let traced = first, isNew = graph.nodes.size > MANY_NODES && coverage.add(first); isNew && spent < budget;) {
+    for (let traced = first, isNew = graph.nodes.size > MANY_NODES && coverage.add(first); isNew && mayGoOn();) {
       const setup = flipTogether(graph, traced, listDecisions(traced, trackProvenance(graph, traced, isFree)), coverage)
       isNew = setup !== undefined && coverage.add((traced = run(setup)))
     }
-    context.found(first, 0)
-    for (let spare = SPARE_STEPS, item; spent < budget && (item = worklist.take(spare > 0));) {
+    for (const traced of [first, ...seeds.filter(({ calls }) => calls.length <= bounds.maxSteps)])
+      context.found(traced, 0)
+    for (let spare = SPARE_STEPS, item; mayGoOn() && (item = worklist.take(spare > 0));) {
       const { analysed, decision } = item
       const [before, isSpare] = [spent, !coverage.leadsOn(decision.call)]
       const stateKey = toStateKey(analysed, decision)
@@ -117,7 +128,7 @@ export function search(program: Program, allGoals: Goals, fixedInput: State, bou
       if (stateKeys.size < stateKeys.add(stateKey).size) {
         worklist.flipped(item)
         const isSettled = flipDecision(context, analysed, decision)
-        if (spent >= budget) unsure.push([decision.call, 'budget'])
+        if (!mayGoOn()) unsure.push([decision.call, 'budget'])
         else if (!isSettled) unsure.push([decision.call, 'values'])
       }
       if (isSpare) spare -= spent - before

@@ -1,12 +1,13 @@
 // One run of the real interpreter, with answers made up as they are asked for, and a record of all that its nodes did.
 import type { RunEvent, Visit } from '../../machine/model/event.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
-import type { Program } from '../../machine/model/graph.js'
+import type { Invariant, Program } from '../../machine/model/graph.js'
 import type { State } from '../../state/field.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import { answerSource, type Source } from '../provenance/variable.js'
-import { isLabelled, createAnswerJudge, toOutcomeKey } from './outcome-key.js'
+import { BROKEN } from './invariant-nodes.js'
+import { isLabelled, createAnswerJudge, labelled, toOutcomeKey } from './outcome-key.js'
 import { expectedShape, fittingAnswers, otherAnswers } from '../values/candidate-answers.js'
 import type { SchemaPart } from '../values/schema-samples.js'
 import { rehearse, type Simulation } from '../simulate.js'
@@ -55,6 +56,8 @@ export interface TracedRun {
   readonly results: ReadonlyMap<number, Json>
   readonly visits: readonly Visit[]
   readonly end: Simulation
+  /** The invariants whose breaking ended it. */
+  readonly broken: readonly Invariant[]
   /** It met a bound of the search, and not one of the workflow. */
   readonly cut: boolean
 }
@@ -62,7 +65,9 @@ export interface TracedRun {
 export interface Setup {
   readonly input: State
   /** A request without an entry gets its node's last answer again, so that a loop goes on as it went. */
-  readonly answers: ReadonlyMap<Source, Answer>
+  readonly answers?: ReadonlyMap<Source, Answer>
+  /** All the answers that there are, as for `simulate`. None is then made up, and none is recorded as a reply. */
+  readonly script?: ReadonlyMap<string, readonly Answer[]>
   /** Asked first, for each request. */
   readonly answerFor?: (request: Request) => Answer | undefined
   /** Ends the run early. */
@@ -78,17 +83,28 @@ function replyTo(asked: ExecutorCall, request: Request, source: Source, wanted: 
   return answer && { source, request, answer, shape, judge }
 }
 
-/** The answers of a run, as `simulate` takes them. */
-export function toScript({ replies }: TracedRun): Record<string, Answer[]> {
+/** The input and the answers on which `simulate` makes some run. */
+export type Witness = {
+  readonly input: State
+  readonly answers: Readonly<Record<string, readonly Answer[]>>
+}
+
+export function toWitness({ input, replies }: TracedRun): Witness {
   const script = new Map<string, Answer[]>()
   for (const { request, answer } of replies) addTo(script, request.node, answer)
-  return Object.fromEntries(script)
+  return { input, answers: Object.fromEntries(script) }
+}
+
+export interface RunBounds {
+  readonly maxSteps: number
+  /** Asked before each node's work. Once it gives false, the run is cut short. */
+  readonly hasTime?: () => boolean
 }
 
 const LARGEST_VALUE = 2 ** 20
 
-/** Gives a function that makes traced runs of a program, none of more than `maxSteps` steps. */
-export function createTracer(program: Program, maxSteps: number): (setup: Setup) => TracedRun {
+/** Gives a function that makes traced runs of a program. */
+export function createTracer(program: Program, { maxSteps, hasTime }: RunBounds): (setup: Setup) => TracedRun {
   const limits = {
     ...program.limits,
     max_steps: Math.min(program.limits.max_steps, maxSteps),
@@ -100,7 +116,7 @@ export function createTracer(program: Program, maxSteps: number): (setup: Setup)
   let listener: Listener
   const watched = { ...program, limits, graph: instrument(program.graph, () => listener) }
 
-  return ({ input, answers, answerFor, until }) => {
+  return ({ input, answers, script, answerFor, until }) => {
     const calls: TraceEntry[] = []
     const childStarts: ChildStart[] = []
     const visits: Visit[] = []
@@ -109,6 +125,7 @@ export function createTracer(program: Program, maxSteps: number): (setup: Setup)
     const askedAt = new Map<string, TraceEntry>()
     const frames = new Map<string | undefined, number>()
     const earlier = new Map<string, Answer[]>()
+    const counts = new Map<string, number>()
     let stage: StepStart = { go: program.graph.start, held: [], notes: {}, step: -1, from: 0 }
     let [enough, cut] = [false, false]
 
@@ -125,10 +142,18 @@ export function createTracer(program: Program, maxSteps: number): (setup: Setup)
       // Frames advance depth first, so an id that is new is that of the frame entered last.
       findFrame: ({ frameId }) => frames.get(frameId) ?? frames.set(frameId, childStarts.length).get(frameId) ?? 0,
       left: (frame, result) => void results.set(frame, result),
+      countVisit(frame, node) {
+        const count = (counts.get(`${frame} ${node}`) ?? 0) + 1
+        counts.set(`${frame} ${node}`, count)
+        return count
+      },
       planned({ go, held }, notes) {
         if (go.length > 0) stage = { go, held, notes, step: stage.step + 1, from: calls.length }
       },
-      hasSeenEnough: () => enough,
+      hasSeenEnough() {
+        if (hasTime?.() === false) enough = cut = true
+        return enough
+      },
     }
     function onEvent(event: RunEvent): void {
       const latest = calls.at(-1)
@@ -142,7 +167,7 @@ export function createTracer(program: Program, maxSteps: number): (setup: Setup)
       const before = earlier.get(request.node) ?? []
       const source = answerSource(request.node, before.length)
       const reply =
-        asked && replyTo(asked, request, source, answerFor?.(request) ?? answers.get(source) ?? before.at(-1))
+        asked && replyTo(asked, request, source, answerFor?.(request) ?? answers?.get(source) ?? before.at(-1))
       if (!reply) return []
       before.push(reply.answer)
       earlier.set(request.node, before)
@@ -150,17 +175,19 @@ export function createTracer(program: Program, maxSteps: number): (setup: Setup)
       return [[request.id, reply.answer]]
     }
 
-    const rehearsal = rehearse(watched, input, new Map(), { onEvent })
+    const rehearsal = rehearse(watched, input, script ?? new Map(), { onEvent })
     let next = rehearsal.next()
     while (!next.done) {
       // A run that is left waiting, well before the bound, is still one that can be replayed.
       const isLong = next.value.steps * 2 > maxSteps && boundsSteps
       cut ||= isLong || replies.size > maxSteps
-      next = rehearsal.next(enough || cut ? undefined : new Map(next.value.pending.flatMap(answer)))
+      next = rehearsal.next(script || enough || cut ? undefined : new Map(next.value.pending.flatMap(answer)))
     }
     const { error } = next.value
     if (error === 'MAX_STEPS') cut ||= (next.value.run?.steps ?? 0) >= maxSteps && boundsSteps
     if (error === 'LIMIT_EXCEEDED') cut ||= boundsSize
-    return { input, replies: [...replies.values()], calls, childStarts, results, visits, end: next.value, cut }
+    const breaches = error === 'INVARIANT_BROKEN' && !cut ? calls.filter((one) => one.outcome === labelled(BROKEN)) : []
+    const broken = breaches.flatMap(({ invariant }) => invariant ?? [])
+    return { input, replies: [...replies.values()], calls, childStarts, results, visits, end: next.value, broken, cut }
   }
 }

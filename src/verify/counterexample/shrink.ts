@@ -1,7 +1,7 @@
 // Makes a counterexample small, by taking parts of it away for as long as it still breaks the rule.
 import { asNumber } from '../../condition/order.js'
+import type { Witness } from '../../explore/search/traced-run.js'
 import { isList, isObject, type Json, pickKeys } from '../../value/json.js'
-import type { Counterexample } from './replay.js'
 
 /** A larger counterexample takes longer to replay, and so gets fewer tries. */
 const countTries = (value: Json): number => Math.min(600, 50 + 150_000 / JSON.stringify(value).length)
@@ -65,12 +65,12 @@ function shrink(value: Json, stillBreaks: (candidate: Json) => boolean, hasTime:
 
 /** `hasTime` ends the search early. */
 export function shrinkCounterexample(
-  found: Counterexample,
-  breaks: (candidate: Counterexample) => boolean,
+  found: Witness,
+  breaks: (candidate: Witness) => boolean,
   hasTime: () => boolean,
-): Counterexample {
+): Witness {
   // `simulate` refuses answers of the wrong shape, so only the two members need checking here.
   const stillBreaks = (candidate: Json): boolean =>
-    isObject(candidate) && 'input' in candidate && 'answers' in candidate && breaks(candidate as Counterexample)
-  return shrink(found, stillBreaks, hasTime) as Counterexample
+    isObject(candidate) && 'input' in candidate && 'answers' in candidate && breaks(candidate as Witness)
+  return shrink(found, stillBreaks, hasTime) as Witness
 }
