@@ -61,6 +61,10 @@ function hintFor(text: string, line: Line): string {
 
 export const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name)
 
+/** With a comment, a directive, a document's marker, an item, or a key outside braces or without double quotes. */
+export const beginsAsYaml = (text: string): boolean =>
+  /^\s*([#%]|---|-\s|(\[\s*)?\{\s*[\w$'#]|([\w$][\w$./-]*|"[^"\n]*"|'[^'\n]*')[ \t]*:)/.test(text)
+
 export function sourceOf(name: string, written: string, parse: Parser): Source {
   const text = written.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')
   const lineAt = indexLines(text)
@@ -80,8 +84,9 @@ export function sourceOf(name: string, written: string, parse: Parser): Source {
   return { name, text, lineAt, value: isExact ? roundBounds(exactValue) : value, exactValue, locate }
 }
 
-/** YAML if the name ends so, else JSON. Only the parser that is needed is loaded. */
+/** YAML if the name ends so, else JSON. The standard input, `-`, goes by its text. Only the parser that is needed is loaded. */
 export async function parseSource(name: string, written: string): Promise<Source> {
-  const { parse } = isYaml(name) ? await import('./yaml.js') : await import('./json.js')
+  const takesYaml = name === '-' ? beginsAsYaml(written) : isYaml(name)
+  const { parse } = takesYaml ? await import('./yaml.js') : await import('./json.js')
   return sourceOf(name, written, parse)
 }

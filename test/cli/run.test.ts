@@ -12,6 +12,9 @@ const files = {
 const running = (more, extra = {}) =>
   stepfold(['run', 'w.yaml', '--with', 'child=child.json', '--input', '@input.yml', ...more], { ...files, ...extra })
 
+test('check takes YAML from a pipe', () =>
+  expect(stepfold(['check', '-'], {}, 'stepfold: 1\nnodes:\n  - {id: a, type: stop}\n').stdout).toContain('-: valid'))
+
 describe('run', () => {
   test('a waiting run says what it waits for and how to answer, and its text stays text', () => {
     const { status, stdout } = running(['--message', '-\x1b[2J\x9b'])

@@ -7,12 +7,12 @@ import { fileURLToPath } from 'node:url'
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 
-export function stepfold(args, files = {}) {
+export function stepfold(args, files = {}, input = '') {
   const cwd = mkdtempSync(join(tmpdir(), 'stepfold-'))
   try {
     for (const [name, content] of Object.entries(files))
       writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content, null, 1))
-    return spawnSync(process.execPath, [MAIN, ...args], { cwd, encoding: 'utf8' })
+    return spawnSync(process.execPath, [MAIN, ...args], { cwd, input, encoding: 'utf8' })
   } finally {
     rmSync(cwd, { recursive: true })
   }

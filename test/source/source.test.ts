@@ -23,6 +23,18 @@ describe.each(Object.entries(FILES))('%s', (name, text) => {
   })
 })
 
+test.each([
+  ['a: 1', { a: 1 }],
+  ['# why\n"a": 1', { a: 1 }],
+  ['"a": 1', { a: 1 }],
+  ['%YAML 1.2\n---\na: 1', { a: 1 }],
+  ['{a: 1}', { a: 1 }],
+  ['caller/ask:\n  - ok: 1', { 'caller/ask': [{ ok: 1 }] }],
+  ['- id: a', [{ id: 'a' }]],
+  ['{"a": "b: 1"}', { a: 'b: 1' }],
+  ['[{"a": -1}]', [{ a: -1 }]],
+])('the standard input may hold %j', async (text, value) => expect((await parseSource('-', text)).value).toEqual(value))
+
 test('in YAML, `true:` is a label and `no` is text, whatever version it declares', async () => {
   expect(await read('f.YML', '%YAML 1.1\n---\ntrue: no\n01: 2024-01-15\n')).toEqual({ true: 'no', '01': '2024-01-15' })
 })

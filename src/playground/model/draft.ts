@@ -1,7 +1,7 @@
 // A workflow that is being edited: its text, its children, and the input for a run.
 import type { Script } from '../../explore/script.js'
 import * as json from '../../source/json.js'
-import { isYaml, type Source, sourceOf } from '../../source/source.js'
+import { beginsAsYaml, isYaml, type Source, sourceOf } from '../../source/source.js'
 import * as yaml from '../../source/yaml.js'
 import * as C from '../../value/codec.js'
 import { isObject, type JsonObject, pickKeys } from '../../value/json.js'
@@ -66,13 +66,10 @@ export function namePastedText(text: string): string {
 
 export const stripExtension = (name: string): string => name.replace(/\.(json|ya?ml)$/i, '')
 
-/** A comment, a document's marker, or a key without double quotes. */
-const BEGINS_AS_YAML = /^\s*(#|---|\{\s*[\w$'#]|[\w$]+:)/
-
 /** A name whose ending fits the text, which may have been pasted over one of the other kind. */
 export function chooseFileName({ name, text }: Pick<Draft, 'name' | 'text'>): string {
   if (name === stripExtension(name)) return `${name}.${/^\s*\{\s*"/.test(text) ? 'json' : 'yaml'}`
-  return !isYaml(name) && BEGINS_AS_YAML.test(text) ? `${stripExtension(name)}.yaml` : name
+  return !isYaml(name) && beginsAsYaml(text) ? `${stripExtension(name)}.yaml` : name
 }
 
 let lastParsed: Source | undefined
