@@ -5,8 +5,12 @@ import { PAGE_FLAGS, readPageFlags, reportPage } from '../input/page-flags.js'
 import { withDatabase } from '../input/stored-run.js'
 import { named } from '../output/terminal.js'
 
+/** The index has the fingerprint of a document that has no `name`. */
+const formatWorkflow = (name: string): string =>
+  /^[\da-f]{32}$/.test(name) ? `unnamed workflow ${name}` : `workflow ${named(name)}`
+
 const formatRun = ({ runId, workflow, status, fault, updatedAt }: RunInfo): string =>
-  `${new Date(updatedAt).toISOString()}  ${named(runId)}  ${named(workflow)}  ${status}${fault ? ` (${named(fault)})` : ''}`
+  `${new Date(updatedAt).toISOString()}  run ${named(runId)}  ${formatWorkflow(workflow)}  ${status}${fault ? ` (${named(fault)})` : ''}`
 
 export default defineCommand({
   operands: '',
