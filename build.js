@@ -12,7 +12,7 @@ const root = fileURLToPath(new URL('.', import.meta.url))
 const { exports, bin } = JSON.parse(readFileSync(`${root}package.json`, 'utf8'))
 
 const outputs = [
-  ...Object.values(exports).flatMap((entry) => entry.default ?? []),
+  ...Object.values(exports).flatMap((entry) => [entry.default ?? [], entry.node?.import ?? []].flat()),
   bin.stepfold,
   // Temporal's worker is given this file by its path.
   'dist/host/temporal/default-workflow.js',

@@ -52,21 +52,12 @@ test('play serves its page', async () => {
   }
 })
 
-// These import their peers at once, so it is Node that reports a missing one. Their pages have the command.
-const EXTENSIONS = {
-  'stepfold/editor': 'docs/playground.md',
-  'stepfold/tracing': 'docs/agents.md',
-  'stepfold/temporal/workflow': 'docs/temporal.md',
-}
-
-for (const path of Object.keys(manifest.exports).filter((path) => path !== './package.json')) {
+for (const [path, entry] of Object.entries(manifest.exports).filter(([path]) => path !== './package.json')) {
   const name = path.replace('.', 'stepfold')
-  if (name in EXTENSIONS)
-    test(`${name} names a missing peer that its page installs`, async () => {
-      const { message } = await import(name).catch((error) => error)
-      const [, peer] = /Cannot find package '([^']+)'/.exec(message)
-      assert.match(readPage(EXTENSIONS[name]), new RegExp(`npm install .*${peer}`))
-    })
+  // These need their peers at once.
+  if (entry.node)
+    test(`${name} gives the command that installs its peers`, () =>
+      assert.rejects(import(name), { code: 'PEER_MISSING', message: /npm install @\S+@\d/ }))
   else
     test(`${name} can be imported and required`, async () => {
       const names = Object.keys(await import(name))

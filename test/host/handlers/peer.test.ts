@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 import { expect, test } from 'vitest'
 import { importPeer } from '../../../src/host/optional-import.js'
 
-const { peerDependencies } = createRequire(import.meta.url)('../../../package.json')
+const { exports, peerDependencies } = createRequire(import.meta.url)('../../../package.json')
 const missing = (name) => () => Promise.reject(new Error(`Cannot find package '${name}' imported from /app/a.js`))
 
 test.each(Object.entries(peerDependencies))(
@@ -19,3 +19,11 @@ test.each(Object.entries(peerDependencies))(
 test("a peer that lacks a package of its own keeps Node's message", async () => {
   await expect(importPeer(missing('zod'), 'ai')).rejects.toThrow("Cannot find package 'zod'")
 })
+
+test.each(Object.entries(exports).filter(([, entry]) => entry.node))(
+  'Node gets from %s what a bundler gets',
+  async (_, entry) => {
+    const load = async (path) => ({ ...(await import(`../../../${path.replace('./dist', 'src')}`)) })
+    expect(await load(entry.node.import)).toEqual(await load(entry.default))
+  },
+)
