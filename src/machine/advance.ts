@@ -4,7 +4,7 @@ import { suspend } from '../state/working-copy.js'
 import { freezeDeeply } from '../value/json.js'
 import type { RunEvent } from './model/event.js'
 import type { Program } from './model/graph.js'
-import { firstFrame, requestsIn, type Run, updateFrame } from './model/run.js'
+import { makeFrame, requestsIn, type Run } from './model/run.js'
 import { type AcceptedAnswers, rootContext, toFault } from './step/context.js'
 import { takeSteps } from './step/step.js'
 
@@ -38,7 +38,7 @@ export function advanceUnpublished(program: Program, from: RunStart, options: Ad
   const { runId, threadId, steps } = from
   const { answers = new Map(), fuel = Infinity, onEvent } = options
   const context = rootContext({ runId, threadId, limits: program.limits, pauseAt: steps + fuel, emit: onEvent })
-  const first = updateFrame(firstFrame(from.state, []), from.frame)
+  const first = makeFrame(from.state, from.frame)
   const result = takeSteps(program.graph, first, answers, context, { steps, stopped: false })
 
   const { value, counter } = E.toUnion(result)

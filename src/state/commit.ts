@@ -40,32 +40,43 @@ function conflict(key: string, first = '', second = ''): E.Either<Fault, never> 
   return fail('WRITE_CONFLICT', `${quote(first)} and ${quote(second)} both write ${quote(key)} in one step. ${advice}`)
 }
 
-/** Folds the writes through their reducers, in order. `read` gives a field's value before the first. */
+/** How writes are folded: where a field's value before the first comes from, and what combines it with a write. */
+export interface Folding {
+  readonly read: (state: State, key: string, field: Field) => MaybeJson
+  readonly reduce: typeof reduce
+}
+
+const PLAIN: Folding = { read: getOwn, reduce }
+
+/** What one more write makes of a field. `earlier` is absent if it is the step's first write to that field. */
+export function foldWrite(
+  schema: Schema,
+  state: State,
+  earlier: Change | undefined,
+  { key, value, reset, node }: NodeWrite,
+  { read, reduce }: Folding,
+): E.Either<Fault, Change> {
+  const field = fieldOf(schema, key)
+  if (!field) return fail('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
+  const replaces = reset === true || field.reducer === 'replace'
+  const before = earlier ?? { key, field, value: read(state, key, field), replaced: false, node }
+  const replaced = replaces || before.replaced
+  if (replaced && before.node !== node && !schema.lastWriteWins?.has(key)) return conflict(key, before.node, node)
+  if (value === null && !replaces) return E.right(before)
+  const reduced = reduce(reset ? { ...field, reducer: 'replace' } : field, before.value, value, key)
+  return E.isLeft(reduced) ? reduced : E.right({ key, field, value: reduced.right, replaced, node: before.node })
+}
+
+/** Folds the writes through their reducers, in order. */
 export function foldWrites(
   schema: Schema,
-  read: (key: string) => MaybeJson,
+  state: State,
   writes: readonly NodeWrite[],
-  reduceField = reduce,
+  folding = PLAIN,
 ): E.Either<Fault, Change[]> {
   const changes = new Map<string, Change>()
-
-  function fold({ key, value, reset, node }: NodeWrite): E.Either<Fault, Change> {
-    const field = fieldOf(schema, key)
-    if (!field)
-      return fail('FIELD_UNKNOWN', `The state has no field ${quote(key)}.${suggest(key, schema.fields.keys())}`)
-    const replaces = reset === true || field.reducer === 'replace'
-    const before = changes.get(key) ?? { key, field, value: read(key), replaced: false, node }
-    if (before.node !== node && (replaces || before.replaced) && !schema.lastWriteWins?.has(key))
-      return conflict(key, before.node, node)
-    if (value === null && !replaces) return E.right(before)
-    return pipe(
-      reduceField(reset ? { ...field, reducer: 'replace' } : field, before.value, value, key),
-      E.map((value) => ({ key, field, value, replaced: replaces || before.replaced, node: before.node })),
-    )
-  }
-
   for (const write of writes) {
-    const change = fold(write)
+    const change = foldWrite(schema, state, changes.get(write.key), write, folding)
     if (E.isLeft(change)) return atNode(write.node, change.left)
     changes.set(write.key, change.right)
   }
@@ -102,7 +113,7 @@ export const commit = (
   maxSize = Infinity,
 ): E.Either<Fault, State> =>
   pipe(
-    foldWrites(schema, (key) => getOwn(state, key), writes),
+    foldWrites(schema, state, writes),
     flatMap((changes) => checkChanges(changes, maxSize)),
     E.map((changes) => applyChanges(state, changes)),
   )

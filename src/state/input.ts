@@ -1,6 +1,6 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../value/fault.js'
-import { type Json, overlay, quote } from '../value/json.js'
+import { type Json, quote } from '../value/json.js'
 import { suggest } from '../value/suggest.js'
 import {
   ANY_FIELD,
@@ -49,6 +49,6 @@ export function layOverDefaults(schema: Schema, required: readonly string[]): (i
     }
     const missing = required.find((key) => !Object.hasOwn(input, key))
     if (missing !== undefined) return fail('INPUT_MISSING', `The workflow needs the input ${quote(missing)}.`)
-    return E.right(overlay(defaults, input))
+    return E.right({ ...defaults, ...input })
   }
 }

@@ -1,7 +1,7 @@
 // Reducers: spec/state.md, RED-1 to RED-7.
 import * as E from 'fp-ts/lib/Either.js'
 import { fail, type Fault } from '../value/fault.js'
-import { isList, isObject, type Json, type MaybeJson, overlay, quote } from '../value/json.js'
+import { isList, isObject, type Json, type MaybeJson, quote } from '../value/json.js'
 import { checkSize } from '../value/measure.js'
 import { type Field, fits, REDUCED_TYPE, reducerFits, typeMismatch } from './field.js'
 
@@ -15,7 +15,7 @@ export function reduce(field: Field, current: MaybeJson, write: Json, key = 'fie
   if (!fits(served, current)) return typeMismatch('The present value of', key, served, current)
 
   if (reducer === 'append') return E.right([...(isList(current) ? current : []), ...(isList(write) ? write : [write])])
-  if (reducer === 'merge' && isObject(write)) return E.right(overlay(isObject(current) ? current : {}, write))
+  if (reducer === 'merge' && isObject(write)) return E.right({ ...(isObject(current) ? current : {}), ...write })
   if (reducer === 'add' && typeof write === 'number' && fits(type, write)) {
     const sum = Number(current ?? 0) + write
     if (Number.isFinite(sum)) return E.right(sum)

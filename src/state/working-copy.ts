@@ -3,9 +3,8 @@
 //
 // What is frozen may be shared. What is not belongs to the one frame that is being advanced, which may change it.
 import * as E from 'fp-ts/lib/Either.js'
-import { pipe } from 'fp-ts/lib/function.js'
-import { flatMap } from '../value/fault.js'
 import {
+  freezeDeeply,
   getOwn,
   isList,
   isObject,
@@ -13,7 +12,6 @@ import {
   type JsonList,
   type JsonObject,
   type MaybeJson,
-  overlay,
   setOwn,
 } from '../value/json.js'
 import {
@@ -24,8 +22,8 @@ import {
   memberSize,
   rememberMeasure,
 } from '../value/measure.js'
-import { checkChanges, commit, foldWrites } from './commit.js'
-import { fieldOf, type Schema, type State } from './field.js'
+import { type Change, checkChanges, commit, type Folding, foldWrite, foldWrites, type NodeWrite } from './commit.js'
+import { ANY_FIELD, type Field, fieldOf, type Schema, type State } from './field.js'
 import { reduce } from './reduce.js'
 
 type Container = JsonList | JsonObject
@@ -41,19 +39,39 @@ function extend(base: Container, more: Container): Container {
   return target
 }
 
-/** `reduce`, which adds to a list or an object that an earlier write of the same step made. */
-const reduceInPlace: typeof reduce = (field, current, write, key) =>
-  field.reducer !== 'replace' && isMutable(current)
-    ? E.map((more: Json) => extend(current as Container, more as Container))(reduce(field, undefined, write, key))
-    : reduce(field, current, write, key)
-
 /** The field's value, if it is a large one that its reducer adds to, and that need not be validated whole. */
-function findGrowing(schema: Schema, state: State, key: string): Container | undefined {
-  const { reducer, validate, isItemwise } = fieldOf(schema, key) ?? {}
+function findGrowing(state: State, key: string, { reducer, validate, isItemwise }: Field): Container | undefined {
   if (reducer !== 'append' && reducer !== 'merge') return undefined
   const value = getOwn(state, key)
   const grows = reducer === 'append' ? isList(value) && (!validate || isItemwise) : isObject(value) && !validate
   return grows && knownMeasure(value as Container) ? (value as Container) : undefined
+}
+
+/**
+ * Adding writes one by one or together gives the same value. So those to a large value are folded into an empty one,
+ * which is added to it afterwards. What an earlier write of the same step made is added to in place.
+ */
+const IN_PLACE: Folding = {
+  read(state, key, field) {
+    const growing = findGrowing(state, key, field)
+    return growing ? (isList(growing) ? [] : {}) : getOwn(state, key)
+  },
+  reduce(field, current, write, key) {
+    if (field.reducer === 'replace') return reduce(field, current, freezeDeeply(write), key)
+    if (typeof current !== 'object' || !isMutable(current)) return reduce(field, current, write, key)
+    const more = reduce(field, undefined, write, key)
+    return E.isLeft(more) ? more : E.right(extend(current as Container, more.right as Container))
+  },
+}
+
+/** The changes, unless one is refused. A sole write, which is what most steps have, needs no grouping by field. */
+function findChanges(schema: Schema, state: State, writes: readonly NodeWrite[]): Change[] | undefined {
+  if (writes.length === 1 && writes[0]) {
+    const change = foldWrite(schema, state, undefined, writes[0], IN_PLACE)
+    return E.isRight(change) ? [change.right] : undefined
+  }
+  const changes = foldWrites(schema, state, writes, IN_PLACE)
+  return E.isRight(changes) ? changes.right : undefined
 }
 
 /** The measure of `base` extended by `more`, at the cost of `more` alone. Undefined if it may lose its deepest member. */
@@ -71,52 +89,45 @@ function measureExtended(base: Container, more: Container): Measure | undefined 
   return { size, depth: Math.max(before.depth, added.depth) }
 }
 
-/** `commit`, but a state that is not frozen is changed in place, so the caller must use only the result. */
-export const commitInPlace: typeof commit = (schema, state, writes, maxSize = Infinity) => {
-  const commitPlainly = (): ReturnType<typeof commit> => commit(schema, takeSnapshot(state), writes, maxSize)
-  if (!isMutable(state) && !writes.some(({ key }) => findGrowing(schema, state, key))) return commitPlainly()
-  // A written value may be one of the state's own, and must not grow with it.
-  for (const { value } of writes) if (typeof value === 'object') freezeAndMeasure(value)
-
-  // Adding writes one by one or together gives the same value. So those to a large value are folded into an empty
-  // one, which is then added to it.
-  function read(key: string): Json | undefined {
-    const growing = findGrowing(schema, state, key)
-    return growing ? (isList(growing) ? [] : {}) : getOwn(state, key)
-  }
-  const changes = pipe(
-    foldWrites(schema, read, writes, reduceInPlace),
-    flatMap((changes) => checkChanges(changes, maxSize)),
-  )
-  // Whatever goes wrong is left to `commit`, so the faults are its own.
-  if (E.isLeft(changes)) return commitPlainly()
-
-  const growths: {
-    readonly key: string
-    readonly base: Container
-    readonly more: Container
-    readonly measure: Measure
-  }[] = []
-  for (const { key, value, replaced } of changes.right) {
-    const base = replaced ? undefined : findGrowing(schema, state, key)
+/** The state after the writes. Undefined if anything stands in the way, and nothing has changed then. */
+function tryInPlace(schema: Schema, state: State, writes: readonly NodeWrite[], maxSize: number): State | undefined {
+  const changes = findChanges(schema, state, writes)
+  if (!changes || E.isLeft(checkChanges(changes, maxSize))) return undefined
+  const growths: (readonly [key: string, base: Container, more: Container, measure: Measure])[] = []
+  for (const { key, field, value, replaced } of changes) {
+    const base = replaced ? undefined : findGrowing(state, key, field)
     if (!base) continue
     const measure = measureExtended(base, value as Container)
-    if (!measure || measure.size > maxSize || measure.depth > MAX_NESTING) return commitPlainly()
-    growths.push({ key, base, more: value as Container, measure })
+    if (!measure || measure.size > maxSize || measure.depth > MAX_NESTING) return undefined
+    growths.push([key, base, value as Container, measure])
   }
+  // A written value may be one of the state's own, and must not grow with it.
+  if (growths.length > 0) for (const { value } of writes) freezeDeeply(value)
 
   const copy: Record<string, Json> = toWorkingCopy(state)
-  for (const { key, value } of changes.right) if (value !== undefined) setOwn(copy, key, value)
-  for (const { key, base, more, measure } of growths) {
+  for (const { key, value } of changes) if (value !== undefined) setOwn(copy, key, value)
+  for (const [key, base, more, measure] of growths) {
     const grown = extend(base, more)
     rememberMeasure(grown, measure)
     setOwn(copy, key, grown)
   }
-  return E.right(copy)
+  return copy
 }
 
+/** `commit`, but a state that is not frozen is changed in place, so the caller must use only the result. */
+export const commitInPlace: typeof commit = (schema, state, writes, maxSize = Infinity) => {
+  if (writes.length === 0) return E.right(state)
+  const changed =
+    isMutable(state) || isGrown(schema, state, writes) ? tryInPlace(schema, state, writes, maxSize) : undefined
+  // Whatever goes wrong is left to `commit`, so the faults are its own.
+  return changed ? E.right(changed) : commit(schema, takeSnapshot(state), writes, maxSize)
+}
+
+const isGrown = (schema: Schema, state: State, writes: readonly NodeWrite[]): boolean =>
+  writes.some(({ key }) => findGrowing(state, key, fieldOf(schema, key) ?? ANY_FIELD))
+
 /** A state that `commitInPlace` may change. */
-export const toWorkingCopy = (state: State): State => (isMutable(state) ? state : overlay(state, {}))
+export const toWorkingCopy = (state: State): State => (isMutable(state) ? state : { ...state })
 
 /** A shorter list is quick enough to copy. */
 const LONG_LIST = 256

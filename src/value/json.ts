@@ -45,14 +45,6 @@ export function singleton(key: string, value: Json): JsonObject {
   return object
 }
 
-/** `{ ...under, ...over }`, for hot paths, where the engine is slow to make that. */
-export function overlay(under: JsonObject, over: JsonObject): JsonObject {
-  const both: Record<string, Json> = {}
-  for (const key of Object.keys(under)) setOwn(both, key, under[key] ?? null)
-  for (const key of Object.keys(over)) setOwn(both, key, over[key] ?? null)
-  return both
-}
-
 /** JSON text with sorted keys: equal values give equal text. */
 export function canonical(value: Json): string {
   if (isList(value)) return `[${value.map(canonical).join(',')}]`

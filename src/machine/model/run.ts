@@ -111,6 +111,10 @@ export type Ended =
 
 export const NOTHING: JsonObject = Object.freeze({})
 
+/** Frames are made here, and not by spreading, so that the engine sees one shape. A run is JSON: nothing is undefined. */
+export const makeFrame = (state: State, { steps, tasks, reached, notes, visits }: FrameControl): Frame =>
+  visits ? { state, steps, tasks, reached, notes, visits } : { state, steps, tasks, reached, notes }
+
 export const firstFrame = (state: State, reached: readonly string[], notes = NOTHING): Frame => ({
   state,
   steps: 0,
@@ -118,13 +122,6 @@ export const firstFrame = (state: State, reached: readonly string[], notes = NOT
   reached,
   notes,
 })
-
-/** `{ ...frame, ...changes }`, for the hot path, where that spread showed large in profiles. */
-export function updateFrame(frame: Frame, changes: Partial<Frame>): Frame {
-  const { state = frame.state, steps = frame.steps, tasks = frame.tasks, reached = frame.reached } = changes
-  const { notes = frame.notes, visits = frame.visits } = changes
-  return visits ? { state, steps, tasks, reached, notes, visits } : { state, steps, tasks, reached, notes }
-}
 
 export const getChildren = (task: Task): ChildrenState | undefined => ('brood' in task ? task.brood : undefined)
 

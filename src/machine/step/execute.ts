@@ -1,7 +1,6 @@
 // One call of a node's executor.
 import * as E from 'fp-ts/lib/Either.js'
-import { pipe } from 'fp-ts/lib/function.js'
-import { fail, flatMap } from '../../value/fault.js'
+import { fail } from '../../value/fault.js'
 import { type JsonList, type JsonObject, quote, quoteAll } from '../../value/json.js'
 import type { Answer, Failure, Outcome, Request, Result, Snapshot } from '../model/executor.js'
 import type { CoreNode, Executor } from '../model/graph.js'
@@ -57,9 +56,8 @@ export const withNodeName = (node: CoreNode, snapshot: Snapshot, failure: Failur
   failure.node === undefined ? Object.assign({}, failure, { node: fullName(snapshot, node) }) : failure
 
 /** What a node does next: it is done, asks the outside, or spawns children. */
-export const execute = (node: CoreNode, snapshot: Snapshot, task: DueTask): Result =>
-  pipe(
-    callExecutor(node.executor, snapshot, task),
-    flatMap((outcome) => validateOutcome(node, snapshot, outcome)),
-    E.mapLeft((failure) => withNodeName(node, snapshot, failure)),
-  )
+export function execute(node: CoreNode, snapshot: Snapshot, task: DueTask): Result {
+  const outcome = callExecutor(node.executor, snapshot, task)
+  const result = E.isLeft(outcome) ? outcome : validateOutcome(node, snapshot, outcome.right)
+  return E.isLeft(result) ? E.left(withNodeName(node, snapshot, result.left)) : result
+}

@@ -3,30 +3,27 @@ import * as E from 'fp-ts/lib/Either.js'
 import type { Fault } from '../../value/fault.js'
 import { getOwn, quote } from '../../value/json.js'
 import type { Graph, Invariant } from '../model/graph.js'
-import type { Frame } from '../model/run.js'
+import { type Frame, makeFrame } from '../model/run.js'
 import { type FrameContext, toSnapshot } from './context.js'
 
-/** Picks the invariants that are due at some moment. */
-type IsDue = (invariant: Invariant) => boolean
+/** When invariants are tested: on each state, when a step has just begun, and at the frame's end. */
+export type Moment = 'state' | 'step' | 'end'
 
-export const onEveryState: IsDue = ({ before, atEnd }) => before === undefined && !atEnd
-export const atEnd: IsDue = (invariant) => invariant.atEnd === true
+export const momentOf = ({ before, atEnd }: Invariant): Moment =>
+  before !== undefined ? 'step' : atEnd ? 'end' : 'state'
 
-/** For a frame whose step has just begun. */
-export const beforeTasks =
-  ({ tasks }: Frame): IsDue =>
-  ({ before }) =>
-    tasks.some(({ node }) => node === before)
+const listDue = (invariants: readonly Invariant[], moment: Moment, { tasks }: Frame): Invariant[] =>
+  invariants.filter(
+    (one) => momentOf(one) === moment && (moment !== 'step' || tasks.some(({ node }) => node === one.before)),
+  )
 
 /** A frame whose step has just begun, with that step counted for each node that has a `max_visits`. */
 export function countVisits({ invariants }: Graph, frame: Frame): Frame {
   if (invariants.length === 0) return frame
-  const counts = invariants
-    .filter(beforeTasks(frame))
-    .flatMap(({ before = '', maxVisits }) =>
-      maxVisits === undefined ? [] : [[before, visitsTo(before, frame) + 1] as const],
-    )
-  return counts.length === 0 ? frame : { ...frame, visits: { ...frame.visits, ...Object.fromEntries(counts) } }
+  let { visits } = frame
+  for (const { before = '', maxVisits } of listDue(invariants, 'step', frame))
+    if (maxVisits !== undefined) visits = { ...visits, [before]: visitsTo(before, frame) + 1 }
+  return makeFrame(frame.state, { ...frame, visits })
 }
 
 const visitsTo = (node: string, { visits = {} }: Frame): number => getOwn(visits, node) ?? 0
@@ -41,13 +38,13 @@ function whyBroken(invariant: Invariant, frame: Frame, context: FrameContext): E
 /** The fault of a frame that breaks invariants which are due. */
 export function findBreach(
   { invariants }: Graph,
-  isDue: IsDue,
+  moment: Moment,
   frame: Frame,
   context: FrameContext,
 ): Fault | undefined {
   if (invariants.length === 0) return undefined
   const broken: { readonly before?: string; readonly sentence: string }[] = []
-  for (const invariant of invariants.filter(isDue)) {
+  for (const invariant of listDue(invariants, moment, frame)) {
     const { id, before } = invariant
     const why = whyBroken(invariant, frame, context)
     if (E.isLeft(why)) return why.left

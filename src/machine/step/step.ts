@@ -2,11 +2,12 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { NodeWrite } from '../../state/commit.js'
 import { commitInPlace, suspend, takeBackWorkingCopy, takeSnapshot, toWorkingCopy } from '../../state/working-copy.js'
-import { freezeDeeply, type JsonObject, overlay, pickKeys, quoteAll } from '../../value/json.js'
+import { freezeDeeply, type JsonObject, pickKeys, quoteAll } from '../../value/json.js'
+import { concatAll } from '../../value/lists.js'
 import type { Visit } from '../model/event.js'
 import type { Failure } from '../model/executor.js'
-import { type CoreNode, getNode, type Graph } from '../model/graph.js'
-import { type Finished, type Frame, NOTHING, type Task, updateFrame } from '../model/run.js'
+import { type CoreNode, getNode, type Graph, type Invariant } from '../model/graph.js'
+import { type Finished, type Frame, makeFrame, NOTHING, type Task } from '../model/run.js'
 import {
   type Advanced,
   type Counter,
@@ -17,7 +18,7 @@ import {
   type StepResult,
   toSnapshot,
 } from './context.js'
-import { atEnd, beforeTasks, countVisits, findBreach, onEveryState } from './invariants.js'
+import { countVisits, findBreach, momentOf } from './invariants.js'
 import { advanceTask } from './task.js'
 
 /** Begins a frame's next step, or goes on with the one under way, and ends it if all its nodes are done. */
@@ -26,18 +27,19 @@ export const step: Step = (graph, frame, answers, context, start) => {
   if (E.isLeft(begun) || begun.right.status !== 'next') return begun
 
   // STEP-1: all the nodes read one snapshot. After a fatal fault, the rest still take their answers.
+  const { state, steps, tasks: due, reached, notes, visits } = begun.right.value
   const snapshot = toSnapshot(begun.right.value, context)
   let { counter } = begun.right
   let fatal: Failure | undefined
-  const tasks = begun.right.value.tasks.map((task) => {
+  const tasks = due.map((task) => {
     const node = getNode(graph, task.node)
     const advanced = advanceTask({ graph, node, snapshot, answers, frame: context, runFrame }, task, counter)
     if (E.isLeft(advanced)) fatal = advanced.left.failure
-    const progress = E.toUnion(advanced)
+    const progress = E.isLeft(advanced) ? advanced.left : advanced.right
     counter = progress.counter
     return progress.value
   })
-  const ran = updateFrame(begun.right.value, { tasks })
+  const ran = { state, steps, tasks, reached, notes, visits }
   if (fatal) return E.left({ value: ran, counter, failure: fatal, fatal: true })
 
   // STEP-2: nothing is committed until all are done. FAULT-6: of those that failed, the first listed wins.
@@ -48,11 +50,11 @@ export const step: Step = (graph, frame, answers, context, start) => {
 
 /** Takes steps until the frame waits, has finished or has failed. A frame that takes several gets a working copy. */
 export const takeSteps: Step = (graph, frame, answers, context, counter) => {
-  let result = step(graph, updateFrame(frame, { state: takeBackWorkingCopy(frame.state) }), answers, context, counter)
+  let result = step(graph, makeFrame(takeBackWorkingCopy(frame.state), frame), answers, context, counter)
   while (E.isRight(result) && result.right.status === 'next') {
     const { value, counter } = result.right
     const state = value.reached.length > 0 ? toWorkingCopy(value.state) : value.state
-    result = step(graph, state === value.state ? value : updateFrame(value, { state }), answers, context, counter)
+    result = step(graph, state === value.state ? value : makeFrame(state, value), answers, context, counter)
   }
   return result
 }
@@ -61,7 +63,7 @@ export const takeSteps: Step = (graph, frame, answers, context, counter) => {
 const runFrame: Step = (graph, frame, answers, context, counter) => {
   const result = takeSteps(graph, frame, answers, context, counter)
   const { value, counter: after } = E.toUnion(result)
-  const frozen = updateFrame(value, { state: suspend(value.state) })
+  const frozen = makeFrame(suspend(value.state), value)
   return E.isLeft(result)
     ? E.left({ ...result.left, value: frozen })
     : E.right({ status: result.right.status, value: frozen, counter: after })
@@ -69,13 +71,13 @@ const runFrame: Step = (graph, frame, answers, context, counter) => {
 
 /** Makes a task for each reached node that is not held (MEET-1), and counts the step (LIM-1). */
 function beginStep(graph: Graph, frame: Frame, context: FrameContext, counter: Counter): StepResult {
-  const unsound = frame.steps === 0 ? findBreach(graph, onEveryState, frame, context) : undefined
+  const unsound = frame.steps === 0 ? findBreach(graph, 'state', frame, context) : undefined
   if (unsound) return halt(frame, counter, unsound)
   const plan = graph.schedule(frame.reached, frame.notes)
   if (E.isLeft(plan)) return failFrame(frame, context, counter, plan.left)
-  const { go, held, notes } = plan.right
+  const { go, held } = plan.right
   if (go.length === 0) {
-    const breach = findBreach(graph, atEnd, frame, context)
+    const breach = findBreach(graph, 'end', frame, context)
     return breach ? halt(frame, counter, breach) : E.right({ status: 'finished', value: frame, counter })
   }
 
@@ -87,37 +89,31 @@ function beginStep(graph: Graph, frame: Frame, context: FrameContext, counter: C
     const message = `The run has taken ${counter.steps} steps, its limit, and was about to run ${quoteAll(names)}.`
     return halt(frame, counter, { code: 'MAX_STEPS', message, node: names[0] })
   }
-  const begun = countVisits(
-    graph,
-    updateFrame(frame, {
-      steps: frame.steps + 1,
-      tasks: go.map((node) => ({ node, count: 0, memory: NOTHING, phase: 'ready' })),
-      reached: held,
-      notes: mergeNotes(frame.notes, notes),
-    }),
-  )
-  const breach = findBreach(graph, beforeTasks(begun), begun, context)
+  const begun = countVisits(graph, {
+    state: frame.state,
+    steps: frame.steps + 1,
+    tasks: go.map(toReadyTask),
+    reached: held,
+    notes: mergeNotes(frame.notes, plan.right),
+    visits: frame.visits,
+  })
+  const breach = findBreach(graph, 'step', begun, context)
   return breach ? halt(frame, counter, breach) : next(begun, { steps: counter.steps + 1, stopped: false })
 }
 
 /** Commits the writes, all or nothing (COMMIT-3), and follows the edges (STEP-3). */
 function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameContext, counter: Counter): StepResult {
-  const writes: NodeWrite[] = []
-  const reached = [...frame.reached]
-  let { notes } = frame
-  for (const task of tasks) {
-    const node = getNode(graph, task.node)
-    for (const { key, value, reset } of task.writes) writes.push({ key, value, reset, node: fullName(context, node) })
-    for (const target of edgesTaken(node, task)) reached.push(target)
-    notes = mergeNotes(notes, task.notes)
-  }
+  const writes = concatAll(tasks.map((task) => nameWrites(context, getNode(graph, task.node), task)))
+  const targets = concatAll(tasks.map((task) => edgesTaken(getNode(graph, task.node), task)))
+  const reached = distinct(frame.reached.length === 0 ? targets : [...frame.reached, ...targets])
+  const notes = tasks.reduce(mergeNotes, frame.notes)
 
   // If the new state breaks an invariant, the old one must still be there.
-  const kept = graph.invariants.some(onEveryState) ? takeSnapshot(frame.state) : frame.state
+  const kept = graph.invariants.some(isOnEveryState) ? takeSnapshot(frame.state) : frame.state
   const state = commitInPlace(graph.schema, frame.state, writes, context.run.limits.max_value_size)
   if (E.isLeft(state)) return failFrame(frame, context, counter, state.left)
-  const after = updateFrame(frame, { state: state.right, tasks: [], reached: distinct(reached), notes })
-  const breach = findBreach(graph, onEveryState, after, context)
+  const after = { state: state.right, steps: frame.steps, tasks: [], reached, notes, visits: frame.visits }
+  const breach = findBreach(graph, 'state', after, context)
   if (breach) return halt({ ...frame, state: kept }, counter, breach)
 
   context.run.emit?.({
@@ -131,6 +127,8 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
 
 type DoneTask = Task & Finished
 
+const toReadyTask = (node: string): Task => ({ node, count: 0, memory: NOTHING, phase: 'ready' })
+const isOnEveryState = (invariant: Invariant): boolean => momentOf(invariant) === 'state'
 const isDone = (task: Task): task is DoneTask => task.phase === 'done'
 const isSettled = (task: Task): boolean => task.phase === 'done' || task.phase === 'failed'
 
@@ -148,11 +146,16 @@ const failFrame = (frame: Frame, { hasHandler }: FrameContext, counter: Counter,
 const edgesTaken = (node: CoreNode, { label, caught }: Finished): readonly string[] =>
   caught ? node.onError : label === undefined ? node.next : (node.labels.get(label) ?? [])
 
-const distinct = (ids: string[]): string[] => (ids.length > 1 ? [...new Set(ids)] : ids)
+function nameWrites(context: FrameContext, writer: CoreNode, { writes }: Finished): NodeWrite[] {
+  const node = fullName(context, writer)
+  return writes.map(({ key, value, reset }) => ({ key, value, reset, node }))
+}
 
-function mergeNotes(notes: JsonObject, added: JsonObject | undefined): JsonObject {
+const distinct = (ids: readonly string[]): readonly string[] => (ids.length > 1 ? [...new Set(ids)] : ids)
+
+function mergeNotes(notes: JsonObject, { notes: added }: { readonly notes?: JsonObject }): JsonObject {
   if (!added) return notes
-  const all = overlay(notes, added)
+  const all = { ...notes, ...added }
   return Object.values(added).includes(null) ? pickKeys(all, (key) => all[key] !== null) : all
 }
 

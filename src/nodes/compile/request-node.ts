@@ -1,7 +1,7 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { type Answer, ask, done, type Failure, type Result } from '../../machine/model/executor.js'
 import type { Executor } from '../../machine/model/graph.js'
-import { type Json, type JsonObject, type MaybeJson, overlay, pickKeys } from '../../value/json.js'
+import { type Json, type JsonObject, type MaybeJson, pickKeys } from '../../value/json.js'
 import { andThen, type Evaluate } from '../define.js'
 
 /** What a node makes of an `ok`: the answer to be stored, and a label if it has labels. */
@@ -41,7 +41,7 @@ export function asking({ kind, payload, accepts = {}, take, refuse }: Asking): E
   const showsNothing = Object.keys(shown).length === 0
   return {
     asks: [kind],
-    run: andThen(payload, (value) => ask(kind, showsNothing ? value : overlay(value, shown))),
+    run: andThen(payload, (value) => ask(kind, showsNothing ? value : { ...value, ...shown })),
     refuse: (answer, request) => (request.kind === kind && 'ok' in answer ? refuse?.(answer.ok) : undefined),
     receive(_, answer, request) {
       if ('fail' in answer) return E.left(toFailure(answer))
@@ -50,10 +50,7 @@ export function asking({ kind, payload, accepts = {}, take, refuse }: Asking): E
     },
     migratePayload: ({ kind: asked, payload }) =>
       asked === kind
-        ? overlay(
-            pickKeys(payload, (key) => !Object.hasOwn(accepts, key) || Object.hasOwn(shown, key)),
-            shown,
-          )
+        ? { ...pickKeys(payload, (key) => !Object.hasOwn(accepts, key) || Object.hasOwn(shown, key)), ...shown }
         : payload,
   }
 }

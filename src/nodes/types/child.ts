@@ -18,7 +18,6 @@ import {
   type JsonList,
   type JsonObject,
   type MaybeJson,
-  overlay,
   pickKeys,
   quote,
 } from '../../value/json.js'
@@ -96,7 +95,7 @@ function compileChildren(
     const value = readInput(snapshot, given)
     if (E.isLeft(value)) return value
     return isObject(value.right)
-      ? E.right(overlay(given, value.right))
+      ? E.right({ ...given, ...value.right })
       : fail('TYPE_MISMATCH', `"input" must be an object of fields; found ${describe(value.right)}.`)
   }
 
