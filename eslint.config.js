@@ -4,7 +4,7 @@ import ts from 'typescript-eslint'
 
 // Each folder of src imports only from those before it. Cycles among files are found by oxlint: see .oxlintrc.json.
 const INTERPRETER = ['value', 'json-schema', 'condition', 'template', 'state', 'graph', 'analysis', 'machine', 'nodes']
-const ANALYSERS = ['migration', 'check', 'explore']
+const ANALYSERS = ['migration', 'check', 'symbolic', 'explore']
 const CORE = [...INTERPRETER, ...ANALYSERS, 'dialects', 'builder', 'api']
 const LAYERS = [...CORE, 'verify', 'source', 'conformance', 'host']
 const FRONT_ENDS = ['cli', 'playground']

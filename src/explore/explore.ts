@@ -3,10 +3,11 @@
 // It is a concolic search: it runs the real interpreter, finds the decisions of that run, and for each one guesses an
 // input or an answer that makes it go another way. A guess only proposes: nothing counts until a run has done it.
 //
-//   search/      the goals, the worklist of decisions, and the traced runs that flip them
-//   provenance/  which variables, that is, places in the input or in an answer, each value of a run was made from
-//   values/      the constraints that a comparison puts on variables, and the values that may satisfy them
+//   trace/        one run, with the variables (places in the input or in an answer) that each value was made from
+//   search/       the goals, the worklist of decisions, and how one is flipped
+//   ../symbolic/  symbolic values, the constraints that a comparison puts on variables, and values that may meet them
 //
+// `verify` uses all three.
 // `simulate` and `script` are the scripted runs that all this is built on. They know nothing of the search.
 import * as E from 'fp-ts/lib/Either.js'
 import type { Program } from '../machine/model/graph.js'
@@ -18,7 +19,7 @@ import { type Kept, rateRun } from './search/coverage.js'
 import { chooseBounds, type Doubt, search } from './search/search.js'
 import { type Simulation, simulate } from './simulate.js'
 import { listGoals } from './search/goals.js'
-import { toWitness, type TracedRun, type Witness } from './search/traced-run.js'
+import { toWitness, type TracedRun, type Witness } from './trace/traced-run.js'
 
 export type { Doubt }
 

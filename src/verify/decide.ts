@@ -1,6 +1,6 @@
 // Decides one invariant on one encoding: asks for a run that breaks it, replays the answer, and corrects the solver
 // where it was wrong about real values (counterexample-guided abstraction refinement).
-import { toWitness, type TracedRun, type Witness } from '../explore/search/traced-run.js'
+import { toWitness, type TracedRun, type Witness } from '../explore/trace/traced-run.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
 import { createDecoder, hasListOver } from './counterexample/decode.js'
 import { findLemmas, refineNumbers } from './counterexample/refine.js'

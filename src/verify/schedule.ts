@@ -1,7 +1,7 @@
 // Spends the time of one call: the cheap attempts on every invariant first, and then larger bounds on those left open.
 import { listGoals } from '../explore/search/goals.js'
 import { chooseBounds, search } from '../explore/search/search.js'
-import { toWitness, type Witness } from '../explore/search/traced-run.js'
+import { toWitness, type Witness } from '../explore/trace/traced-run.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
 import { createReplayer } from './counterexample/replay.js'
 import { shrinkCounterexample } from './counterexample/shrink.js'

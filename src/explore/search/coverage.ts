@@ -1,9 +1,9 @@
 // What the runs so far have reached, and the runs that are worth keeping for it.
 import type { OpenGoals } from './worklist.js'
-import { BROKEN, isInvariantName } from './invariant-nodes.js'
-import { isLabelled, labelled } from './outcome-key.js'
+import { BROKEN, isInvariantName } from '../trace/invariant-nodes.js'
+import { isLabelled, labelled } from '../trace/outcome-key.js'
 import { edgeMark, faultMark, type Goal, nodeMark, type Goals } from './goals.js'
-import { type TraceEntry, standsAt, type TracedRun } from './traced-run.js'
+import { type TraceEntry, standsAt, type TracedRun } from '../trace/traced-run.js'
 
 export interface Kept {
   readonly traced: TracedRun

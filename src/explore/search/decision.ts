@@ -1,20 +1,16 @@
 // The calls of a run that another input or other answers might have made go another way.
 import * as E from 'fp-ts/lib/Either.js'
-import { holds, OPERATOR_NAMES } from '../../condition/rule.js'
 import type { CoreNode } from '../../machine/model/graph.js'
 import { isReserved } from '../../state/field.js'
 import type { MaybeJson } from '../../value/json.js'
-import { type Variable, toVariableId, overlap } from '../provenance/variable.js'
-import { type ProvenanceTable, traceTerm } from '../provenance/track-provenance.js'
-import { blend, listVariables, filtered, fixed, isFixed, type Provenance } from '../provenance/provenance.js'
-import { isFault, labelled, MISFIT, misfits } from './outcome-key.js'
-import type { TraceEntry, TracedRun } from './traced-run.js'
+import { type Comparison, holdsNatively, MATTERS } from '../../symbolic/constraint.js'
+import { type Variable, toVariableId, overlap } from '../../symbolic/variable.js'
+import { type ProvenanceTable, traceTerm } from '../trace/track-provenance.js'
+import { blend, listVariables, filtered, fixed, isFixed, type Provenance } from '../../symbolic/provenance.js'
+import { isFault, labelled, MISFIT, misfits } from '../trace/outcome-key.js'
+import type { TraceEntry, TracedRun } from '../trace/traced-run.js'
 
-export interface Comparison {
-  readonly subject: Provenance
-  readonly operator: string
-  readonly value: Provenance
-  readonly strict: boolean
+export interface LabelledComparison extends Comparison {
   /** The outcome that it speaks for. */
   readonly outcome: string
 }
@@ -28,14 +24,8 @@ export interface Decision {
    * way by which the run came bears on it.
    */
   readonly kind: 'answer' | 'rules' | 'opaque' | 'fault' | 'fixed'
-  readonly comparisons: readonly Comparison[]
+  readonly comparisons: readonly LabelledComparison[]
   readonly variables: readonly Variable[]
-}
-
-/** By the native rules, which are near a dialect's but not the same. */
-export function holdsNatively(operator: string, found: MaybeJson, value: MaybeJson, strict: boolean): boolean {
-  const known = OPERATOR_NAMES.find((name) => name === operator)
-  return known !== undefined && holds(known, found, value, strict)
 }
 
 /** Whether it held in the run that it comes from. */
@@ -46,22 +36,19 @@ export const wasTrue = ({ subject, operator, value, strict }: Comparison): boole
 export const isOpaque = ({ labels, facts }: CoreNode): boolean => labels.size > 1 && facts.tests.length === 0
 
 /** Whether the outcome is one that these comparisons account for. */
-function accountsFor(comparisons: readonly Comparison[], outcome: string): boolean {
-  const of = (wanted: string): Comparison[] => comparisons.filter((comparison) => comparison.outcome === wanted)
+function accountsFor(comparisons: readonly LabelledComparison[], outcome: string): boolean {
+  const of = (wanted: string): LabelledComparison[] => comparisons.filter((comparison) => comparison.outcome === wanted)
   if (of(outcome).length > 0) return of(outcome).some(wasTrue)
   return comparisons.every((comparison) => !of(comparison.outcome).every(wasTrue))
 }
 
-const guessing = (subject: Provenance, operator: string, value: MaybeJson, outcome: string): Comparison => ({
+const guessing = (subject: Provenance, operator: string, value: MaybeJson, outcome: string): LabelledComparison => ({
   subject,
   operator,
   value: fixed(value),
   strict: false,
   outcome,
 })
-
-/** The operator of a comparison that only says that its subject matters. */
-export const MATTERS = 'matters'
 
 /** The lengths that a map's list is tried with. One over the limit is tried too, if that is low. */
 const COUNTS = [0, 1, 2, 3]
@@ -74,7 +61,7 @@ function comparisonsAt(
   const { node, graph, frame, snapshot, phase, outcome, result, request } = call
   const { tests, reads, child } = node.facts
   const fields = provenance.fieldsAt(frame, snapshot.step)
-  const mattering = (origins: readonly Provenance[]): Comparison[] =>
+  const mattering = (origins: readonly Provenance[]): LabelledComparison[] =>
     origins.map((origin) => guessing(origin, MATTERS, undefined, ''))
   const read = (): Provenance[] => reads.map((lookup) => traceTerm(lookup, fields))
 

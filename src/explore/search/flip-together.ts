@@ -2,13 +2,13 @@
 // they depend on different variables. A thousand conditions in a row then take two runs, and not a thousand.
 import type { Graph } from '../../machine/model/graph.js'
 import type { MaybeJson } from '../../value/json.js'
-import { type Variable, toVariableId } from '../provenance/variable.js'
+import { type Variable, toVariableId } from '../../symbolic/variable.js'
 import type { Coverage } from './coverage.js'
 import type { Decision } from './decision.js'
-import { guessAlone } from '../values/solve.js'
-import { labelled } from './outcome-key.js'
-import { readAssignment } from '../values/assignments.js'
-import type { Setup, TracedRun } from './traced-run.js'
+import { guessAlone } from './solve.js'
+import { labelled } from '../trace/outcome-key.js'
+import { readAssignment } from './assignments.js'
+import type { Setup, TracedRun } from '../trace/traced-run.js'
 import { applyChanges } from './flip-decision.js'
 
 /** Undefined if no decision of the run has an edge left. */

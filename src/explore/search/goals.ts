@@ -3,7 +3,7 @@ import { reachable } from '../../graph/adjacency.js'
 import type { Visit } from '../../machine/model/event.js'
 import { buildFlow } from '../../graph/control-flow.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
-import { BROKEN, toConditionNode } from './invariant-nodes.js'
+import { BROKEN, toConditionNode } from '../trace/invariant-nodes.js'
 
 /** A node, one way out of it, or the breaking of an invariant. */
 export interface Goal {

@@ -8,13 +8,13 @@ import { lookupsIn } from '../../analysis/terms.js'
 import type { Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import type { Segment } from '../../value/path.js'
-import { INPUT, type Source } from '../provenance/variable.js'
+import { INPUT, type Source } from '../../symbolic/variable.js'
 import { type Decision, findDependent, isOpaque } from './decision.js'
-import { toConditionNode } from './invariant-nodes.js'
-import type { ProvenanceTable } from '../provenance/track-provenance.js'
-import { listVariables, type Provenance, pick } from '../provenance/provenance.js'
+import { toConditionNode } from '../trace/invariant-nodes.js'
+import type { ProvenanceTable } from '../trace/track-provenance.js'
+import { listVariables, type Provenance, pick } from '../../symbolic/provenance.js'
 import type { Goals } from './goals.js'
-import { standsAt, type TracedRun } from './traced-run.js'
+import { standsAt, type TracedRun } from '../trace/traced-run.js'
 
 /** A run, with what has been worked out about it. */
 export interface AnalysedRun {

@@ -1,7 +1,7 @@
 // Which decision to flip next. The order changes only how soon a goal is met, not what an exhausted search has met.
 import { type Decision, wasTrue } from './decision.js'
 import type { AnalysedRun } from './state-key.js'
-import type { TraceEntry } from './traced-run.js'
+import type { TraceEntry } from '../trace/traced-run.js'
 
 export interface Item {
   readonly analysed: AnalysedRun

@@ -1,6 +1,7 @@
 // From what is typed in the run's boxes to an input or an answer, and back.
 import * as E from 'fp-ts/lib/Either.js'
-import { listSamples, shapeOf } from '../../explore/values/schema-samples.js'
+import { listSamples } from '../../symbolic/samples.js'
+import { shapeOf } from '../../symbolic/shape.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import { copyState } from '../../machine/operations.js'
 import { Unreadable } from '../../source/unreadable.js'

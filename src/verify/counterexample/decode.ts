@@ -1,13 +1,18 @@
 // Turns a model into JSON. The solver gives a text, a list or an object only as an id and what some functions make of
 // it, so each is built to agree with those as far as it can. A replay has the last word.
+import { listCandidates, writeDecimal, writeJustBeyond } from '../../symbolic/candidates.js'
+import { type Comparison, deriveConstraints } from '../../symbolic/constraint.js'
+import { fixed, given, type Provenance } from '../../symbolic/provenance.js'
+import { listSamples } from '../../symbolic/samples.js'
+import { type Shape, shapeOf } from '../../symbolic/shape.js'
 import { equal } from '../../value/equality.js'
-import { isList, type Json, type MaybeJson } from '../../value/json.js'
+import type { Json, MaybeJson } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import { print } from '../../value/print.js'
 import type { Expr } from '../smt/expression.js'
 import { type Model, readRational, show } from '../smt/model.js'
-import { type Rational, toDouble } from '../smt/rational.js'
-import { proposeTexts } from './texts.js'
+import { compareRationals, nextDown, nextUp, type Rational, toDouble, toRational } from '../smt/rational.js'
+import { kindOf } from '../values/functions.js'
+import { INCLUDES } from '../values/text.js'
 
 const LONGEST_LIST = 200_000
 /** How many filters in a row a candidate is followed through. */
@@ -20,6 +25,22 @@ export const hasListOver = ({ expressions, valueOf }: Model, most: number): bool
     if (!list || !show(valueOf(list) ?? '').startsWith('(list')) return false
     return toDouble(readRational(valueOf(call)) ?? [0n, 1n]) > most
   })
+
+const toFiniteDouble = (number: Rational): number =>
+  Math.max(-Number.MAX_VALUE, Math.min(toDouble(number), Number.MAX_VALUE)) + 0
+
+/** A decimal text that lies where a rational does among the doubles. */
+function writePosition(position: Rational): string {
+  const nearest = toFiniteDouble(position)
+  const side = compareRationals(position, toRational(nearest))
+  if (side === 0) return writeDecimal(nearest).replace(/\.0$/, '')
+  return writeJustBeyond(side * nearest >= 0 ? nearest : side < 0 ? nextDown(nearest) : nextUp(nearest))
+}
+
+function writeInstant([numerator, denominator]: Rational): string | undefined {
+  const written = new Date(Math.floor(toDouble([numerator, denominator]))).toJSON() as string | null
+  return numerator % denominator === 0n ? written?.replace('T00:00:00.000Z', '') : written?.replace('Z', '5Z')
+}
 
 export interface Decoder {
   readonly decode: (expr: Expr) => MaybeJson
@@ -65,34 +86,36 @@ export function createDecoder(model: Model, constants: ReadonlyMap<string, Json>
     return Object.fromEntries(members)
   }
 
-  /** Texts that may do for this one, or for what a filter makes of it. */
-  function proposeText(id: string, depth: number): string[] {
-    const needles = usesOf(id, 'includes').flatMap((call) => (decode(call) === true ? [print(decodeSecond(call))] : []))
-    const made = (depth > 0 ? (uses.get(id) ?? []) : []).flatMap((call) => {
-      if (call.sort !== 'Value' || /^(member|item|read number)$/.test(call.name)) return []
-      const others = call.args.filter(isGround).map((arg) => print(decode(arg)))
-      if (!isGround(call) && idOf(call).startsWith('(text'))
-        return proposeText(idOf(call), depth - 1).map((result) => ({ result, others }))
-      const result = decode(call)
-      return [print(result), isList(result) ? result.map(print).join(others[0] ?? '') : ''].map((text) => ({
-        result: text,
-        others,
-      }))
-    })
-    const locate = (test: string, name: string): Rational | undefined => {
-      const [position] = usesOf(id, name).map((call) => readRational(model.valueOf(call)))
-      return observe(id, test)[0] === true ? (position ?? [0n, 1n]) : undefined
+  /** What the model says of a text, and of what is made of it. `origin` is how it comes from the text being built. */
+  function listComparisons(id: string, origin: Provenance, depth: number): Comparison[] {
+    const compare = (subject: Provenance, operator: string, value: MaybeJson): Comparison[] =>
+      value === undefined || value === null ? [] : [{ subject, operator, value: fixed(value), strict: true }]
+    const locate = (test: string, name: string, write: (at: Rational) => MaybeJson): Comparison[] => {
+      const [position = [0n, 1n] as const] = usesOf(id, name).map((call) => readRational(model.valueOf(call)))
+      return observe(id, test)[0] === true ? compare(origin, 'equals', write(position)) : []
     }
-    const instant = locate('is date', 'instant')
-    const [size] = observe(id, 'size')
-    return proposeTexts({
-      decimal: locate('is decimal', 'decimal'),
-      instant: instant && toDouble(instant),
-      size: typeof size === 'number' ? size : undefined,
-      needles,
-      made,
-      serial: built.size,
+    const ofResults = (uses.get(id) ?? []).flatMap((call) => {
+      const made = call.trace?.(call.args.map((arg) => (idOf(arg) === id ? origin : fixed(decode(arg)))))
+      if (!made || depth < 0) return []
+      const isOpenText = !isGround(call) && idOf(call).startsWith('(text')
+      return isOpenText ? listComparisons(idOf(call), made, depth - 1) : compare(made, 'equals', decode(call))
     })
+    return [
+      ...locate('is decimal', 'decimal', writePosition),
+      ...locate('is date', 'instant', writeInstant),
+      ...usesOf(id, INCLUDES).flatMap((call) => (decode(call) ? compare(origin, 'contains', decodeSecond(call)) : [])),
+      ...ofResults,
+    ]
+  }
+
+  /** The search's candidates for a text, but for a first one that differs for each text, to keep them apart. */
+  function proposeTexts(id: string, shape: Shape): readonly MaybeJson[] {
+    const fresh = `${String.fromCharCode(97 + (built.size % 26))}_${built.size}`
+    const constraints = listComparisons(id, given({ source: id, path: [] }, fresh), FILTER_DEPTH).flatMap(
+      deriveConstraints,
+    )
+    const wanted = constraints.map((constraint) => ({ ...constraint, wanted: true, weight: 1 }))
+    return listCandidates(wanted, [], fresh, shape).values
   }
 
   /** In how many points a candidate differs from what the model says of the value with this id. */
@@ -110,12 +133,14 @@ export function createDecoder(model: Model, constants: ReadonlyMap<string, Json>
   function build(id: string, kind: string): Json {
     // What holds itself, which the solver does not rule out, holds null there.
     built.set(id, null)
-    const own = kind === 'text' ? proposeText(id, FILTER_DEPTH) : [kind === 'list' ? buildList(id) : buildObject(id)]
+    const shapes = (uses.get(id) ?? []).flatMap((call) => (call.shape && decode(call) === true ? [call.shape] : []))
+    const own =
+      kind === 'text'
+        ? proposeTexts(id, shapes[0] ?? shapeOf(undefined))
+        : [kind === 'list' ? buildList(id) : buildObject(id)]
     const made = (sources.get(id) ?? []).map((call) => call.evaluate?.(call.args.map(decode)))
-    const examples = (uses.get(id) ?? []).flatMap((call) => (decode(call) === true ? (call.examples?.() ?? []) : []))
-    const candidates = [...made, ...own, ...examples].filter(
-      (one): one is Json => typeof one === typeof own[0] && one !== null,
-    )
+    const samples = shapes.flatMap((shape) => listSamples(shape, 'a'))
+    const candidates = [...made, ...own, ...samples].filter((one): one is Json => kindOf(one) === kind)
     const costOf = (one: Json): number =>
       countMisses(id, one, FILTER_DEPTH) + (taken.has(JSON.stringify(one)) ? 0.5 : 0) - (made.includes(one) ? 1 : 0)
     const costs = candidates.map(costOf)
@@ -132,10 +157,7 @@ export function createDecoder(model: Model, constants: ReadonlyMap<string, Json>
     if (printed === 'null') return null
     const [kind, inner] = expr.sort === 'Value' ? printed : ['number', printed]
     if (kind === 'boolean') return inner === 'true'
-    if (kind === 'number') {
-      const double = toDouble(readRational(inner) ?? [0n, 1n])
-      return Number.isFinite(double) ? double + 0 : Math.sign(double) * Number.MAX_VALUE
-    }
+    if (kind === 'number') return toFiniteDouble(readRational(inner) ?? [0n, 1n])
     const id = show(printed)
     return constants.get(id) ?? (built.has(id) ? built.get(id) : build(id, show(kind ?? '')))
   }

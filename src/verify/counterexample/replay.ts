@@ -1,7 +1,7 @@
 // Runs a counterexample on the real interpreter. Nothing is reported as broken until this has confirmed it.
 import * as E from 'fp-ts/lib/Either.js'
 import { decodeScript } from '../../explore/script.js'
-import { createTracer, type TracedRun, type Witness } from '../../explore/search/traced-run.js'
+import { createTracer, type TracedRun, type Witness } from '../../explore/trace/traced-run.js'
 import { decodeAnswer } from '../../machine/answers.js'
 import type { Answer, Request } from '../../machine/model/executor.js'
 import type { Invariant, Program } from '../../machine/model/graph.js'

@@ -1,6 +1,6 @@
 // Makes a counterexample small, by taking parts of it away for as long as it still breaks the rule.
 import { asNumber } from '../../condition/order.js'
-import type { Witness } from '../../explore/search/traced-run.js'
+import type { Witness } from '../../explore/trace/traced-run.js'
 import { isList, isObject, type Json, pickKeys } from '../../value/json.js'
 
 /** A larger counterexample takes longer to replay, and so gets fewer tries. */

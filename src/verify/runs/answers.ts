@@ -2,6 +2,8 @@
 // cache gives back only what once passed the same checks.
 import type { CoreNode } from '../../machine/model/graph.js'
 import { lookupsIn } from '../../analysis/terms.js'
+import { FAILURE, TIMEOUT } from '../../explore/trace/candidate-answers.js'
+import { shapeOf } from '../../symbolic/shape.js'
 import { isList, type Json, quote } from '../../value/json.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
@@ -39,7 +41,7 @@ function createOk({ facts }: CoreNode, scope: Scope, obstacle: string | undefine
   const { type, settings = {}, answer, schema } = facts
   const options = { unfoldedItems: scope.unfoldedItems, obstacle }
   if (type === 'retrieve' && answer?.kind === 'object') {
-    const hits = createUnknown(HITS, options)
+    const hits = createUnknown(shapeOf(HITS), options)
     const members = answer.members.map(
       ([key, term]) =>
         [
@@ -50,8 +52,8 @@ function createOk({ facts }: CoreNode, scope: Scope, obstacle: string | undefine
     return { ...hits, value: makeObject(new Map(members)) }
   }
   if (type !== 'llm' || !isList(settings['tools']) || settings['tools'].length === 0)
-    return createUnknown(schema, options)
-  const reply = createUnknown(WITH_TOOL_CALLS, options)
+    return createUnknown(shapeOf(schema), options)
+  const reply = createUnknown(shapeOf(WITH_TOOL_CALLS), options)
   const hasCalls = S.lt(S.ZERO, V.sizeOf(V.getMember(reply.value, 'tool_calls')))
   const textFits = fitsSchema(V.getMember(reply.value, 'text'), settings['schema'], scope.unfoldedItems)
   return { ...reply, allowed: S.and(reply.allowed, S.or(hasCalls, textFits)) }
@@ -75,14 +77,16 @@ export function askOutside(frame: FrameContext, node: CoreNode, asked: Expr, sco
   const obstacle = explainUnscripted(node, name)
   const ok = createOk(node, scope, obstacle)
   const readsMeta = node.facts.writes.some(({ term }) => lookupsIn(term).some(({ path }) => path[0]?.key === 'meta'))
-  const meta = readsMeta ? createUnknown(undefined, { mayBeMissing: true, unfoldedItems: 0, obstacle }) : undefined
+  const meta = readsMeta
+    ? createUnknown(shapeOf(undefined), { mayBeMissing: true, unfoldedItems: 0, obstacle })
+    : undefined
 
   let fault = faultWhen(S.FALSE)
   if (frame.isGuarded || catchesFaults(node)) {
     const hasDeadline = node.facts.settings?.['timeout'] !== undefined
     const when = S.variable('Bool', { preferences: (self) => [{ holds: S.not(self), rank: S.RANK.plain }] })
-    const [code, message] = hasDeadline ? ['TIMEOUT', 'It took too long.'] : ['EFFECT_FAILED', 'It failed.']
-    fault = obstacle ? allowFault(frame, obstacle) : { when, code: preferText(code), message: preferText(message) }
+    const { code, fail } = hasDeadline ? TIMEOUT : { ...FAILURE, code: 'EFFECT_FAILED' }
+    fault = obstacle ? allowFault(frame, obstacle) : { when, code: preferText(code), message: preferText(fail) }
   }
   if (!obstacle)
     frame.execution.encoding.questions.push({

@@ -1,7 +1,7 @@
 // The faults that a symbolic run can meet, for an `on_error` to catch.
 import type { Term } from '../../analysis/facts.js'
 import { lookupsIn } from '../../analysis/terms.js'
-import { isUsersFilter } from '../../explore/provenance/interpret-term.js'
+import { isUsersFilter } from '../../symbolic/interpret-term.js'
 import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'

@@ -1,7 +1,7 @@
 // What a field may hold, and a frame's first state (spec/state.md).
 import type { Graph } from '../../machine/model/graph.js'
 import { type Field, fieldOf, type FieldType } from '../../state/field.js'
-import type { Json } from '../../value/json.js'
+import { shapeOfField } from '../../symbolic/shape.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import { KINDS_OF_TYPE } from '../values/filters.js'
@@ -54,11 +54,6 @@ export function enterFrame({ schema, inputs }: Graph, given: (key: string) => Va
   return { when: S.all([...checks, ...present]), state: { written: new Map(), initial } }
 }
 
-function schemaOf({ type, schema }: Field): Json | undefined {
-  if (schema !== undefined || type === 'any') return schema
-  return { type: [type === 'list' ? 'array' : type, 'null'] }
-}
-
 /** A first state from any input that is accepted. The unknown of each field that is read is put in `unknowns`. */
 export function enterWithAnyInput(graph: Graph, execution: Execution, unknowns = new Map<string, Expr>()): Path {
   const allowed: Expr[] = []
@@ -66,7 +61,7 @@ export function enterWithAnyInput(graph: Graph, execution: Execution, unknowns =
     const field = fieldOf(graph.schema, key)
     if (!field || field.private || key.startsWith('__')) return V.MISSING
     const mayBeMissing = !graph.inputs.includes(key)
-    const unknown = createUnknown(schemaOf(field), { mayBeMissing, unfoldedItems: execution.bounds.items })
+    const unknown = createUnknown(shapeOfField(field), { mayBeMissing, unfoldedItems: execution.bounds.items })
     unknowns.set(key, unknown.variable)
     allowed.push(unknown.allowed)
     return unknown.value

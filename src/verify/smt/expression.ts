@@ -1,4 +1,6 @@
 // Expressions of SMT-LIB, as a graph of plain objects. The constructors fold what is known without a solver.
+import type { Provenance } from '../../symbolic/provenance.js'
+import type { Shape } from '../../symbolic/shape.js'
 import type { MaybeJson } from '../../value/json.js'
 
 /** `Value` is the sort of JSON values, which `script.ts` declares. */
@@ -25,8 +27,10 @@ export interface Knowledge {
   readonly evaluate?: (args: readonly MaybeJson[]) => MaybeJson
   /** The function, of one number, never falls as its argument rises. */
   readonly monotone?: boolean
-  /** Values for which a test is likely to hold. */
-  readonly examples?: () => readonly MaybeJson[]
+  /** Of a test whether its argument fits a schema: that schema. */
+  readonly shape?: Shape
+  /** Of a function that the search can undo: what it makes of its arguments. */
+  readonly trace?: (args: readonly Provenance[]) => Provenance
   /** Why the expression may take values in a model that it takes in no run, and what would help. */
   readonly obstacle?: string
 }

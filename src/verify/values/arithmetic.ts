@@ -1,9 +1,10 @@
 // Arithmetic on doubles: the exact result, rounded. The solver starts by knowing little of rounding, and is told more
 // where a model gets it wrong (see `refine.ts`). Bounds that follow from schemas are worked out here, without it.
+import type { Range } from '../../symbolic/shape.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import * as V from './value.js'
-import type { Range, Value } from './value.js'
+import type { Value } from './value.js'
 
 export const ROUND = 'round to a double'
 

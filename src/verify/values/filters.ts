@@ -2,9 +2,10 @@
 import * as E from 'fp-ts/lib/Either.js'
 import type { Call } from '../../analysis/facts.js'
 import { applyCall, STEP } from '../../analysis/terms.js'
-import { OPERATOR_NAMES } from '../../condition/operators.js'
-import { isUsersFilter } from '../../explore/provenance/interpret-term.js'
+import { findOperator } from '../../symbolic/constraint.js'
+import { isUsersFilter } from '../../symbolic/interpret-term.js'
 import type { FieldType } from '../../state/field.js'
+import { fixed, PROVENANCE } from '../../symbolic/provenance.js'
 import { getOwn, type MaybeJson, quote } from '../../value/json.js'
 import { segment, toSegment } from '../../value/path.js'
 import * as S from '../smt/expression.js'
@@ -43,6 +44,7 @@ function applyUninterpreted(call: Call, value: Value, args: readonly Value[]): V
     [value, ...args].map((one) => V.orNull(one).term),
     {
       evaluate: isOurs ? (values) => evaluateCall(call, values) : undefined,
+      trace: ([of = fixed(null), ...given]) => PROVENANCE.filter(of, call, given),
       axioms: (self) => [S.implies(accepts, S.some(possible.map((kind) => F.hasKind(self, kind))))],
       obstacle: isOurs
         ? `it depends on what the filter ${quote(name)} gives. Test the same expression as the invariant does, or give the value a schema with an enum`
@@ -118,7 +120,7 @@ function readPath({ args: [path] }: Use): ((item: Value) => Value) | undefined {
 function where(use: Use): Value | undefined {
   const [read, [, second, third]] = [readPath(use), use.args]
   const written = third ? second?.cases?.[0]?.value : second ? 'equals' : 'not_empty'
-  const operator = OPERATOR_NAMES.find((name) => name === written)
+  const operator = findOperator(written)
   if (!read || !operator) return undefined
   const wanted = third ?? second ?? V.NULL
   return L.keepItems(use, (item) => testRule({ operator, strict: false }, read(item), wanted, use.unfoldedItems))

@@ -1,6 +1,7 @@
 // The solver's view of JSON values: their kinds, and the functions that describe texts, lists and objects.
 // Every axiom here is true of real values. That is why "no model" means "no run".
 import { asInstant, asNumber, compare } from '../../condition/order.js'
+import { filtered, fixed } from '../../symbolic/provenance.js'
 import { getOwn, isList, isObject, type MaybeJson } from '../../value/json.js'
 import { print } from '../../value/print.js'
 import { countPoints } from '../../value/text.js'
@@ -43,6 +44,7 @@ function measure(value: MaybeJson): number {
 export const sizeOf = (term: Expr): Expr =>
   call('size', 'Int', [term], {
     evaluate: ([value]) => measure(value),
+    trace: ([value]) => filtered(value ?? fixed(null), 'length'),
     axioms(size) {
       const isSized = S.or(hasKind(term, 'text'), hasKind(term, 'list'), hasKind(term, 'object'))
       const isBlank = S.some(['', [], {}].map((blank) => S.eq(term, toTerm(blank))))

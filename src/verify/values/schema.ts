@@ -1,10 +1,9 @@
 // The formula that says that a symbolic value fits a JSON Schema. A keyword that has no model here becomes a test of
 // which the solver knows nothing, so it never rules a value out wrongly.
-import { listSamples } from '../../explore/values/schema-samples.js'
+import { asObject, hasReferences, type Shape, shapeOf } from '../../symbolic/shape.js'
 import { createValidator } from '../../json-schema/compile.js'
 import { asList } from '../../json-schema/references.js'
 import { getOwn, isList, isObject, type Json, type JsonObject, type MaybeJson, quote } from '../../value/json.js'
-import { follow } from '../../value/path.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import { preferComplete, unfold } from './containers.js'
@@ -14,10 +13,9 @@ import * as V from './value.js'
 import type { Value } from './value.js'
 
 export interface SchemaContext {
-  /** The schema in which `$ref`s are looked up. */
-  readonly root: Json
-  /** The references that are being followed. One that comes again is not. */
-  readonly following: readonly string[]
+  readonly shape: Shape
+  /** The parts whose references are being followed. Those of one that comes again are not. */
+  readonly following: readonly JsonObject[]
   readonly unfoldedItems: number
 }
 
@@ -31,39 +29,22 @@ export const KIND_OF_SCHEMA_TYPE: Readonly<Record<string, F.Kind>> = {
   object: 'object',
 }
 
-export const asObject = (found: MaybeJson): JsonObject => (isObject(found) ? found : {})
-
 const validatorOf = (part: Json): ((value: MaybeJson) => boolean) => {
   const validate = createValidator(part)
   return (value) => validate(value ?? null) === undefined
 }
 
-const refersToOthers = (part: Json): boolean => /"\$\w*[rR]ef"/.test(JSON.stringify(part))
+const isSelfContained = (part: Json, { shape }: SchemaContext): boolean => part === shape.root || !hasReferences(part)
 
 /** Whether the value fits `part`, as a function that the solver may only learn by examples. */
-export function fitsUninterpreted(value: Value, part: JsonObject, { root }: SchemaContext, more?: S.Knowledge): Expr {
-  const isSelfContained = part === root || !refersToOthers(part)
-  return S.call(`fits ${JSON.stringify(isSelfContained ? part : [part, root])}`, 'Bool', [value.term], {
-    evaluate: isSelfContained ? ([found]) => validatorOf(part)(found) : undefined,
-    examples: () => listSamples({ part, whole: root }, 'a'),
+export function fitsUninterpreted(value: Value, part: JsonObject, context: SchemaContext, more?: S.Knowledge): Expr {
+  const isAlone = isSelfContained(part, context)
+  return S.call(`fits ${JSON.stringify(isAlone ? part : [part, context.shape.root])}`, 'Bool', [value.term], {
+    evaluate: isAlone ? ([found]) => validatorOf(part)(found) : undefined,
+    shape: { ...context.shape, part },
     obstacle: `it depends on ${quote(Object.keys(part).join(', '))} in a schema. Say the same with type, enum and bounds, or test it in a condition`,
     ...more,
   })
-}
-
-/** The schema that a reference leads to, if it is a plain pointer that is not already being followed. */
-export function resolveReference(pointer: Json, context: SchemaContext): [Json, SchemaContext] | undefined {
-  const { root, following } = context
-  if (typeof pointer !== 'string' || following.includes(pointer) || !/^#(\/[\w$.-]+)*$/.test(pointer)) return undefined
-  if (/"\$?id":"/.test(JSON.stringify(root))) return undefined
-  const target = follow(
-    root,
-    pointer
-      .split('/')
-      .slice(1)
-      .map((key) => ({ key })),
-  )
-  return target === undefined ? undefined : [target, { ...context, following: [...following, pointer] }]
 }
 
 export function fitsItems(list: Value, items: Json, context: SchemaContext): Expr {
@@ -163,8 +144,10 @@ function fitsKeyword(value: Value, keyword: string, part: JsonObject, context: S
     case 'if':
       return S.ite(inner(setting), inner(part['then']), inner(part['else']))
     case '$ref': {
-      const resolved = resolveReference(setting, context)
-      return resolved && fitsPart(value, ...resolved)
+      const [target] = context.following.includes(part) ? [] : context.shape.targetsOf(part)
+      return target === undefined
+        ? undefined
+        : fitsPart(value, target, { ...context, following: [...context.following, part] })
     }
     default:
       return ANNOTATION.test(keyword) ? S.TRUE : undefined
@@ -174,8 +157,7 @@ function fitsKeyword(value: Value, keyword: string, part: JsonObject, context: S
 /** Supposes that the value is not missing. */
 export function fitsPart(value: Value, part: Json, context: SchemaContext): Expr {
   if (!isObject(part)) return S.truth(part !== false)
-  const known =
-    value.cases && (part === context.root || !refersToOthers(part)) && V.testCases([value], validatorOf(part))
+  const known = value.cases && isSelfContained(part, context) && V.testCases([value], validatorOf(part))
   if (known) return known
   const tests = Object.keys(part).map((keyword) => fitsKeyword(value, keyword, part, context))
   const obstacle = `it depends on ${quote(Object.keys(part).find((_, at) => !tests[at]) ?? '')} in a schema. Test that in a condition`
@@ -183,9 +165,11 @@ export function fitsPart(value: Value, part: Json, context: SchemaContext): Expr
   return S.all(tests.map((test) => test ?? rest))
 }
 
+export const fitsShape = (value: Value, shape: Shape, unfoldedItems: number): Expr =>
+  fitsPart(value, shape.part ?? true, { shape, following: [], unfoldedItems })
+
 export function fitsSchema(value: Value, schema: Json | undefined, unfoldedItems: number): Expr {
-  if (schema === undefined) return S.TRUE
   const obstacle = "it depends on a schema's refinement, which is your code. Test the value in a condition"
   const isRefined = isObject(schema) && 'x-refinement' in schema ? S.variable('Bool', { obstacle }) : S.TRUE
-  return S.and(fitsPart(value, schema, { root: schema, following: [], unfoldedItems }), isRefined)
+  return S.and(fitsShape(value, shapeOf(schema), unfoldedItems), isRefined)
 }

@@ -1,8 +1,8 @@
 // Evaluates the terms and the tests of a node on symbolic values.
 import type { Term, TestFact } from '../../analysis/facts.js'
 import { subterms } from '../../analysis/terms.js'
-import { OPERATOR_NAMES } from '../../condition/operators.js'
-import { type Domain, interpretTerm, type Names } from '../../explore/provenance/interpret-term.js'
+import { findOperator } from '../../symbolic/constraint.js'
+import { type Domain, interpretTerm, type Names } from '../../symbolic/interpret-term.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
 import { followPath, makeList, makeObject } from './containers.js'
@@ -45,7 +45,7 @@ export const evaluate = (term: Term, scope: Scope): Value =>
   interpretTerm(term, createDomain(scope.unfoldedItems), scope)
 
 export function evaluateTest({ subject, operator: written, value, strict }: TestFact, scope: Scope): Expr {
-  const operator = OPERATOR_NAMES.find((name) => name === written)
+  const operator = findOperator(written)
   if (!operator) return S.variable('Bool')
   return testRule({ operator, strict }, evaluate(subject, scope), evaluate(value, scope), scope.unfoldedItems)
 }

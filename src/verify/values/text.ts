@@ -1,4 +1,5 @@
 // Symbolic texts: printing, joining and searching.
+import { PROVENANCE } from '../../symbolic/provenance.js'
 import { print } from '../../value/print.js'
 import * as S from '../smt/expression.js'
 import type { Expr } from '../smt/expression.js'
@@ -47,6 +48,7 @@ function joinTwo(a: Value, b: Value): Value {
   const [first, second] = [V.sizeOf(a), V.sizeOf(b)]
   const joined = S.call('join texts', 'Value', [a.term, b.term], {
     evaluate: (parts) => parts.map(print).join(''),
+    trace: PROVENANCE.text,
     axioms: (text) => [
       F.hasKind(text, 'text'),
       // Two lone surrogates may join into one code point.

@@ -1,4 +1,5 @@
 // A symbolic value: what a field or a template holds, for every input and every answer at once.
+import type { Range } from '../../symbolic/shape.js'
 import { getOwn, isList, isObject, type MaybeJson } from '../../value/json.js'
 import * as S from '../smt/expression.js'
 import type { Expr, Knowledge } from '../smt/expression.js'
@@ -8,12 +9,6 @@ import type { Kind } from './functions.js'
 export interface Case {
   readonly when: Expr
   readonly value: MaybeJson
-}
-
-export interface Range {
-  readonly least: number
-  readonly most: number
-  readonly isWhole: boolean
 }
 
 export const ANY_NUMBER: Range = { least: -Infinity, most: Infinity, isWhole: false }

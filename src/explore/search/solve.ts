@@ -3,13 +3,13 @@
 import { asInstant, asNumber } from '../../condition/order.js'
 import type { Graph } from '../../machine/model/graph.js'
 import { type MaybeJson, isList } from '../../value/json.js'
-import { listCandidates, type WeightedConstraint } from './candidates.js'
-import { type Variable, toVariableId, overlap } from '../provenance/variable.js'
-import { deriveConstraints } from './constraint.js'
-import { type Comparison, type Decision, holdsNatively, MATTERS, wasTrue } from '../search/decision.js'
-import { filtered, fixed, isFixed, type Provenance } from '../provenance/provenance.js'
+import { listCandidates, type WeightedConstraint } from '../../symbolic/candidates.js'
+import { type Variable, toVariableId, overlap } from '../../symbolic/variable.js'
+import { type Comparison, deriveConstraints, holdsNatively, MATTERS } from '../../symbolic/constraint.js'
+import { type Decision, wasTrue } from './decision.js'
+import { filtered, fixed, isFixed, type Provenance } from '../../symbolic/provenance.js'
 import { type Changes, type Assignment, readAssignment } from './assignments.js'
-import type { TracedRun } from '../search/traced-run.js'
+import type { TracedRun } from '../trace/traced-run.js'
 
 interface Guesses {
   /** The likeliest first. */

@@ -5,11 +5,11 @@ import type { Invariant, Program } from '../../machine/model/graph.js'
 import type { State } from '../../state/field.js'
 import type { Json, JsonObject } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
-import { answerSource, type Source } from '../provenance/variable.js'
+import { answerSource, type Source } from '../../symbolic/variable.js'
 import { BROKEN } from './invariant-nodes.js'
 import { isLabelled, createAnswerJudge, labelled, toOutcomeKey } from './outcome-key.js'
-import { expectedShape, fittingAnswers, otherAnswers } from '../values/candidate-answers.js'
-import type { SchemaPart } from '../values/schema-samples.js'
+import { expectedShape, fittingAnswers, otherAnswers } from './candidate-answers.js'
+import type { Shape } from '../../symbolic/shape.js'
 import { rehearse, type Simulation } from '../simulate.js'
 import { type ChildStart, type ExecutorCall, type Listener, instrument } from './instrument.js'
 
@@ -42,7 +42,7 @@ export interface Reply {
   readonly source: Source
   readonly request: Request
   readonly answer: Answer
-  readonly shape: SchemaPart
+  readonly shape: Shape
   /** The outcome that another answer would have had. */
   readonly judge: (answer: Answer) => string
 }

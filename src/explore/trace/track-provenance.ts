@@ -10,8 +10,8 @@ import { equal } from '../../value/equality.js'
 import { type MaybeJson, isList, getOwn } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import { segment } from '../../value/path.js'
-import { INPUT } from './variable.js'
-import { interpretTerm } from './interpret-term.js'
+import { INPUT } from '../../symbolic/variable.js'
+import { interpretTerm } from '../../symbolic/interpret-term.js'
 import {
   blend,
   filtered,
@@ -24,8 +24,8 @@ import {
   pick,
   PROVENANCE,
   recognise,
-} from './provenance.js'
-import type { TraceEntry, Reply, TracedRun } from '../search/traced-run.js'
+} from '../../symbolic/provenance.js'
+import type { TraceEntry, Reply, TracedRun } from './traced-run.js'
 
 /** The fields of a frame as one of its steps began. */
 export type Fields = (key: string) => Provenance

@@ -5,10 +5,11 @@ import type { Graph } from '../../machine/model/graph.js'
 import { fieldOf, type State } from '../../state/field.js'
 import { type MaybeJson, isObject, type Json, pickKeys } from '../../value/json.js'
 import { follow, type Segment } from '../../value/path.js'
-import { type Variable, INPUT, placed, type Source } from '../provenance/variable.js'
-import { isFault, isLabelled } from '../search/outcome-key.js'
-import { isPlainAt, listSamples, type SchemaPart, shapeAt, shapeOfField } from './schema-samples.js'
-import type { TracedRun } from '../search/traced-run.js'
+import { type Variable, INPUT, placed, type Source } from '../../symbolic/variable.js'
+import { isFault, isLabelled } from '../trace/outcome-key.js'
+import { listSamples } from '../../symbolic/samples.js'
+import { isPlainAt, type Shape, shapeAt, shapeOfField } from '../../symbolic/shape.js'
+import type { TracedRun } from '../trace/traced-run.js'
 
 /** New values for the input and for whole answers. */
 export type Changes = ReadonlyMap<Source, Json>
@@ -16,7 +17,7 @@ export type Changes = ReadonlyMap<Source, Json>
 /** What is known of the input and of each answer of a run. */
 export interface Assignment {
   readonly valueAt: (variable: Variable) => MaybeJson
-  readonly shapeAt: (variable: Variable) => SchemaPart
+  readonly shapeAt: (variable: Variable) => Shape
   /** Whether its schema asks for no more than a type, bounds or a list of values. */
   readonly isPlain: (variable: Variable) => boolean
   /** Whether it is the whole answer of a node that expects plain text. */
@@ -33,12 +34,12 @@ export function readAssignment(graph: Graph, { input, replies, calls }: TracedRu
   const wholeOf = ({ source, path: [top] }: Variable, changed: Json = replyOf.get(source)?.answer ?? input): Json =>
     source === INPUT && isObject(changed) ? { ...pickKeys(first, (key) => key === top?.key), ...changed } : changed
   const valueAt = (variable: Variable): MaybeJson => follow(wholeOf(variable), variable.path)
-  function topOf({ source, path: [first] }: Variable): SchemaPart {
+  function topOf({ source, path: [first] }: Variable): Shape {
     const shape = first?.key === 'ok' ? replyOf.get(source)?.shape : undefined
     const field = source === INPUT ? fieldOf(graph.declared ?? graph.schema, first?.key ?? '') : undefined
     return shape ?? shapeOfField(field ?? { type: source === INPUT || first?.key === 'meta' ? 'any' : 'string' })
   }
-  const shapeOfVariable = (variable: Variable): SchemaPart => shapeAt(topOf(variable), variable.path.slice(1))
+  const shapeOfVariable = (variable: Variable): Shape => shapeAt(topOf(variable), variable.path.slice(1))
   function changed(values: readonly (readonly [Variable, MaybeJson])[]): Changes {
     const changes = new Map<Source, Json>()
     for (const [variable, value] of values) {
@@ -53,7 +54,7 @@ export function readAssignment(graph: Graph, { input, replies, calls }: TracedRu
   return {
     valueAt,
     shapeAt: shapeOfVariable,
-    isPlain: (variable) => isPlainAt(topOf(variable), variable.path.slice(1)),
+    isPlain: (variable) => isPlainAt(topOf(variable).part, variable.path.slice(1)),
     isText({ source, path }) {
       const facts = calls.find(({ reply }) => reply?.source === source)?.node.facts
       const isText = facts?.answer?.kind === 'unknown' && facts.answer.type === 'string'

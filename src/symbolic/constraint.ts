@@ -1,12 +1,31 @@
 // Turns a comparison into constraints on variables, by undoing the paths, templates and filters that made its subject.
-import { STEP } from '../../analysis/terms.js'
-import { asNumber } from '../../condition/order.js'
-import { type MaybeJson, isList, type Json } from '../../value/json.js'
-import { follow, type Segment, segment } from '../../value/path.js'
-import { print } from '../../value/print.js'
-import { type Variable, toVariableId, placed } from '../provenance/variable.js'
-import { type Comparison, MATTERS } from '../search/decision.js'
-import { endOf, type Filtering, isFixed, type Provenance, pick } from '../provenance/provenance.js'
+import { STEP } from '../analysis/terms.js'
+import { holds, type Operator, OPERATOR_NAMES } from '../condition/operators.js'
+import { asNumber } from '../condition/order.js'
+import { type MaybeJson, isList, type Json } from '../value/json.js'
+import { follow, type Segment, segment } from '../value/path.js'
+import { print } from '../value/print.js'
+import { type Variable, toVariableId, placed } from './variable.js'
+import { endOf, type Filtering, isFixed, type Provenance, pick } from './provenance.js'
+
+/** A test of two symbolic values. */
+export interface Comparison {
+  readonly subject: Provenance
+  readonly operator: string
+  readonly value: Provenance
+  readonly strict: boolean
+}
+
+/** The operator of a comparison that only says that its subject matters. */
+export const MATTERS = 'matters'
+
+export const findOperator = (written: unknown): Operator | undefined => OPERATOR_NAMES.find((name) => name === written)
+
+/** By the native rules, which are near a dialect's but not the same. */
+export function holdsNatively(operator: string, found: MaybeJson, value: MaybeJson, strict: boolean): boolean {
+  const known = findOperator(operator)
+  return known !== undefined && holds(known, found, value, strict)
+}
 
 interface Demand {
   readonly operator: string

@@ -1,6 +1,6 @@
 // The unknowns of the search: places in the input or in an answer.
-import { type MaybeJson, isList, isObject, type Json, getOwn, pickKeys } from '../../value/json.js'
-import type { Segment } from '../../value/path.js'
+import { type MaybeJson, isList, isObject, type Json, getOwn, pickKeys } from '../value/json.js'
+import type { Segment } from '../value/path.js'
 
 /** The input, or one answer as a whole: `{ok}` or `{fail}`. */
 export type Source = string

@@ -1,11 +1,11 @@
 // Picks one test value for each equivalence class of a variable's constraints and schema.
-import { asInstant, asNumber } from '../../condition/order.js'
-import { canonical, type MaybeJson, isList, isObject, type Json } from '../../value/json.js'
-import { segment } from '../../value/path.js'
-import { print } from '../../value/print.js'
-import type { Constraint } from './constraint.js'
-import { MATTERS } from '../search/decision.js'
-import { limitsOf, listSamples, type SchemaPart, shapeAt } from './schema-samples.js'
+import { asInstant, asNumber, toDecimal } from '../condition/order.js'
+import { canonical, type MaybeJson, isList, isObject, type Json } from '../value/json.js'
+import { segment } from '../value/path.js'
+import { print } from '../value/print.js'
+import { type Constraint, MATTERS } from './constraint.js'
+import { listSamples } from './samples.js'
+import { BOUNDS, listForms, readNumbers, type Shape, shapeAt } from './shape.js'
 
 /** A constraint, and whether it should hold. */
 export interface WeightedConstraint extends Constraint {
@@ -39,7 +39,8 @@ const LONG_SHOTS: readonly Json[] = [
 const DAY = 86_400_000
 /** A later year has five digits, which no rule reads as a date. */
 const LAST_INSTANT = Date.UTC(10_000, 0) - 1
-const LONGEST = 20_000
+const LONGEST = 100_000
+const SIZES = ['minLength', 'maxLength', 'minItems', 'maxItems']
 const MOST_NEEDLES = 4
 
 const ORDERS = ['gt', 'gte', 'lt', 'lte']
@@ -68,12 +69,31 @@ function around(marks: readonly number[], unit = 1): number[] {
   return distinct([...near, ...between].filter(Number.isFinite))
 }
 
+/** A number as decimal text, which has a point and no exponent. */
+export function writeDecimal(number: number): string {
+  const { sign, digits, exponent } = toDecimal(number)
+  if (sign === 0) return '0.0'
+  const point = Math.max(exponent, 1)
+  const padded = ('0'.repeat(point - exponent) + digits).padEnd(point + 1, '0')
+  return `${sign < 0 ? '-' : ''}${padded.slice(0, point)}.${padded.slice(point)}`
+}
+
+/** A decimal text that lies between a double and its neighbour further from 0. */
+export const writeJustBeyond = (number: number): string =>
+  `${writeDecimal(number)}${'0'.repeat(number === 0 ? 330 : 20)}1`
+
 /** As a number, as text, and as text that is equal in order but not in spelling. */
 const spellings = (number: number): Json[] => [
   number,
   String(number),
-  `${number}${Number.isInteger(number) ? '.' : ''}0`,
+  `${writeDecimal(number)}${Number.isInteger(number) ? '' : '0'}`,
 ]
+
+/** Only a text lies between two doubles that are neighbours. */
+const betweenNeighbours = (marks: readonly number[]): string[] =>
+  marks
+    .filter((a) => marks.some((b) => Math.abs(a) < Math.abs(b) && [a, b].includes(a / 2 + b / 2)))
+    .map(writeJustBeyond)
 
 function datesAround(instants: readonly number[]): string[] {
   return around(instants, DAY).flatMap((near) => {
@@ -95,7 +115,10 @@ function needleSets(constraints: readonly WeightedConstraint[]): Json[][] {
 }
 
 function resized(value: MaybeJson, size: number, item: Json, pad: string): Json[] {
-  if (typeof value === 'string') return [value.padEnd(size, pad).slice(0, size)]
+  if (typeof value === 'string') {
+    const zeros = '0'.repeat(Math.max(size - value.length, 0))
+    return [asNumber(value) === undefined ? value.padEnd(size, pad).slice(0, size) : value.replace(/(?=\d)/, zeros)]
+  }
   if (isList(value)) return [Array.from({ length: size }, (_, at) => value[at] ?? value.at(-1) ?? item)]
   if (!isObject(value) || size > 100) return []
   const more = Array.from({ length: size }, (_, at): [string, Json] => [`key${at}`, item])
@@ -125,9 +148,10 @@ export function listCandidates(
   constraints: readonly WeightedConstraint[],
   borrowed: readonly WeightedConstraint[],
   present: MaybeJson,
-  shape: SchemaPart,
+  shape: Shape,
 ): Candidates {
-  const { bounds, sizes, steps } = limitsOf(shape)
+  const named = (...keywords: string[]): number[] => listForms(shape).flatMap((form) => readNumbers(form, ...keywords))
+  const [bounds, sizes, steps] = [named(...BOUNDS), named(...SIZES), named('multipleOf')]
   const plain = [...constraints, ...borrowed].filter(({ sized }) => !sized)
   const constants = distinct(plain.flatMap(({ value }) => (value === undefined ? [] : [value])))
   const isRough = constraints.some(({ rough }) => rough)
@@ -173,7 +197,14 @@ export function listCandidates(
   const lengths = around([...measures, ...sizes]).filter(
     (size) => Number.isInteger(size) && size >= 0 && size <= LONGEST,
   )
-  const stock = distinct([...(isList(present) ? [present] : []), ...sets.toReversed(), ...joined, present, {}])
+  const stock = distinct([
+    ...(isList(present) ? [present] : []),
+    ...sets.toReversed(),
+    ...joined,
+    present,
+    {},
+    ...words,
+  ])
   const fitted = lengths.flatMap((size) => stock.flatMap((value) => resized(value, size, item, pad)))
 
   const values = distinct([
@@ -192,6 +223,7 @@ export function listCandidates(
     ...numbers.flatMap(spellings),
     ...constants.map(print),
     ...holding,
+    ...betweenNeighbours(marks),
     ...(constraints.some(isForeignOrder) ? FAR_DATES : []),
     ...variants,
     ...pairs,

@@ -1,10 +1,10 @@
 // Evaluates a term on symbolic values. `explore` and `verify` differ only in what they keep of a value: where it came
 // from in one run, or a formula for all runs.
-import type { Call, Lookup, Term } from '../../analysis/facts.js'
-import { lookupsIn } from '../../analysis/terms.js'
-import type { FieldType } from '../../state/field.js'
-import type { Json } from '../../value/json.js'
-import type { Segment } from '../../value/path.js'
+import type { Call, Lookup, Term } from '../analysis/facts.js'
+import { lookupsIn } from '../analysis/terms.js'
+import type { FieldType } from '../state/field.js'
+import type { Json } from '../value/json.js'
+import type { Segment } from '../value/path.js'
 
 /** One use of the filter `each`. */
 export interface Each<V> {
