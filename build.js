@@ -5,7 +5,6 @@ import { readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
-import { buildTemplateEntry, TEMPLATE_ENTRY } from './src/api/build-template-entry.js'
 import { buildPage, declareEditor } from './src/playground/build.js'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
@@ -24,9 +23,7 @@ rmSync(`${root}dist`, { recursive: true, force: true })
 await Promise.all([
   build({
     absWorkingDir: root,
-    entryPoints: outputs
-      .filter((path) => !path.endsWith(TEMPLATE_ENTRY))
-      .map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
+    entryPoints: outputs.map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
     outbase: 'src',
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
@@ -42,7 +39,6 @@ await Promise.all([
     sourcemap: true,
     logLevel: 'warning',
   }),
-  buildTemplateEntry(),
   buildPage(),
 ])
 

@@ -8,6 +8,7 @@ import { Field } from '../src/dialects/native/document.js'
 import { BUILT_IN_NODES } from '../src/nodes/builtin.js'
 import { sharedSettings } from '../src/nodes/wrappers/effect.js'
 import { listForms } from '../src/template/filter.js'
+import { FILTER_HELP } from '../src/template/filters/help.js'
 import { nativeFilters } from '../src/template/filters/native.js'
 
 const page = readFileSync(new URL('../docs/format.md', import.meta.url), 'utf8')
@@ -30,8 +31,8 @@ const readTable = (heading) =>
 test('the table of filters has each form, with its types and its help', () => {
   const rows = [...nativeFilters].flatMap(([name, filter]) =>
     listForms(name, filter).map((form, at) => {
-      const { takes = ['any'], help } = at === 0 ? filter : filter.overload
-      return [code(form), takes.join(', '), help]
+      const { takes = ['any'] } = at === 0 ? filter : filter.overload
+      return [code(form), takes.join(', '), FILTER_HELP[name][at]]
     }),
   )
   expect(readTable('filter').toSorted()).toEqual(rows.toSorted())

@@ -1,15 +1,14 @@
 // Templates on their own, outside any workflow, in a given language. They are compiled as a run's are.
-import * as E from 'fp-ts/lib/Either.js'
 import { type Budgets, shortenTo } from '../nodes/compile/budgets.js'
-import { generateText } from '../template/codegen.js'
-import { type Compiled, type CompileOptions, compileText, compileTree } from '../template/compile.js'
-import { tooLarge } from '../template/early-exit.js'
+import { generate } from '../template/codegen.js'
+import { type Compiled, type CompileOptions, compileText, compileTree, tooLarge } from '../template/compile.js'
 import { type UserFilters, withUserFilters } from '../template/filters/user.js'
 import type { Language } from '../template/language.js'
 import { type Advise, listProblems } from '../template/problems.js'
 import type { Part } from '../template/syntax.js'
 import { parseTree } from '../template/tree.js'
 import { copyJson } from '../value/copy-json.js'
+import * as E from '../value/either.js'
 import { callUserCode, fail, type Fault, messageOf } from '../value/fault.js'
 import type { Span } from '../value/finding.js'
 import { describe, isObject, type Json, quote } from '../value/json.js'
@@ -45,17 +44,19 @@ export interface Variant {
   readonly advise: Advise
 }
 
-interface Settings extends CompileOptions {
-  readonly codegen?: boolean
-}
-
 /** Reading the options runs their getters, which are the user's code. */
-function readOptions(language: Language, options: TemplateOptions = {}): E.Either<Fault, Settings> {
+function readOptions(language: Language, options: TemplateOptions = {}): E.Either<Fault, CompileOptions> {
   const read = callUserCode('TEMPLATE_REF_INVALID', () => {
     const { filters, budgets, codegen } = options
     const own = filters ? { ...language, filters: withUserFilters(language.filters, filters) } : language
     const fits = !budgets || Object.entries(budgets).every(isBudget)
-    return fits && { language: own, shorten: budgets ? shortenTo({ ...budgets }) : undefined, codegen }
+    return (
+      fits && {
+        language: own,
+        shorten: budgets ? shortenTo({ ...budgets }) : undefined,
+        generate: codegen ? generate : undefined,
+      }
+    )
   })
   if (E.isLeft(read)) return read
   return read.right
@@ -66,7 +67,7 @@ function readOptions(language: Language, options: TemplateOptions = {}): E.Eithe
 function findFault(
   source: string,
   parts: readonly Part[],
-  { language }: Settings,
+  { language }: CompileOptions,
   advise: Advise,
 ): TemplateFault | undefined {
   const [problem] = listProblems(parts, language.filters, advise)
@@ -90,8 +91,7 @@ export function compileIn(
   const parts = language.parse(source)
   const fault = findFault(source, parts, options.right, advise)
   if (fault) return E.left(fault)
-  const generated = options.right.codegen ? generateText(parts, options.right) : undefined
-  return E.right({ source, fill: generated ?? compileText(parts, options.right) })
+  return E.right({ source, fill: compileText(parts, options.right) })
 }
 
 /** The state is the caller's own and unchecked, so a getter, a cycle or a BigInt in it may throw. */

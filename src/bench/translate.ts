@@ -1,6 +1,7 @@
 // Writes a template in another engine's syntax. Some engines run their templates as code, so of the user's text only
 // plain names and harmless characters enter the result: all else is held by a helper function.
 import * as E from 'fp-ts/lib/Either.js'
+import type { Result } from '../template/failure.js'
 import { type Filter, findFilter, parameterType, takesTemplate } from '../template/filter.js'
 import type { Language } from '../template/language.js'
 import { decodeConstant } from '../template/problems.js'
@@ -17,7 +18,7 @@ import { getOwn, type Json, type MaybeJson, quote } from '../value/json.js'
 import { follow, type Segment, takeStep } from '../value/path.js'
 import type { Syntax } from './syntaxes.js'
 
-export type Helper = (value: MaybeJson, ...args: unknown[]) => MaybeJson
+export type Helper = (value: MaybeJson, ...args: unknown[]) => Result
 export type Helpers = Readonly<Record<string, Helper>>
 
 export interface Translation {

@@ -1,56 +1,55 @@
 // Compiles syntax trees that have no problems. What comes out gives a `Left` for a fault.
-import * as E from 'fp-ts/lib/Either.js'
-import type { Fault } from '../value/fault.js'
+import * as E from '../value/either.js'
+import { fail, type Fault } from '../value/fault.js'
 import { type Json, type JsonObject, type MaybeJson, setOwn } from '../value/json.js'
-import { type Closure, compileExpression, type CompileOptions, compileParts } from './closures.js'
-import { toLeft } from './early-exit.js'
+import { bindExpression, bindResolved, bindText, type CompileOptions } from './bind.js'
+import { evaluate, type Read } from './evaluate.js'
+import { FAULT, isFailure, mapUntilFailure } from './failure.js'
 import type { Part, Reference } from './syntax.js'
 import type { Tree } from './tree.js'
 
-export type { CompileOptions } from './closures.js'
+export type { CompileOptions }
 
 /** `locals` holds the names that are in scope beside the state's fields. */
 export type Compiled<A> = (state: JsonObject, locals?: JsonObject) => E.Either<Fault, A>
 
 export const NO_LOCALS: JsonObject = Object.freeze({})
 
-/** Gives each call of a closure its own allowance of work, and turns an early exit into a `Left`. */
-export const guard =
-  <A>(closure: Closure<A>): Compiled<A> =>
+export const tooLarge = ({ message }: RangeError): E.Either<Fault, never> =>
+  fail('LIMIT_EXCEEDED', `A value is too large: ${message}`)
+
+/** Gives each call its own allowance of work. Only the engine's refusal to make a longer text is caught. */
+const toCompiled =
+  <A>(read: Read<A>): Compiled<A> =>
   (state, locals = NO_LOCALS) => {
     try {
-      return E.right(closure(state, { locals, item: null, index: 0, meter: { spent: 0 } }))
+      const result = read([state, locals, null, 0], { spent: 0 })
+      return isFailure(result) ? E.left(result[FAULT]) : E.right(result)
     } catch (thrown) {
-      return toLeft(thrown)
+      if (thrown instanceof RangeError && /string length/i.test(thrown.message)) return tooLarge(thrown)
+      throw thrown
     }
   }
 
-function compileSole(reference: Reference, options: CompileOptions): Closure<Json> {
-  const read = compileExpression(reference, options)
-  const shorten = options.shorten?.(reference, options.language.print)
-  return (state, scope) => {
-    const value = read(state, scope) ?? null
-    return shorten && typeof value === 'string' ? shorten(value) : value
-  }
-}
-
-function compileBranch(tree: Tree, options: CompileOptions): Closure<Json> {
+function bindTree(tree: Tree, options: CompileOptions): Read<Json> {
   switch (tree.kind) {
     case 'constant':
       return () => tree.value
-    case 'text': {
-      const sole = options.language.soleReference(tree.parts)
-      return sole ? compileSole(sole, options) : compileParts(tree.parts, options)
-    }
+    case 'text':
+      return bindResolved(tree.parts, options)
     case 'list': {
-      const items = tree.items.map((item) => compileBranch(item, options))
-      return (state, scope) => items.map((item) => item(state, scope))
+      const items = tree.items.map((item) => bindTree(item, options))
+      return (scope, meter) => mapUntilFailure(items, (read) => read(scope, meter))
     }
     case 'object': {
-      const members = tree.members.map(([key, member]) => [key, compileBranch(member, options)] as const)
-      return (state, scope) => {
+      const members = tree.members.map(([key, member]) => [key, bindTree(member, options)] as const)
+      return (scope, meter) => {
         const object: Record<string, Json> = {}
-        for (const [key, member] of members) setOwn(object, key, member(state, scope))
+        for (const [key, read] of members) {
+          const value = read(scope, meter)
+          if (isFailure(value)) return value
+          setOwn(object, key, value)
+        }
         return object
       }
     }
@@ -58,12 +57,14 @@ function compileBranch(tree: Tree, options: CompileOptions): Closure<Json> {
 }
 
 /** The value of a reference, after its filters. */
-export const compileReference = (reference: Reference, options: CompileOptions): Compiled<MaybeJson> =>
-  guard(compileExpression(reference, options))
+export function compileReference(reference: Reference, options: CompileOptions): Compiled<MaybeJson> {
+  const expression = bindExpression(reference, options)
+  return toCompiled((scope, meter) => evaluate(expression, scope, meter))
+}
 
 /** Rendering: the text with each reference replaced, in one pass. */
 export const compileText = (parts: readonly Part[], options: CompileOptions): Compiled<string> =>
-  guard(compileParts(parts, options))
+  toCompiled(bindText(parts, options))
 
 /** Resolving: each string is rendered, but one that is a sole reference keeps its value's type. */
-export const compileTree = (tree: Tree, options: CompileOptions): Compiled<Json> => guard(compileBranch(tree, options))
+export const compileTree = (tree: Tree, options: CompileOptions): Compiled<Json> => toCompiled(bindTree(tree, options))

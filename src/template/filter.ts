@@ -2,6 +2,7 @@
 import { type Operator, OPERATOR_NAMES } from '../condition/operators.js'
 import { isList, type Json, type JsonList, type MaybeJson } from '../value/json.js'
 import { type Segment, segment } from '../value/path.js'
+import type { Result } from './failure.js'
 
 /** The types of fields, which are those of filters too. */
 export type ValueType = 'string' | 'number' | 'integer' | 'boolean' | 'object' | 'list' | 'any'
@@ -18,7 +19,7 @@ interface Decoded {
   list: JsonList
   operator: Operator
   /** Resolves the template for one item. */
-  template: (item: Json, index: number) => Json
+  template: (item: Json, index: number) => Result<Json>
 }
 
 export type ParameterKind = keyof Decoded
@@ -67,7 +68,8 @@ export const parameterType = (parameter: Parameter = 'value'): ParameterType =>
   PARAMETERS[(parameter.endsWith('?') ? parameter.slice(0, -1) : parameter) as ParameterKind]
 
 interface Described {
-  readonly help: string
+  /** That of a built-in filter is in `filters/help.ts`. */
+  readonly help?: string
   /** The types that it works on; on any other it gives null. Absent where any will do. */
   readonly takes?: readonly ValueType[]
   /** The type of its result, which may also be null. */
@@ -84,7 +86,7 @@ export interface Filter extends Described {
   /** Absent for a filter of the user's own, which takes any arguments. */
   readonly parameters?: readonly Parameter[]
   /** It is given its arguments decoded. */
-  readonly apply: (value: MaybeJson, ...args: unknown[]) => MaybeJson
+  readonly apply: (value: MaybeJson, ...args: unknown[]) => Result
   /** What a call counts towards the limit on work, known before it is made. */
   readonly work?: (value: MaybeJson, ...args: unknown[]) => number
 }
@@ -97,14 +99,14 @@ type Arguments<P extends readonly Parameter[]> = {
     : Decoded[P[At] & ParameterKind]
 }
 
-/** Defines a filter. The types of its function's arguments follow from its parameters. */
-export const defineFilter = <const P extends readonly Parameter[]>(
-  parameters: P,
-  definition: Described & {
-    readonly apply: (value: MaybeJson, ...args: Arguments<P>) => MaybeJson
-    readonly work?: (value: MaybeJson, ...args: Arguments<P>) => number
-  },
-): Filter => ({ parameters, ...definition }) as Filter
+/** The types of its function's arguments follow from its parameters. */
+export interface Definition<P extends readonly Parameter[], Value = MaybeJson> extends Described {
+  readonly apply: (value: Value, ...args: Arguments<P>) => Result
+  readonly work?: (value: MaybeJson, ...args: Arguments<P>) => number
+}
+
+export const defineFilter = <const P extends readonly Parameter[]>(parameters: P, definition: Definition<P>): Filter =>
+  ({ parameters, ...definition }) as Filter
 
 /** The form of a filter that a call with this many arguments means. */
 export function findFilter(filters: Filters, name: string, count: number): Filter | undefined {

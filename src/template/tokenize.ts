@@ -15,78 +15,69 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 const isBlank = (character: string): boolean =>
   character === ' ' || character === '\n' || character === '\t' || character === '\r'
 
-const isPunctuation = (character: string): character is Punctuation => '.|(),[]'.includes(character)
+const isPunctuation = (c: string): c is Punctuation =>
+  c === '.' || c === '|' || c === '(' || c === ')' || c === ',' || c === '[' || c === ']'
 
-/** Where a match that begins at `start` ends; `start` itself if there is none. */
-function matchEnd(pattern: RegExp, source: string, start: number): number {
+const toToken = (kind: TokenKind, start: number, end: number): Token => ({ kind, start, end })
+
+function match(kind: TokenKind, pattern: RegExp, source: string, start: number): Token | undefined {
   pattern.lastIndex = start
-  return pattern.test(source) ? pattern.lastIndex : start
+  return pattern.test(source) ? toToken(kind, start, pattern.lastIndex) : undefined
 }
 
-export const isName = (text: string): boolean => text !== '' && matchEnd(NAME, text, 0) === text.length
+export const isName = (text: string): boolean => match('name', NAME, text, 0)?.end === text.length
 
 /** A string ends on its own line, so that a lost quote spoils no more than that line. */
-function stringAt(source: string, start: number): Token {
-  for (let offset = start + 1; offset < source.length && source[offset] !== '\n'; offset++) {
-    if (source[offset] === '"') return { kind: 'string', start, end: offset + 1 }
-    if (source[offset] === '\\') offset++
-  }
-  return { kind: 'unknown', start, end: start + 1 }
+function matchString(source: string, start: number): Token | undefined {
+  for (let at = start + 1; at < source.length && source[at] !== '\n'; at += source[at] === '\\' ? 2 : 1)
+    if (source[at] === '"') return toToken('string', start, at + 1)
+  return undefined
 }
 
-function tokenAt(source: string, start: number, character: string, afterDot: boolean): Token {
-  if (character === '}' && source[start + 1] === '}') return { kind: '}}', start, end: start + 2 }
-  if (isPunctuation(character)) return { kind: character, start, end: start + 1 }
-  if (character === '"') return stringAt(source, start)
-  const name = matchEnd(NAME, source, start)
-  if (name > start) return { kind: 'name', start, end: name }
+/** The next braces that open a reference or are escaped. All before them is text. */
+export function findOpening(source: string, from: number): Token | undefined {
+  for (let at = source.indexOf('{{', from); at !== -1; at = source.indexOf('{{', at + 1)) {
+    if (at > from && source[at - 1] === '\\') return toToken('escape', at - 1, at + 2)
+    if (match('{{', OPENING, source, at)) return toToken('{{', at, at + 2)
+  }
+  return undefined
+}
+
+/** The next token of a reference, which ends with its `}}`, with the first thing that none holds, or before a `{{`. */
+export function nextToken(source: string, { kind, end: start }: Token): Token | undefined {
+  if (kind === '}}' || kind === 'unknown' || kind === 'escape') return undefined
+  let character = source.charAt(start)
+  while (isBlank(character)) character = source.charAt(++start)
+  if (isPunctuation(character)) return toToken(character, start, start + 1)
+  if (character === '}' && source[start + 1] === '}') return toToken('}}', start, start + 2)
+  if (character === '' || (character === '{' && source[start + 1] === '{')) return undefined
   // In `rows.0.1` the digits are two steps, not one fraction.
-  const number = matchEnd(afterDot ? DIGITS : NUMBER, source, start)
-  return number > start ? { kind: 'number', start, end: number } : { kind: 'unknown', start, end: start + 1 }
+  const token =
+    character === '"'
+      ? matchString(source, start)
+      : (match('name', NAME, source, start) ?? match('number', kind === '.' ? DIGITS : NUMBER, source, start))
+  return token ?? toToken('unknown', start, start + 1)
 }
 
-/** Adds the tokens of one reference, up to its `}}` or the first thing that no reference holds. Gives their end. */
-function scanInside(source: string, from: number, tokens: Token[]): number {
-  let end = from
-  let kind: TokenKind = '{{'
-  for (let start = from; start < source.length && kind !== '}}' && kind !== 'unknown';) {
-    const character = source.charAt(start)
-    if (character === '{' && source[start + 1] === '{') break
-    if (isBlank(character)) start++
-    else {
-      const token = tokenAt(source, start, character, kind === '.')
-      tokens.push(token)
-      kind = token.kind
-      start = end = token.end
-    }
-  }
-  return end
+/** The same for a path, which is a reference without braces. Its end stands for them, as a `}}` of no characters. */
+export function nextPathToken(source: string, previous: Token): Token | undefined {
+  if (previous.kind === '}}') return undefined
+  let start = previous.end
+  while (isBlank(source.charAt(start))) start++
+  if (start === source.length) return toToken('}}', start, start)
+  const token = nextToken(source, previous)
+  return token && token.kind !== '}}' ? token : toToken('unknown', start, token?.end ?? source.length)
 }
-
-const opensReference = (source: string, braces: number): boolean => matchEnd(OPENING, source, braces) > braces
 
 /** The tokens of a template. Any text has some; blanks inside a reference have none. */
 export function tokenize(source: string): Token[] {
   const tokens: Token[] = []
-  let done = 0
-  for (let braces = source.indexOf('{{'); braces !== -1; braces = source.indexOf('{{', Math.max(done, braces + 1))) {
-    const escaped = braces > done && source[braces - 1] === '\\'
-    if (!escaped && !opensReference(source, braces)) continue
-    const start = escaped ? braces - 1 : braces
-    if (start > done) tokens.push({ kind: 'text', start: done, end: start })
-    tokens.push({ kind: escaped ? 'escape' : '{{', start, end: braces + 2 })
-    done = escaped ? braces + 2 : scanInside(source, braces + 2, tokens)
+  for (let done = 0; done < source.length; done = tokens.at(-1)?.end ?? 0) {
+    let token = findOpening(source, done)
+    const end = token?.start ?? source.length
+    if (end > done) tokens.push(toToken('text', done, end))
+    for (; token; token = nextToken(source, token)) tokens.push(token)
   }
-  if (done < source.length) tokens.push({ kind: 'text', start: done, end: source.length })
-  return tokens
-}
-
-/** The tokens of a path, which is the inside of a reference. */
-export function tokenizePath(source: string): Token[] {
-  const tokens: Token[] = []
-  let rest = scanInside(source, 0, tokens)
-  while (isBlank(source.charAt(rest))) rest++
-  if (rest < source.length) tokens.push({ kind: 'unknown', start: rest, end: source.length })
   return tokens
 }
 
@@ -95,7 +86,10 @@ export function measureReferences(source: string, most: number): number {
   let size = 0
   for (let braces = source.indexOf('{{'); braces !== -1 && size <= most;) {
     const window = source.slice(braces, braces + most + 3)
-    const length = source[braces - 1] !== '\\' && opensReference(window, 0) ? scanInside(window, 2, []) : 1
+    let length = 1
+    if (source[braces - 1] !== '\\' && match('{{', OPENING, window, 0))
+      for (let token: Token | undefined = toToken('{{', 0, 2); token; token = nextToken(window, token))
+        length = token.end
     size += length
     braces = source.indexOf('{{', braces + length)
   }

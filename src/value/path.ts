@@ -40,19 +40,6 @@ export function takeStep(value: MaybeJson, by: MaybeJson): MaybeJson {
 export const readPlain = (value: MaybeJson, key: string): MaybeJson =>
   typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
 
-/** A key that no object inherits, and that no list has, needs no test for being an own member. */
+/** A key that no object inherits, and that no list has, needs no test for being an own member. An index has digits first. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined &&
-  !Object.hasOwn(Array.prototype, key) &&
-  !Object.hasOwn(Object.prototype, key) &&
-  !INDEX.test(key)
-
-/** As `follow`, but quicker. */
-export function compilePath(path: readonly Segment[]): (root: JsonObject) => MaybeJson {
-  const [a, b, c, d] = path.map(({ key }) => key)
-  if (a === undefined || path.length > 4 || !path.every(isPlain)) return (root) => follow(root, path)
-  if (b === undefined) return (root) => root[a]
-  if (c === undefined) return (root) => readPlain(root[a], b)
-  if (d === undefined) return (root) => readPlain(readPlain(root[a], b), c)
-  return (root) => readPlain(readPlain(readPlain(root[a], b), c), d)
-}
+  index === undefined && key.charCodeAt(0) > 0x39 && readPlain(Array.prototype, key) === undefined

@@ -1,19 +1,14 @@
-// `stepfold/template` is built on its own and leaves things out, so it is tested as it is built.
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readdirSync, readFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
-import { afterAll, expect, test } from 'vitest'
-import { buildTemplateEntry } from '../../src/api/build-template-entry.js'
+import { expect, test } from 'vitest'
+import * as entry from '../../src/api/native-template.js'
 
-const folder = mkdtempSync(join(tmpdir(), 'stepfold-template-'))
-afterAll(() => rmSync(folder, { recursive: true }))
-await buildTemplateEntry(join(folder, 'entry.mjs'))
-const entry = await import(join(folder, 'entry.mjs'))
-
-test('`compileTemplate` and `render` bundle for a browser in 25 kB', async () => {
-  const stdin = { contents: "export { compileTemplate, render } from './entry.mjs'", resolveDir: folder }
-  const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false })
+test('`compileTemplate` and `render`, as they are built, bundle for a browser in 25 kB', async () => {
+  const contents = "export { compileTemplate, render } from 'stepfold/template'"
+  const stdin = { contents, resolveDir: fileURLToPath(new URL('../..', import.meta.url)) }
+  const options = { bundle: true, minify: true, format: 'esm', write: false, logLevel: 'error' }
+  const { outputFiles } = await build({ stdin, ...options })
   expect(outputFiles[0].contents.length).toBeLessThanOrEqual(25_000)
 })
 

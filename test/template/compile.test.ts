@@ -1,14 +1,14 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { shortenTo } from '../../src/nodes/compile/budgets.js'
 import { compileText, compileTree } from '../../src/template/compile.js'
 import { parseTree } from '../../src/template/tree.js'
-import { generateText } from '../../src/template/codegen.js'
+import { generate } from '../../src/template/codegen.js'
 import { nativeLanguage as language } from '../../src/template/language.js'
 import { parseTemplate } from '../../src/template/parse.js'
 
 describe.each([
   ['closures', compileText],
-  ['generated code', generateText],
+  ['generated code', (parts, options) => compileText(parts, { ...options, generate })],
 ])('rendering by %s', (_, compile) => {
   const state = { a: 'x', n: null, o: { l: [1, { b: 2 }] }, long: 'word '.repeat(20) }
 
@@ -25,10 +25,14 @@ describe.each([
     ))
 })
 
-test('code is generated for 1,000 parts at most', () => {
-  const [part] = parseTemplate('x')
-  expect(generateText(Array(1000).fill(part), { language })({}).right).toHaveLength(1000)
-  expect(generateText(Array(1001).fill(part), { language })).toBeUndefined()
+test.each([
+  [500, true],
+  [501, false],
+])('code is generated for 500 references at most: %i', (count, isGenerated) => {
+  const generating = vi.fn(generate)
+  const fill = compileText(parseTemplate('{{a}}'.repeat(count)), { language, generate: generating })
+  expect(fill({ a: 'x' }).right).toHaveLength(count)
+  expect(generating.mock.results[0].value !== undefined).toBe(isGenerated)
 })
 
 describe('a value with templates in it', () => {

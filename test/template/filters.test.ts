@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import { compileTemplate, orThrow, render } from '../../src/api/index.js'
+import { FILTER_HELP } from '../../src/template/filters/help.js'
 import { nativeFilters } from '../../src/template/filters/native.js'
 
 const rendered = (source, state, filters?) => render(orThrow(compileTemplate(source, { filters })), state)
 
 test('every filter has a sentence of help, for editors to show', () => {
-  for (const { help } of nativeFilters.values()) expect(help).toMatch(/^[A-Z].+\.$/)
+  expect(Object.keys(FILTER_HELP)).toEqual([...nativeFilters.keys()])
+  for (const help of Object.values(FILTER_HELP).flat()) expect(help).toMatch(/^[A-Z].+\.$/)
 })
 
 describe("a user's filter", () => {

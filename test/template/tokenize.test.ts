@@ -1,11 +1,16 @@
 import { expect, test } from 'vitest'
-import { tokenize, tokenizePath } from '../../src/template/tokenize.js'
+import { nextPathToken, tokenize } from '../../src/template/tokenize.js'
 
 /** Each token as its text, after its kind where that differs. */
 const shown = (source, tokens) =>
   tokens.map(({ kind, start, end }) =>
     source.slice(start, end) === kind ? kind : `${kind} ${source.slice(start, end)}`,
   )
+
+function tokenizePath(source, previous = { kind: '{{', start: 0, end: 0 }) {
+  const token = nextPathToken(source, previous)
+  return token.kind === '}}' ? [] : [token, ...tokenizePath(source, token)]
+}
 
 test.each([
   ['an empty text has no tokens', '', []],

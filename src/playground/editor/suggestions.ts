@@ -1,6 +1,7 @@
 // What may be typed next in a reference: fields, members, filters and arguments.
 import { OPERATOR_NAMES } from '../../condition/operators.js'
 import { type Filter, findFilter, listForms, type Parameter, parameterType } from '../../template/filter.js'
+import { FILTER_HELP } from '../../template/filters/help.js'
 import { segment } from '../../value/path.js'
 import { type CursorContext, type Enclosure, readContext } from './cursor-context.js'
 import { inferReference } from './infer-reference.js'
@@ -58,7 +59,8 @@ function suggestFilters({ language }: Scope, { type }: InferredType): Suggestion
       const first = filter.parameters?.[0]
       const brackets = !first || first.endsWith('?') ? '' : /^(text|value|path|template)/.test(first) ? '("")' : '()'
       const usage = first ? `${listForms('', filter).join(' or ')} ` : ''
-      return { label: name, help: usage + filter.help, insert: name + brackets, back: brackets.length / 2 }
+      const help = filter.help ?? FILTER_HELP[name]?.[0] ?? ''
+      return { label: name, help: usage + help, insert: name + brackets, back: brackets.length / 2 }
     })
 }
 

@@ -15,14 +15,12 @@ export const nativeFilters: Filters = new Map([
     ...numberFilters,
     ...listFilters,
     if: defineFilter(['value', 'value?'], {
-      help: 'The first argument if the value is not empty, else the second, or null.',
       gives: 'any',
       from: 'argument',
       work: weighSurface,
       apply: (value, then, otherwise = null) => (isEmpty(value) ? otherwise : then),
     }),
     raw: defineFilter([], {
-      help: 'The value itself. In a URL, it is not encoded.',
       gives: 'any',
       from: 'value',
       apply: (value) => value,

@@ -13,8 +13,8 @@ export interface Printing {
 }
 
 /** A filter without arguments that makes a text of any value. */
-const defineTextFilter = (described: Pick<Filter, 'help'>, apply: (value: MaybeJson) => string): Filter =>
-  defineFilter([], { ...described, gives: 'string', work: weigh, apply })
+const defineTextFilter = (apply: (value: MaybeJson) => string): Filter =>
+  defineFilter([], { gives: 'string', work: weigh, apply })
 
 function measureLength(value: MaybeJson): number {
   if (typeof value === 'string') return countPoints(value)
@@ -27,9 +27,8 @@ function takeEnd(value: MaybeJson, index: 0 | -1): Json {
   return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
 }
 
-const defineEnd = (described: Pick<Filter, 'help'>, index: 0 | -1): Filter =>
+const defineEnd = (index: 0 | -1): Filter =>
   defineFilter([], {
-    ...described,
     takes: ['list', 'string'],
     gives: 'any',
     from: 'item',
@@ -49,33 +48,29 @@ function join(items: JsonList, separator: string, print: Printing['print']): str
 export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters =>
   new Map(
     Object.entries({
-      upper: defineTextFilter({ help: 'The text in capitals.' }, (value) => print(value).toUpperCase()),
-      lower: defineTextFilter({ help: 'The text in small letters.' }, (value) => print(value).toLowerCase()),
-      trim: defineTextFilter({ help: 'The text without white space at its ends.' }, (value) => trim(print(value))),
-      json: defineTextFilter({ help: 'The value as JSON text.' }, printJson),
+      upper: defineTextFilter((value) => print(value).toUpperCase()),
+      lower: defineTextFilter((value) => print(value).toLowerCase()),
+      trim: defineTextFilter((value) => trim(print(value))),
+      json: defineTextFilter(printJson),
       length: defineFilter([], {
-        help: 'How many characters, items or members there are.',
         gives: 'integer',
         work: weighSurface,
         apply: measureLength,
       }),
-      first: defineEnd({ help: 'The first item or character.' }, 0),
-      last: defineEnd({ help: 'The last item or character.' }, -1),
+      first: defineEnd(0),
+      last: defineEnd(-1),
       default: defineFilter(['value'], {
-        help: 'The argument, if the value is missing or blank.',
         gives: 'any',
         from: 'value or argument',
         work: weighSurface,
         apply: (value, fallback) => (isBlank(value) ? fallback : value),
       }),
       join: defineFilter(['text'], {
-        help: "A list's items as one text, with the argument between them.",
         gives: 'string',
         work: (value, separator) => weigh(value) + (isList(value) ? value.length * separator.length : 0),
         apply: (value, separator) => (isList(value) ? join(value, separator, print) : print(value)),
       }),
       truncate: defineFilter(['integer'], {
-        help: 'The text cut to this many characters, ending in … if it was longer.',
         gives: 'string',
         work: (value) => weigh(value),
         apply: (value, most) => truncate(print(value), most),

@@ -1,8 +1,8 @@
-import * as E from 'fp-ts/lib/Either.js'
 import { copyJson } from '../../value/copy-json.js'
+import * as E from '../../value/either.js'
 import type { Json, MaybeJson } from '../../value/json.js'
 import { parseJson } from '../../value/parse-json.js'
-import { exitWith } from '../early-exit.js'
+import { type Result, toFailure } from '../failure.js'
 import { defineFilter } from '../filter.js'
 import { print } from '../print-value.js'
 import { MAX_WORK, searchFactor, VALUE_WORK, weigh } from '../work.js'
@@ -20,7 +20,7 @@ function weighCuts(text: MaybeJson, separator: string, added: number): number {
   return search + cuts * (VALUE_WORK + added)
 }
 
-function readJson(text: string): Json {
+function readJson(text: string): Result<Json> {
   let parsed: unknown
   try {
     parsed = parseJson(text)
@@ -30,19 +30,17 @@ function readJson(text: string): Json {
   // The copy refuses a number that is not finite, which gives null, and a value that nests too deep, which is a fault.
   const value = copyJson(parsed, 'The text given to parse_json', 'TYPE_MISMATCH')
   if (E.isRight(value)) return value.right
-  return value.left.code === 'LIMIT_EXCEEDED' ? exitWith(value.left.code, value.left.message) : null
+  return value.left.code === 'LIMIT_EXCEEDED' ? toFailure(value.left) : null
 }
 
 export const textFilters = {
   url: defineFilter([], {
-    help: 'The text, percent-encoded as one component of a URL.',
     gives: 'string',
     // One character can become nine.
     work: (value) => 9 * weigh(value),
     apply: (value) => encodeComponent(print(value)),
   }),
   split: defineFilter(['text'], {
-    help: 'The pieces of a text between each occurrence of the argument; with "", its characters.',
     takes: ['string'],
     gives: 'list',
     grows: true,
@@ -51,7 +49,6 @@ export const textFilters = {
       typeof text !== 'string' ? null : separator === '' ? [...text] : text.split(separator),
   }),
   replace: defineFilter(['text', 'text'], {
-    help: 'The text with each occurrence of the first argument replaced by the second.',
     takes: ['string'],
     gives: 'string',
     grows: true,
@@ -59,7 +56,6 @@ export const textFilters = {
     apply: (text, from, to) => (typeof text !== 'string' ? null : from === '' ? text : text.split(from).join(to)),
   }),
   parse_json: defineFilter([], {
-    help: 'The value that a JSON text stands for; null if it is not JSON.',
     takes: ['string'],
     gives: 'any',
     grows: true,

@@ -1,8 +1,8 @@
-import * as E from 'fp-ts/lib/Either.js'
 import { copyJson } from '../../value/copy-json.js'
-import { messageOf } from '../../value/fault.js'
+import * as E from '../../value/either.js'
+import { callUserCode } from '../../value/fault.js'
 import { type Json, quote } from '../../value/json.js'
-import { exitWith } from '../early-exit.js'
+import { toFailure } from '../failure.js'
 import type { Filter, Filters } from '../filter.js'
 
 /**
@@ -12,24 +12,19 @@ import type { Filter, Filters } from '../filter.js'
 export type UserFilter = { apply(value: Json, ...args: Json[]): Json | undefined }['apply']
 export type UserFilters = Readonly<Record<string, UserFilter>>
 
-function adapt(name: string, filter: UserFilter, expose: (value: Json) => Json): Filter {
-  function call(value: Json, args: readonly Json[]): unknown {
-    try {
-      return filter(value, ...args) ?? null
-    } catch (thrown) {
-      return exitWith('EFFECT_FAILED', `The filter ${quote(name)} threw: ${messageOf(thrown)}`)
-    }
-  }
-  return {
-    help: 'A filter of your own.',
-    gives: 'any',
-    apply(value = null, ...args) {
-      const given = call(expose(value), (args as Json[]).map(expose))
-      const result = copyJson(given, `The result of the filter ${quote(name)}`, 'TYPE_MISMATCH')
-      return E.isLeft(result) ? exitWith(result.left.code, result.left.message) : result.right
-    },
-  }
-}
+const adapt = (name: string, filter: UserFilter, expose: (value: Json) => Json): Filter => ({
+  help: 'A filter of your own.',
+  gives: 'any',
+  apply(value = null, ...args) {
+    // A call without arguments passes one that is undefined.
+    const given = [value, ...(args[0] === undefined ? [] : (args as Json[]))].map(expose) as [Json, ...Json[]]
+    const result = callUserCode('EFFECT_FAILED', () => filter(...given) ?? null)
+    if (E.isLeft(result))
+      return toFailure({ ...result.left, message: `The filter ${quote(name)} threw: ${result.left.message}` })
+    const copy = copyJson(result.right, `The result of the filter ${quote(name)}`, 'TYPE_MISMATCH')
+    return E.isLeft(copy) ? toFailure(copy.left) : copy.right
+  },
+})
 
 /** Adds the user's filters, which hide those of the same name. `expose` readies a value for being seen by them. */
 export function withUserFilters(base: Filters, added?: UserFilters, expose = (value: Json): Json => value): Filters {
