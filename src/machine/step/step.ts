@@ -110,7 +110,9 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
 
   // If the new state breaks an invariant, the old one must still be there.
   const kept = graph.invariants.some(isOnEveryState) ? takeSnapshot(frame.state) : frame.state
-  const state = commitInPlace(graph.schema, frame.state, writes, context.run.limits.max_value_size)
+  // A run may have a million children, so a child has a working copy from its first commit.
+  const before = context.items.length > 0 ? toWorkingCopy(frame.state) : frame.state
+  const state = commitInPlace(graph.schema, before, writes, context.run.limits.max_value_size)
   if (E.isLeft(state)) return failFrame(frame, context, counter, state.left)
   const after = { state: state.right, steps: frame.steps, tasks: [], reached, notes, visits: frame.visits }
   const breach = findBreach(graph, 'state', after, context)
