@@ -9,51 +9,36 @@ import * as C from '../../value/codec.js'
 export const Field = C.shape(
   {},
   {
-    type: C.help(C.oneOf('type', FIELD_TYPES), 'Null fits every type. Default: any.'),
-    reducer: C.help(C.oneOf('reducer', REDUCERS), 'How a write is combined with the present value. Default: replace.'),
-    default: C.help(C.json, 'The value before any write.'),
-    schema: C.help(JsonSchema, 'A JSON Schema (2020-12) that the value must fit, in the input and after each step.'),
-    private: C.help(C.flag, 'The input may not hold this field.'),
+    type: C.oneOf('type', FIELD_TYPES),
+    reducer: C.oneOf('reducer', REDUCERS),
+    default: C.json,
+    schema: JsonSchema,
+    private: C.flag,
   },
 )
 
 export const Limits = C.shape(
   {},
-  {
-    max_steps: C.help(
-      C.integer(1),
-      'Steps of the whole run, children included. Setting it allows cycles without a loop.',
-    ),
-    max_items: C.help(C.integer(0), 'Items of one map.'),
-    max_depth: C.help(C.integer(0), 'Nested workflows.'),
-    max_value_size: C.help(C.integer(1), 'Printed characters of one value.'),
-  },
+  { max_steps: C.integer(1), max_items: C.integer(0), max_depth: C.integer(0), max_value_size: C.integer(1) },
 )
 
 export const Invariant = C.shape(
-  { id: C.help(C.name, 'The name by which faults and verdicts refer to it.') },
-  {
-    before: C.help(C.name, 'Test it before each step in which this node runs. Default: test every state.'),
-    at_end: C.help(C.flag, 'Test it on the final state.'),
-    max_visits: C.help(C.integer(0), 'In place of a test: in how many steps the node in `before` may run.'),
-    ...Test.optional,
-  },
+  { id: C.name },
+  { before: C.name, at_end: C.flag, max_visits: C.integer(0), ...Test.optional },
 )
-
-const Version = C.help(C.exactly(1), 'The version of the format.')
 
 /** Each node and each invariant is decoded on its own. A child may leave out `stepfold`. */
 export const Document = C.shape(
-  { nodes: C.help(C.list(C.json, 1), 'Writes of one step are committed in this order.') },
+  { nodes: C.list(C.json, 1) },
   {
-    stepfold: Version,
+    stepfold: C.exactly(1),
     $schema: C.text,
     name: C.text,
     description: C.text,
-    state: C.help(C.record(Field), 'The fields. With it the state is closed and typed; without it, open.'),
-    inputs: C.help(C.list(C.name), 'The fields that the caller must give.'),
-    start: C.help(Targets, 'The first node, or several. Default: the first listed.'),
-    invariants: C.help(C.list(C.json), 'Rules that every run must keep. One that would break any fails instead.'),
+    state: C.record(Field),
+    inputs: C.list(C.name),
+    start: Targets,
+    invariants: C.list(C.json),
     limits: Limits,
   },
 )

@@ -4,17 +4,29 @@ import { BUILT_IN_NODES } from '../../nodes/builtin.js'
 import type { NodeDefinition } from '../../nodes/define.js'
 import { Targets } from '../../nodes/wrappers/effect.js'
 import type { Members } from '../../value/codec.js'
-import { getOwn, type JsonObject, pickKeys } from '../../value/json.js'
+import { getOwn, isObject, type JsonObject, pickKeys } from '../../value/json.js'
 import { Document, Invariant, shapeOfNode } from './document.js'
+import { DOCUMENT_HELP, EFFECT_HELP, type Help, INVARIANT_HELP, NODE_HELP } from './help.js'
 
 const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` })
 
-/** Help for the members whose codecs are shared, and so have none of their own. */
-const HELP: Readonly<Record<string, string>> = {
-  $schema: 'Where an editor finds this schema. It has no effect on a run.',
-  name: 'For people. It has no effect on a run.',
-  description: 'For people. It has no effect on a run.',
-  limits: 'Bounds on a run. Only those of the main workflow apply.',
+/** The schema with a description on each property, at any depth, that has none of its own. */
+function addHelp(schema: JsonObject, help: Help): JsonObject {
+  const { properties, items, additionalProperties } = schema
+  const describe = (key: string, member: JsonObject): JsonObject => {
+    const description = member['description'] ?? getOwn(help, key)
+    return { ...addHelp(member, help), ...(description !== undefined && { description }) }
+  }
+  return {
+    ...schema,
+    ...(isObject(items) && { items: addHelp(items, help) }),
+    ...(isObject(additionalProperties) && { additionalProperties: addHelp(additionalProperties, help) }),
+    ...(isObject(properties) && {
+      properties: Object.fromEntries(
+        Object.entries(properties).map(([key, member]) => [key, isObject(member) ? describe(key, member) : member]),
+      ),
+    }),
+  }
 }
 
 const collectSchemas = (members: Members): Record<string, JsonObject> =>
@@ -46,12 +58,13 @@ function describeNext(definition: NodeDefinition): JsonObject {
 function describeNode(type: string, definition: NodeDefinition): JsonObject {
   const { required, optional, schema } = shapeOfNode(definition)
   const settings = collectSchemas({ ...required, ...optional })
-  const child = BUILT_IN_NODES.has(type) ? getOwn(settings, 'workflow') : undefined
-  return {
+  const ownHelp = BUILT_IN_NODES.get(type) === definition ? getOwn<Help>(NODE_HELP, type) : undefined
+  const child = ownHelp && getOwn(settings, 'workflow')
+  const described = {
     ...schema,
     properties: {
       ...settings,
-      type: { const: type, ...(definition.help !== undefined && { description: definition.help }) },
+      type: { const: type },
       next: describeNext(definition),
       ...(child && {
         workflow: {
@@ -64,13 +77,18 @@ function describeNode(type: string, definition: NodeDefinition): JsonObject {
     },
     required: [...Object.keys(required), ...(definition.labels ? ['next'] : [])],
   }
+  return addHelp(described, { type: definition.help, ...(definition.effect && EFFECT_HELP), ...ownHelp })
 }
 
 /** `added` holds node types of the user's own. */
 export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {}): JsonObject {
   const types = [...new Map([...BUILT_IN_NODES, ...Object.entries(added)])]
   const members = collectSchemas({ ...Document.optional, ...Document.required })
-  for (const [key, description] of Object.entries(HELP)) members[key] = { description, ...members[key] }
+  const properties = {
+    ...members,
+    nodes: { ...members['nodes'], items: ref('node') },
+    invariants: { ...members['invariants'], items: addHelp(Invariant.schema, INVARIANT_HELP) },
+  }
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'stepfold workflow',
@@ -78,14 +96,7 @@ export function nativeSchema(added: Readonly<Record<string, NodeDefinition>> = {
     allOf: [ref('workflow')],
     required: ['stepfold'],
     definitions: {
-      workflow: {
-        ...Document.schema,
-        properties: {
-          ...members,
-          nodes: { ...members['nodes'], items: ref('node') },
-          invariants: { ...members['invariants'], items: Invariant.schema },
-        },
-      },
+      workflow: addHelp({ ...Document.schema, properties }, DOCUMENT_HELP),
       targets: Targets.schema,
       node: {
         type: 'object',

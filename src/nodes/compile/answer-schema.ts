@@ -7,7 +7,7 @@ import type { NodeContext } from '../define.js'
 
 export type { SchemaValidator }
 
-export const JsonSchema = C.help(C.either(C.object, C.flag), 'A JSON Schema (2020-12) that the answer must fit.')
+export const JsonSchema = C.either(C.object, C.flag)
 
 export function compileSchema(source: Json | undefined, context: NodeContext): SchemaValidator {
   if (source === undefined) return () => undefined

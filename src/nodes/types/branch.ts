@@ -47,14 +47,7 @@ export function reportRepeats(
 }
 
 /** One rule, or several. */
-export const Test = C.shape(
-  {},
-  {
-    ...Rule.optional,
-    rules: C.help(C.list(Rule), 'Several rules, instead of one.'),
-    logic: C.help(C.oneOf('logic', ['all', 'any']), 'Whether all the rules must hold, or any. Default: all.'),
-  },
-)
+export const Test = C.shape({}, { ...Rule.optional, rules: C.list(Rule), logic: C.oneOf('logic', ['all', 'any']) })
 
 export function compileTest(test: C.TypeOf<typeof Test>, context: RuleContext): Evaluate<boolean> {
   const { rules, logic } = test
@@ -68,7 +61,6 @@ export function compileTest(test: C.TypeOf<typeof Test>, context: RuleContext): 
 }
 
 export const condition = defineNode({
-  help: 'Takes `true` or `false`, by one rule or several.',
   settings: Test,
   labels: () => ['true', 'false'],
   compile: (test, context) => ({
@@ -77,11 +69,7 @@ export const condition = defineNode({
 })
 
 export const switchNode = defineNode({
-  help: 'Takes the label of the first case that holds, else `default`.',
-  settings: C.shape(
-    { cases: C.help(C.list(C.shape({ id: C.name }, Rule.optional), 1), 'Rules, each with an id that is its label.') },
-    {},
-  ),
+  settings: C.shape({ cases: C.list(C.shape({ id: C.name }, Rule.optional), 1) }, {}),
   labels: ({ cases }) => cases.map(({ id }) => id),
   optionalLabels: ['default'],
   compile({ cases }, context) {

@@ -33,13 +33,7 @@ import {
   type NodeExecutor,
 } from '../define.js'
 
-const Call = C.shape(
-  { workflow: C.help(C.either(C.name, C.object), 'An id in the `workflows` option, or a document.') },
-  {
-    input: C.help(C.either(C.object, C.text), 'All the state that the child gets.'),
-    result: C.help(C.json, "Resolved on the child's final state. Default: all of it but the keys starting __."),
-  },
-)
+const Call = C.shape({ workflow: C.either(C.name, C.object) }, { input: C.either(C.object, C.text), result: C.json })
 
 /** How a node goes over its children. */
 interface ChildIteration {
@@ -125,7 +119,6 @@ function compileChildren(
 }
 
 export const call = defineNode({
-  help: 'Runs another workflow.',
   settings: Call,
   effect: 'computes',
   output: () => 'child_output',
@@ -138,11 +131,7 @@ export const call = defineNode({
 })
 
 export const map = defineNode({
-  help: 'Runs another workflow once for each item of a list.',
-  settings: C.shape(
-    { ...Call.required, over: C.help(C.text, 'The path of the list.') },
-    { ...Call.optional, concurrency: C.help(C.integer(1), 'How many items may be under way at once. Default: all.') },
-  ),
+  settings: C.shape({ ...Call.required, over: C.text }, { ...Call.optional, concurrency: C.integer(1) }),
   effect: 'computes',
   output: () => 'map_results',
   compile(settings, context) {

@@ -8,16 +8,7 @@ import { orReference, readAmount, Seconds } from '../compile/numeric-setting.js'
 import { asking } from '../compile/request-node.js'
 import { andThen, defineNode, type NodeContext, readAll } from '../define.js'
 
-const SetState = C.shape(
-  {},
-  {
-    key: C.help(C.name, 'The field to write.'),
-    value: C.help(C.json, 'What to write to `key`. It may hold references.'),
-    from_key: C.help(C.text, 'A path whose value is written to `key`.'),
-    set: C.help(C.object, 'Several fields, each with its value.'),
-    reset: C.help(C.flag, 'Replace the fields, whatever their reducers.'),
-  },
-)
+const SetState = C.shape({}, { key: C.name, value: C.json, from_key: C.text, set: C.object, reset: C.flag })
 
 function assignments({ key, value, from_key, set }: C.TypeOf<typeof SetState>, context: NodeContext): Assignment[] {
   const sources = [value, from_key, set].filter((source) => source !== undefined).length
@@ -34,7 +25,6 @@ function assignments({ key, value, from_key, set }: C.TypeOf<typeof SetState>, c
 }
 
 export const setState = defineNode({
-  help: 'Writes fields of the state.',
   settings: SetState,
   compile: (settings, context) => ({
     run: andThen(compileWrites(assignments(settings, context), context, settings.reset), (writes) =>
@@ -43,21 +33,10 @@ export const setState = defineNode({
   }),
 })
 
-export const join = defineNode({
-  help: 'A place for branches to meet.',
-  settings: C.shape({}, {}),
-  compile: () => ({ run: () => done() }),
-})
+export const join = defineNode({ settings: C.shape({}, {}), compile: () => ({ run: () => done() }) })
 
 export const stop = defineNode({
-  help: 'Ends its branch, with a reply or a failure.',
-  settings: C.shape(
-    {},
-    {
-      reply: C.help(C.json, 'Written to `reply`.'),
-      fail: C.help(C.text, 'Fails with the code STOPPED and this message.'),
-    },
-  ),
+  settings: C.shape({}, { reply: C.json, fail: C.text }),
   ends: true,
   compile({ reply, fail: message }, context) {
     const replies = reply === undefined ? [] : [{ key: 'reply', at: ['reply'], read: context.value(reply, ['reply']) }]
@@ -68,7 +47,6 @@ export const stop = defineNode({
 })
 
 export const delay = defineNode({
-  help: 'Waits, by asking the host for a timer.',
   settings: C.shape({ seconds: orReference(Seconds) }, {}),
   effect: 'asks',
   compile: ({ seconds }, context) =>

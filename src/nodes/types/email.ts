@@ -41,11 +41,7 @@ const insertRecipients =
 export const EMAIL_RESULT = 'email_result'
 
 export const email = defineNode({
-  help: 'Sends an email.',
-  settings: C.shape(
-    { to: C.help(C.name, 'The recipients, between commas. A reference gives one, or all of them as a list.') },
-    { subject: C.text, body: C.text },
-  ),
+  settings: C.shape({ to: C.name }, { subject: C.text, body: C.text }),
   effect: 'asks',
   output: () => EMAIL_RESULT,
   compile: ({ to, subject = '', body = '' }, context) =>

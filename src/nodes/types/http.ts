@@ -56,15 +56,9 @@ const asMethod = (method: string): E.Either<Fault, string> =>
   TOKEN.test(method) ? E.right(method) : fail('TYPE_MISMATCH', `${quote(method)} is not an HTTP method.`)
 
 export const http = defineNode({
-  help: 'Makes an HTTP request.',
   settings: C.shape(
-    { url: C.help(C.name, 'Each reference is percent-encoded, unless it opens the URL or ends in the filter raw.') },
-    {
-      method: C.help(C.name, 'Default: GET.'),
-      headers: C.help(C.either(C.object, C.text), 'Header names and their values.'),
-      body: C.help(C.json, 'The body, resolved.'),
-      schema: JsonSchema,
-    },
+    { url: C.name },
+    { method: C.name, headers: C.either(C.object, C.text), body: C.json, schema: JsonSchema },
   ),
   effect: 'asks',
   output: () => 'http_response',

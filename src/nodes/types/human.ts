@@ -4,8 +4,7 @@ import { asking } from '../compile/request-node.js'
 import { defineNode, readAll } from '../define.js'
 
 export const human = defineNode({
-  help: 'Asks a person. An answer that breaks the schema is refused, and the question stays open.',
-  settings: C.shape({}, { prompt: C.help(C.text, 'The question.'), schema: JsonSchema }),
+  settings: C.shape({}, { prompt: C.text, schema: JsonSchema }),
   effect: 'asks',
   output: () => 'human_response',
   compile: ({ prompt = '', schema }, context) =>

@@ -18,11 +18,7 @@ export const LOOP_COUNTS = '__loop_iterations'
 export const LoopCount = defineNodeNote('', C.integer(1))
 
 export const loop = defineNode({
-  help: 'Takes `continue` until its rule holds, then `exit`.',
-  settings: C.shape(
-    {},
-    { ...Rule.optional, max_steps: C.help(C.integer(1), 'The most passes that the body may make. Default: 10.') },
-  ),
+  settings: C.shape({}, { ...Rule.optional, max_steps: C.integer(1) }),
   labels: () => ['continue', 'exit'],
   optionalLabels: ['exhausted'],
   repeats: 'continue',

@@ -11,12 +11,7 @@ import { Choices, compileChoices, decisionKey } from './route.js'
 
 const Prompt = C.shape(
   {},
-  {
-    prompt: C.help(C.text, 'The message to the model.'),
-    system: C.help(C.text, 'The system message.'),
-    messages: C.help(C.either(C.list(C.json), C.text), 'Earlier messages: a list, or a reference to one.'),
-    model: C.help(C.text, "The model's name, for the handler."),
-  },
+  { prompt: C.text, system: C.text, messages: C.either(C.list(C.json), C.text), model: C.text },
 )
 
 const asMessages = (value: Json): E.Either<Fault, Json> =>
@@ -59,16 +54,15 @@ const Generation = C.shape(
   {},
   {
     ...Prompt.optional,
-    tools: C.help(C.list(C.json), 'The tools that the model may call, passed on as they are.'),
+    tools: C.list(C.json),
     schema: JsonSchema,
-    budget_state: C.help(C.integer(1), 'The most tokens that one reference may put in.'),
-    budget_rag: C.help(C.integer(1), 'The same, for references to rag_context.'),
+    budget_state: C.integer(1),
+    budget_rag: C.integer(1),
   },
 )
 
-const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeof Generation>> =>
+const generating = (kind: 'llm' | 'agent'): Defined<C.TypeOf<typeof Generation>> =>
   defineNode({
-    help,
     settings: Generation,
     effect: 'asks',
     output: () => `${kind}_response`,
@@ -97,11 +91,10 @@ const generating = (kind: 'llm' | 'agent', help: string): Defined<C.TypeOf<typeo
     },
   })
 
-export const llm = generating('llm', 'Asks a model once. With tools, it gives back the calls for the workflow to run.')
-export const agent = generating('agent', 'Asks a model whose handler runs its tools.')
+export const llm = generating('llm')
+export const agent = generating('agent')
 
 export const decide = defineNode({
-  help: 'Takes the label that a model picks.',
   settings: C.shape({ choices: Choices }, Prompt.optional),
   effect: 'asks',
   output: decisionKey,

@@ -17,14 +17,7 @@ export function asHits(ok: Json): E.Either<Fault, readonly Hit[]> {
 }
 
 export const retrieve = defineNode({
-  help: 'Looks passages up, and stores {query, results, context}.',
-  settings: C.shape(
-    { query: C.help(C.text, 'What to look for.') },
-    {
-      source: C.help(C.text, "The index's name, for the handler."),
-      top_k: C.help(orReference(Hits), 'The most hits. Default: 5.'),
-    },
-  ),
+  settings: C.shape({ query: C.text }, { source: C.text, top_k: orReference(Hits) }),
   effect: 'asks',
   output: () => 'rag_context',
   compile({ source, query, top_k = 5 }, context) {

@@ -8,7 +8,7 @@ import { answered, type ParsedAnswer } from '../compile/request-node.js'
 import { andThen, defineNode, type Evaluate, type NodeContext, readAll } from '../define.js'
 import { reportRepeats } from './branch.js'
 
-export const Choices = C.help(C.list(C.name, 1), 'The labels to choose from.')
+export const Choices = C.list(C.name, 1)
 
 export const decisionKey = (id: string): string => `decision_${id}`
 
@@ -30,11 +30,7 @@ export function compileChoices(
 }
 
 export const route = defineNode({
-  help: 'Takes the label that a function of yours picks.',
-  settings: C.shape(
-    { predicate: C.help(C.name, 'A name in the `predicates` option.'), choices: Choices },
-    { reads: C.help(C.list(C.name), 'The fields that the predicate gets. Default: all.') },
-  ),
+  settings: C.shape({ predicate: C.name, choices: Choices }, { reads: C.list(C.name) }),
   effect: 'computes',
   output: decisionKey,
   alwaysWrites: true,

@@ -4,10 +4,7 @@ import { asking } from '../compile/request-node.js'
 import { takeFitting } from '../compile/result-schema.js'
 import { defineNode, type NodeContext, readAll } from '../define.js'
 
-const Tool = C.shape(
-  { name: C.help(C.name, "The tool's name.") },
-  { arguments: C.help(C.json, 'Its arguments, resolved. Default: {}.'), schema: JsonSchema },
-)
+const Tool = C.shape({ name: C.name }, { arguments: C.json, schema: JsonSchema })
 
 const compileCall = (
   { name, arguments: given = {} }: C.TypeOf<typeof Tool>,
@@ -18,7 +15,6 @@ const compileCall = (
 })
 
 export const tool = defineNode({
-  help: "Calls one of the host's functions.",
   settings: Tool,
   effect: 'asks',
   output: () => 'tool_result',
@@ -31,8 +27,7 @@ export const tool = defineNode({
 })
 
 export const mcp = defineNode({
-  help: 'Calls a tool of an MCP server.',
-  settings: C.shape({ server: C.help(C.name, "The server's name, for the handler."), ...Tool.required }, Tool.optional),
+  settings: C.shape({ server: C.name, ...Tool.required }, Tool.optional),
   effect: 'asks',
   output: () => 'mcp_result',
   compile: (settings, context) =>

@@ -18,22 +18,16 @@ export const Targets = C.either(C.leaf<string>('a node id', { type: 'string' }, 
 const MOST_ATTEMPTS = 1000
 
 const ofEffects = {
-  output_key: C.help(C.name, 'The field that the answer is written to.'),
-  set: C.help(C.object, 'Fields to write, with `answer` and `meta` in scope. With it, output_key has no default.'),
-  retry: C.help(
-    C.either(
-      C.flag,
-      C.shape({}, { attempts: C.integer(1, MOST_ATTEMPTS), delay: orReference(Seconds), factor: C.number(0) }),
-    ),
-    'Try again on failure. true is 3 attempts, waiting 0.5 s and then 1 s.',
+  output_key: C.name,
+  set: C.object,
+  retry: C.either(
+    C.flag,
+    C.shape({}, { attempts: C.integer(1, MOST_ATTEMPTS), delay: orReference(Seconds), factor: C.number(0) }),
   ),
-  cache_ttl: C.help(orReference(Seconds), 'Seconds for which the answer to the same question is reused.'),
-  on_error: C.help(Targets, 'Where to go if the node fails. The fault is written to error_<id>.'),
+  cache_ttl: orReference(Seconds),
+  on_error: Targets,
 }
-const ofAsking = {
-  options: C.help(C.json, 'Passed on to the handler, resolved. Keep secrets out of it.'),
-  timeout: C.help(orReference(Seconds), 'Seconds that the host may wait for the answer.'),
-}
+const ofAsking = { options: C.json, timeout: orReference(Seconds) }
 
 export type EffectSettings = C.Fitting<Record<never, never>, typeof ofEffects & typeof ofAsking>
 
