@@ -40,9 +40,7 @@ function toSchema(declared: unknown): E.Either<Fault, Schema> {
   if (declared === undefined) return E.right({ fields: new Map(), open: true })
   return E.flatMap(decode(D.Document.optional.state, declared, 'The fields', 'WORKFLOW_INVALID'), (state) => {
     const faults: Fault[] = []
-    const fields = readFields(state, [], {}, (code, message, _, more) => {
-      if (more?.severity !== 'warning') faults.push({ code, message })
-    })
+    const fields = readFields(state, [], {}, (code, message) => void faults.push({ code, message }))
     return faults[0] ? E.left(faults[0]) : E.right({ fields, open: false })
   })
 }

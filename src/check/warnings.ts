@@ -5,6 +5,7 @@ import { createShapeFinder } from './dataflow/abstract-values.js'
 import { findCycleEscapes } from './rules/cycle-escapes.js'
 import { findMaybeUnsetReads } from './rules/maybe-unset-reads.js'
 import { findNeverSet } from './rules/never-set.js'
+import { findSuspectSchemas } from './rules/suspect-schemas.js'
 import { findSuspectWrites } from './rules/suspect-writes.js'
 import { findTypeMismatches, findUnsatisfiableRules } from './rules/type-errors.js'
 import { findUnreachable } from './rules/unreachable.js'
@@ -25,5 +26,6 @@ export function findWarnings({ indexed, given, unsetReads, isNative }: AnalysedG
     [...unsatisfiable.values()],
     findNeverSet(indexed, shapes, given, [...unsatisfiable.keys()]),
     findSuspectWrites(indexed, given),
+    findSuspectSchemas(indexed),
   ]
 }

@@ -3,8 +3,12 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { compileJsonSchema, createValidator } from '../../src/json-schema/compile.js'
 import { fitsFormat } from '../../src/json-schema/formats.js'
+import { findSchemaWarnings } from '../../src/json-schema/warnings.js'
 
-const compile = (schema, findRefinement) => compileJsonSchema(schema, findRefinement).right
+function compile(schema, findRefinement) {
+  const validate = compileJsonSchema(schema, findRefinement).right
+  return validate && { validate, warnings: findSchemaWarnings(schema) }
+}
 
 const key = fc.constantFrom('a', 'b', 'ab')
 const count = fc.nat(2)

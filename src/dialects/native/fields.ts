@@ -46,8 +46,7 @@ function withValidator(field: Field, at: DocumentPath, predicates: Predicates, r
     getOwn(predicates, name) ?? refuse(`There is no predicate ${quote(name)}. Pass it in the \`predicates\` option.`)
   const compiled = compileJsonSchema(schema, findRefinement)
   if (E.isLeft(compiled)) return refuse(`This is not a usable JSON Schema: ${compiled.left}`) ?? field
-  const { validate, warnings } = compiled.right
-  for (const warning of warnings) report('SCHEMA_SUSPECT', warning, [...at, 'schema'], { severity: 'warning' })
+  const validate = compiled.right
   const why = field.default === undefined ? undefined : validate(field.default)
   if (why) report('TYPE_MISMATCH', `The default does not fit the field's schema: ${why}`, [...at, 'default'])
   return { ...field, validate, isItemwise: isObject(schema) && Object.keys(schema).every((key) => ITEMWISE.has(key)) }

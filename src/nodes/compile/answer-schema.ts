@@ -13,10 +13,7 @@ export function compileSchema(source: Json | undefined, context: NodeContext): S
   if (source === undefined) return () => undefined
   context.expects({ schema: source })
   const compiled = compileJsonSchema(source, (name) => context.predicate(name, ['schema', 'x-refinement']))
-  if (E.isRight(compiled)) {
-    for (const warning of compiled.right.warnings) context.report('SCHEMA_SUSPECT', warning, ['schema'], 'warning')
-    return compiled.right.validate
-  }
+  if (E.isRight(compiled)) return compiled.right
   context.report('NODE_INVALID', `This is not a usable JSON Schema: ${compiled.left}`, ['schema'])
   return () => compiled.left
 }
