@@ -9,7 +9,7 @@ const CORE = [...INTERPRETER, ...ANALYSERS, 'dialects', 'builder', 'api']
 const LAYERS = [...CORE, 'verify', 'source', 'conformance', 'host']
 const FRONT_ENDS = ['cli', 'playground']
 
-const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema|fastest-levenshtein/mod.js|randexp'
+const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema|leven|randexp'
 
 const later = (folders) => ({
   regex: `^(\\.\\./)+(${folders.join('|')})/`,

@@ -98,10 +98,10 @@ export function checkChanges(changes: Change[], maxSize: number): E.Either<Fault
 
 function applyChanges(state: State, changes: readonly Change[]): State {
   const written = changes.filter(({ value }) => value !== undefined).map(({ key, value }) => [key, value] as const)
-  // immer can change a member named __proto__, but cannot add one.
+  // immer takes a write to __proto__ for a change of prototype, so that field goes in before the draft is made.
   const base = written.some(([key]) => key === '__proto__') ? { ...state, ...Object.fromEntries(written) } : state
   return produce<Record<string, unknown>>(base, (draft) => {
-    for (const [key, value] of written) draft[key] = value
+    for (const [key, value] of written) if (key !== '__proto__') draft[key] = value
   }) as State
 }
 

@@ -1,10 +1,11 @@
 // Advice on a misspelt name.
-import { distance } from 'fastest-levenshtein/mod.js'
+import leven from 'leven'
 import { quote } from './json.js'
 
 // Bounds that keep a document with thousands of bad names quick to refuse.
 const MOST_CANDIDATES = 300
 const LONGEST_NAME = 60
+const MOST_SLIPS = 6
 
 function firstCandidates(known: Iterable<string>): string[] {
   const some: string[] = []
@@ -19,11 +20,11 @@ export function nearest(name: string, known: Iterable<string>): string | undefin
   if (name.length > LONGEST_NAME) return undefined
   const written = name.toLowerCase()
   let best: string | undefined
-  let toBeat = Math.min(name.length, Math.ceil(name.length / 3) + 1)
+  let toBeat = Math.min(name.length, Math.ceil(name.length / 3) + 1, MOST_SLIPS + 1)
   for (const candidate of firstCandidates(known)) {
     if (Math.abs(candidate.length - name.length) >= toBeat) continue
     const meant = candidate.toLowerCase()
-    const changes = distance(written, meant)
+    const changes = leven(written, meant, { maxDistance: toBeat + 1 })
     // Two letters that changed places are one slip.
     const slips = changes === 2 && sortLetters(written) === sortLetters(meant) ? 1 : changes
     if (slips < toBeat) [best, toBeat] = [candidate, slips]

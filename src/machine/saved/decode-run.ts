@@ -155,10 +155,8 @@ export function decodeRun(outside: unknown): Decoded<Run> {
   const format = isObject(copy.right) ? copy.right['format'] : undefined
   if (typeof format === 'number' && format > 1)
     return fail('RUN_INVALID', `The run has format ${format}, which needs a later stepfold.`)
-  return pipe(
-    decodeAt(RunCodec, copy.right, []),
-    E.bindTo('run'),
-    E.bind('frame', ({ run }) => decodeFrame({ ...run.frame, state: run.state }, ['frame'])),
-    E.flatMap(({ run, frame }) => assembleRun(run, frame)),
-  )
+  const saved = decodeAt(RunCodec, copy.right, [])
+  if (E.isLeft(saved)) return saved
+  const run = saved.right
+  return E.flatMap(decodeFrame({ ...run.frame, state: run.state }, ['frame']), (frame) => assembleRun(run, frame))
 }
