@@ -1,10 +1,11 @@
 // Builds dist: the entry points with their source maps, the type declarations, and the playground.
 // `--no-types` leaves the declarations out, which is much quicker.
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync } from 'node:fs'
+import { chmodSync, readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
+import { build } from 'rolldown'
 import { buildPage, declareEditor } from './src/playground/build.js'
 
 const root = fileURLToPath(new URL('.', import.meta.url))
@@ -18,29 +19,34 @@ const outputs = [
   // `stepfold play` forks this one.
   'dist/cli/verify-process.js',
 ]
+const names = outputs.map((path) => path.replace(/^(\.\/)?dist\/|\.js$/g, ''))
 
 rmSync(`${root}dist`, { recursive: true, force: true })
 await Promise.all([
   build({
-    absWorkingDir: root,
-    entryPoints: outputs.map((path) => path.replace('dist/', 'src/').replace(/\.js$/, '.ts')),
-    outbase: 'src',
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+    cwd: root,
+    input: Object.fromEntries(names.map((name) => [name, `./src/${name}.ts`])),
     platform: 'node',
-    packages: 'external',
-    // Node can load only the CommonJS builds of these two, and bundlers can trim only the others.
-    // "imports" in package.json picks between them.
-    alias: { 'fp-ts/lib': '#fp-ts', 'io-ts': '#io-ts' },
-    external: ['#fp-ts/*', '#io-ts'],
-    sourcemap: true,
-    logLevel: 'warning',
+    external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    output: {
+      dir: 'dist',
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      // Node spends a millisecond on each file, so these two entry points get one each, with all that they import.
+      codeSplitting: {
+        groups: [
+          { name: 'template', test: /api[\\/]native-template\.ts$/, priority: 1 },
+          { name: 'core', test: /api[\\/]core\.ts$/ },
+        ],
+      },
+      // Node can load only the CommonJS builds of these two, and bundlers can trim only the others.
+      // "imports" in package.json picks between them.
+      paths: (id) => id.replace(/^fp-ts\/lib/, '#fp-ts').replace(/^io-ts$/, '#io-ts'),
+      sourcemap: true,
+    },
   }),
   buildPage(),
 ])
+chmodSync(root + bin.stepfold, 0o755)
 
 if (!process.argv.includes('--no-types')) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
