@@ -6,18 +6,10 @@ import { ratioOf, summary } from '../measure.js'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
-/** The packages that the entry point imports, read from the build. */
+/** The packages that the core's source imports. The build has parts of two of them in it, which is how it can take less. */
 function listDependencies() {
-  const options = {
-    bundle: true,
-    packages: 'external',
-    external: ['#*'],
-    format: 'esm',
-    metafile: true,
-    write: false,
-    ignoreAnnotations: true,
-  }
-  const { metafile } = buildSync({ ...options, absWorkingDir: ROOT, entryPoints: ['dist/api/core.js'] })
+  const options = { bundle: true, packages: 'external', format: 'esm', metafile: true, write: false }
+  const { metafile } = buildSync({ ...options, absWorkingDir: ROOT, entryPoints: ['src/api/core.ts'] })
   return [...new Set(Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)))]
 }
 

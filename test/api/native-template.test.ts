@@ -1,16 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
 import { expect, test } from 'vitest'
 import * as entry from '../../src/api/native-template.js'
-
-test('`compileTemplate` and `render`, as they are built, bundle for a browser in 25 kB', async () => {
-  const contents = "export { compileTemplate, render } from 'stepfold/template'"
-  const stdin = { contents, resolveDir: fileURLToPath(new URL('../..', import.meta.url)) }
-  const options = { bundle: true, minify: true, format: 'esm', write: false, logLevel: 'error' }
-  const { outputFiles } = await build({ stdin, ...options })
-  expect(outputFiles[0].contents.length).toBeLessThanOrEqual(25_000)
-})
 
 test('it passes the native cases of rendering and resolving', () => {
   const suite = new URL('../../spec/cases/native/', import.meta.url)

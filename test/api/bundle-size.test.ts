@@ -1,0 +1,14 @@
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+import { expect, test } from 'vitest'
+
+test.each([
+  ['compileTemplate, render', 'stepfold/template', 25],
+  ['load, start, resume, reduce', 'stepfold/core', 150],
+])('%s from %s, as built, bundle for a browser in %i kB', async (names, entry, kilobytes) => {
+  const contents = `export { ${names} } from '${entry}'`
+  const stdin = { contents, resolveDir: fileURLToPath(new URL('../..', import.meta.url)) }
+  const { outputFiles, warnings } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false })
+  expect(outputFiles[0].contents.length).toBeLessThanOrEqual(1000 * kilobytes)
+  expect(warnings).toEqual([])
+})
