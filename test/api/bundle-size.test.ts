@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { expect, test } from 'vitest'
 
+// The core's limit is why immer stays at version 10: 11 adds 6 kB, and nothing that `commit` uses.
 test.each([
   ['compileTemplate, render', 'stepfold/template', 25],
   ['load, start, resume, reduce', 'stepfold/core', 150],
