@@ -100,7 +100,7 @@ export function createDecider(program: Program, encoding: Encoding, solver: Solv
   }
 
   return async (invariant, { signal, hasTime }) => {
-    const goal = S.some(encoding.breaches.get(invariant) ?? [])
+    const goal = S.some([...encoding.lost, ...(encoding.breaches.get(invariant) ?? [])])
     const dropped = new Set<Preference>()
     const replayer = createReplayer(program, hasTime)
     const play = (model: Model): TracedRun => replayer.play(encoding, createDecoder(model, script.constants))

@@ -80,9 +80,12 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
   const decisions = new Map<Invariant, Decision>()
   /** The first bounds at which the solver ran out of its share of the time. Larger ones would be no quicker. */
   const unfinished = new Map<Invariant, Bounds>()
+  /** Those of them that met no loop, and so would only be asked the same question at other bounds. */
+  const slow = new Set<Invariant>()
   const isOpen = (invariant: Invariant): boolean => (decisions.get(invariant)?.verdict ?? 'unknown') === 'unknown'
   function mayGainByBounds(invariant: Invariant): boolean {
     const decision = decisions.get(invariant)
+    if (slow.has(invariant)) return false
     return !decision || (decision.verdict === 'unknown' && decision.isBound === true)
   }
 
@@ -112,6 +115,7 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
         if (decision?.verdict === 'broken') decisions.set(invariant, shrinkBreach(job, invariant, decision))
         else if (decision) decisions.set(invariant, decision)
         else if (!unfinished.has(invariant)) unfinished.set(invariant, bounds)
+        if (!decision && !encoding.approximations.some(({ isBound }) => isBound)) slow.add(invariant)
         if (decision && unfinished.get(invariant) === bounds) unfinished.delete(invariant)
       }
     } finally {

@@ -76,34 +76,35 @@ const invariant = fc.oneof(
   fc.record({ test: fc.record({ rules: fc.tuple(rule, rule), logic: fc.constant('any') }) }),
 )
 
-const { plan } = fc.letrec((tie) => {
-  const common = { next: ahead, other: ahead, key: target }
-  const node = (type, more = {}) => fc.record({ type: fc.constant(type), ...common, ...more })
-  const simple = [
-    node('set_state', {
-      value: fc.oneof(
-        value,
-        reference,
-        reference.map((one) => `${one}0`),
-      ),
-    }),
-    node('condition', { rule }),
-    node('switch', { rule, second: rule }),
-    node('loop', { rule, back: fc.nat(2), passes: fc.integer({ min: 1, max: 3 }) }),
-    node('tool', { domain, catches: fc.boolean(), retries: fc.boolean() }),
-    node('decide'),
-  ]
-  const body = (nodes, maxLength) =>
-    fc.record({
-      nodes: fc.array(fc.oneof(...nodes), { minLength: 1, maxLength, size: 'max' }),
-      invariants: fc.array(invariant, { minLength: 1, maxLength: 3 }),
-    })
-  const calls = ['call', 'map'].map((type) => node(type, { child: tie('child'), catches: fc.boolean() }))
-  return {
-    child: body(simple, 2),
-    plan: fc.record({ body: body([...simple, ...simple, ...calls], 6), x: domain, y: domain }),
-  }
-})
+const createPlan = (ahead, minLength) =>
+  fc.letrec((tie) => {
+    const common = { next: ahead, other: ahead, key: target }
+    const node = (type, more = {}) => fc.record({ type: fc.constant(type), ...common, ...more })
+    const simple = [
+      node('set_state', {
+        value: fc.oneof(
+          value,
+          reference,
+          reference.map((one) => `${one}0`),
+        ),
+      }),
+      node('condition', { rule }),
+      node('switch', { rule, second: rule }),
+      node('loop', { rule, back: fc.nat(2), passes: fc.integer({ min: 1, max: 3 }) }),
+      node('tool', { domain, catches: fc.boolean(), retries: fc.boolean() }),
+      node('decide'),
+    ]
+    const body = (nodes, minLength, maxLength) =>
+      fc.record({
+        nodes: fc.array(fc.oneof(...nodes), { minLength, maxLength, size: 'max' }),
+        invariants: fc.array(invariant, { minLength: 1, maxLength: 3 }),
+      })
+    const calls = ['call', 'map'].map((type) => node(type, { child: tie('child'), catches: fc.boolean() }))
+    return {
+      child: body(simple, 1, 2),
+      plan: fc.record({ body: body([...simple, ...simple, ...calls], minLength, minLength + 5), x: domain, y: domain }),
+    }
+  }).plan
 
 function writeNode(node, at, count, prefix, answers) {
   const id = `n${at}`
@@ -166,13 +167,16 @@ function writeDocument({ nodes, invariants }, prefix, answers, given) {
 }
 
 /** A document, all the inputs that it can tell apart, and each node's answers. */
-export const finiteWorkflow = plan.map(({ body, x, y }) => {
+function writeWorkflow({ body, x, y }) {
   const answers = {}
   const given = { x: { schema: schemaOf(x) }, y: { schema: schemaOf(y) } }
   const document = { stepfold: 1, inputs: ['y'], limits: { max_steps: 40 }, ...writeDocument(body, '', answers, given) }
   const inputs = y.values.flatMap((ofY) => [{ y: ofY }, ...x.values.map((ofX) => ({ x: ofX, y: ofY }))])
   return { document, inputs, answers }
-})
+}
+
+export const finiteWorkflow = createPlan(ahead, 1).map(writeWorkflow)
+export const parallelWorkflow = createPlan(fc.subarray([1, 2, 3, 4], { minLength: 1 }), 4).map(writeWorkflow)
 
 /** The ids of the invariants that some run breaks, with requests answered in any order. Undefined if there are too many runs. */
 export function findBrokenByForce(program, { inputs, answers }, mostRuns = 1500) {

@@ -4,11 +4,11 @@ import { expect, it } from 'vitest'
 import { isLeft, load, simulate } from '../../src/api/index.js'
 import { createDecider } from '../../src/verify/decide.js'
 import { verify } from '../../src/verify/index.js'
-import { encodeRuns } from '../../src/verify/runs/frame.js'
+import { encodeRuns, listGraphs } from '../../src/verify/runs/frame.js'
 import { createSolver } from '../../src/verify/smt/solver.js'
 import { openZ3 } from '../../src/verify/smt/z3.js'
 import { doc, loaded } from '../workflows.js'
-import { findBrokenByForce, finiteWorkflow, value } from './finite-workflows.js'
+import { findBrokenByForce, finiteWorkflow, parallelWorkflow, value } from './finite-workflows.js'
 
 const { seed, numRuns = 100 } = fc.readConfigureGlobal()
 const sample = (arbitrary, share) => fc.sample(arbitrary, { seed, numRuns: Math.ceil(numRuns * share) })
@@ -29,6 +29,48 @@ it('agrees with brute force on workflows whose values are finite, and decides at
   if (process.env.PREMISES) process.stdout.write(`${JSON.stringify(counts)}\n`)
   expect(Math.min(counts.holds, counts.broken) / total).toBeGreaterThan(0.2)
   expect(counts.unknown / total).toBeLessThanOrEqual(0.05)
+})
+
+/** The verdicts of the solver alone, at these bounds. */
+async function decideWithin(program, bounds) {
+  const solver = createSolver(openZ3)
+  const decide = createDecider(
+    program,
+    encodeRuns(program, bounds, () => true),
+    solver,
+  )
+  const limit = { signal: new AbortController().signal, hasTime: () => true }
+  const verdicts = new Map()
+  for (const invariant of [...listGraphs(program.graph).keys()].flatMap(({ invariants }) => invariants))
+    verdicts.set(invariant.id, (await decide(invariant, limit)).verdict)
+  solver.close()
+  return verdicts
+}
+
+it('agrees with brute force when the positions of parallel branches are merged', TIME, async () => {
+  const counts = { holds: 0, broken: 0, unknown: 0 }
+  for (const workflow of sample(parallelWorkflow, 0.1)) {
+    const program = load(workflow.document)
+    const broken = isLeft(program) ? undefined : findBrokenByForce(program.right, workflow)
+    for (const [id, verdict] of broken ? await decideWithin(program.right, { passes: 2, items: 2, nodes: 1 }) : []) {
+      counts[verdict]++
+      if (verdict !== 'unknown')
+        expect(verdict, `${id} of ${JSON.stringify(workflow.document)}`).toBe(broken.has(id) ? 'broken' : 'holds')
+    }
+  }
+  if (process.env.PREMISES) process.stdout.write(`${JSON.stringify(counts)}\n`)
+  expect(Math.min(counts.holds, counts.broken)).toBeGreaterThan(counts.unknown)
+})
+
+it('does not lose a run whose cycle comes round while a merged branch still runs', async () => {
+  const nodes = [
+    { id: 'head', type: 'join', next: ['again', 'side'] },
+    { id: 'again', type: 'loop', state_key: 'done', max_steps: 1, next: { continue: 'head', exit: [], exhausted: [] } },
+    { id: 'side', type: 'join', next: 'late' },
+    { id: 'late', type: 'join' },
+  ]
+  const program = loaded(nodes, { invariants: [{ id: 'once', before: 'late', max_visits: 1 }] })
+  expect((await decideWithin(program, { passes: 12, items: 2, nodes: 1 })).get('once')).toBe('broken')
 })
 
 const CALLS =
@@ -99,16 +141,7 @@ it('never rules out what a rule really gives, whatever its filters and operator'
     const state = { x: { schema: { anyOf: [{ const: x }] } }, y: { schema: { anyOf: [{ const: y }] } } }
     const more = { state, inputs: ['x', 'y'], invariants: [{ id: 'unreached', before: 'g12', max_visits: 0 }] }
     const all = [...nodes, { id: 'g12', type: 'join' }]
-    const program = loaded(all, more)
-    const solver = createSolver(openZ3)
-    const decide = createDecider(
-      program,
-      encodeRuns(program, { passes: 1, items: 2 }, () => true),
-      solver,
-    )
-    const limit = { signal: new AbortController().signal, hasTime: () => true }
-    const { verdict } = await decide(program.graph.invariants[0], limit)
-    solver.close()
-    expect(verdict, JSON.stringify(doc(all, more))).not.toBe('holds')
+    const verdicts = await decideWithin(loaded(all, more), { passes: 1, items: 2 })
+    expect(verdicts.get('unreached'), JSON.stringify(doc(all, more))).toMatch(/^(broken|unknown)$/)
   }
 })

@@ -91,6 +91,71 @@ describe('parallel branches', () => {
     ]
     expect(await verdictOf({ before: 'goal', ...rule('ok', 'is_true') }, nodes, { start: ['a', 'b'] })).toBe('holds')
   })
+
+  const ids = Array.from({ length: 16 }, (_, at) => `check${at}`)
+  const checks = [
+    { id: 'fork', type: 'join', next: ids },
+    ...ids.flatMap((id) => [
+      when(id, rule(`form.${id}`, 'is_true'), `${id}_failed`, 'meet'),
+      set(`${id}_failed`, { failures: 1 }, 'meet'),
+    ]),
+  ]
+  const scored = { state: { form: {}, failures: counter } }
+
+  it.each([
+    [{ before: 'meet', ...rule('failures', 'lte', 16) }, 'holds'],
+    [{ before: 'meet', ...rule('failures', 'not_equals', 11) }, 'broken'],
+    [{ before: 'meet', max_visits: 1 }, 'holds'],
+    [{ before: 'check7_failed', ...rule('form.check7', 'is_true') }, 'holds'],
+    [{ before: 'check7_failed', ...rule('form.check8', 'is_true') }, 'broken'],
+    [{ before: 'goal', ...rule('form.check7', 'not_equals', true) }, 'holds'],
+  ])('follows many that each choose their way: %j', async (invariant, verdict) => {
+    const nodes = [...checks, when('meet', rule('failures', 'equals', 0), 'goal'), end('goal')]
+    expect(await verdictOf(invariant, nodes, scored)).toBe(verdict)
+  })
+})
+
+describe('many conditions in a row', () => {
+  const ids = Array.from({ length: 40 }, (_, at) => `c${at}`)
+  const inRow = (write) => [
+    ...ids.flatMap((id, at) => [
+      when(id, rule(`form.${id}`, 'is_true'), `${id}_yes`, ids[at + 1] ?? 'goal'),
+      set(`${id}_yes`, { found: write(id) }, ids[at + 1] ?? 'goal'),
+    ]),
+    end('goal'),
+  ]
+  const either = (...rules) => ({ before: 'goal', logic: 'any', rules })
+
+  it.each([
+    [either(rule('found | length', 'lte', 40)), 'holds'],
+    [either(rule('found | length', 'lte', 30)), 'broken'],
+    [either(rule('found', 'contains', 'c3'), rule('form.c3', 'not_equals', true)), 'holds'],
+    [either(rule('found', 'contains', 'c3'), rule('form.c35', 'not_equals', true)), 'broken'],
+  ])('follows a list that each may add to: %j', async (invariant, verdict) => {
+    const state = { form: {}, found: { ...appended, default: [], private: true } }
+    expect(
+      await verdictOf(
+        invariant,
+        inRow((id) => id),
+        { state },
+      ),
+    ).toBe(verdict)
+  })
+
+  it.each([
+    ['form.c3', 'holds'],
+    ['form.c4', 'broken'],
+  ])('follows an object that each may add to: %s', async (key, verdict) => {
+    const state = { form: {}, found: { type: 'object', reducer: 'merge', default: {}, private: true } }
+    const invariant = either(rule('found.c3', 'is_null'), rule(key, 'is_true'))
+    expect(
+      await verdictOf(
+        invariant,
+        inRow((id) => ({ [id]: 1 })),
+        { state },
+      ),
+    ).toBe(verdict)
+  })
 })
 
 describe('children', () => {

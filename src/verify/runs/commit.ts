@@ -25,6 +25,12 @@ interface Reduced {
   readonly overflows?: Expr
 }
 
+/** Spares the solver the other kinds, where a value is only used if it is a number. */
+const supposeNumber = (value: Value): Value =>
+  value.cases || !value.kinds.includes('number')
+    ? value
+    : { ...V.fromNumber(V.numberOf(value)), range: V.rangeOf(value) }
+
 /** Supposes that the write is not null. */
 function applyReducer({ type, reducer }: Field, current: Value, value: Value): Reduced {
   const served = fitsType(REDUCED_TYPE[reducer], current)
@@ -32,7 +38,11 @@ function applyReducer({ type, reducer }: Field, current: Value, value: Value): R
   if (reducer === 'merge') return { value: mergeObjects(current, value), fits }
   if (reducer === 'append')
     return { value: concatenate(current, V.choose(V.is(value, 'list'), value, makeList([value]))), fits: served }
-  const sum = calculate('plus', V.choose(V.isNull(current), V.constant(0), current), value)
+  const sum = calculate(
+    'plus',
+    supposeNumber(V.choose(V.isNull(current), V.constant(0), current)),
+    supposeNumber(value),
+  )
   return { value: sum, fits, overflows: V.isNull(sum) }
 }
 

@@ -12,6 +12,8 @@ export interface Bounds {
   readonly items: number
   /** Whether to look for what stays true in a cycle, which takes many questions. */
   readonly conjectures?: boolean
+  /** The most nodes whose combinations get a position each. By default, any number, unless that makes too many. */
+  readonly nodes?: number
 }
 
 /** A place at which a run may ask the outside. */
@@ -46,6 +48,8 @@ export interface Conjecture {
 export interface Encoding {
   /** For each invariant, the conditions under which a run breaks it. */
   readonly breaches: Map<Invariant, Expr[]>
+  /** The conditions under which a run is not followed further, and so may break any invariant. */
+  readonly lost: Expr[]
   /** The fields of the input that anything reads. */
   readonly input: Map<string, Expr>
   /** In the order in which one frame meets them. */

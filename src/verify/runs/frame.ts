@@ -89,6 +89,7 @@ export function encodeRuns(
   let isWhole = true
   const encoding: Encoding = {
     breaches: new Map(),
+    lost: [],
     input: new Map(),
     questions: [],
     approximations: [],
@@ -101,7 +102,7 @@ export function encodeRuns(
     mayGoOn: (work) => (isWhole &&= mayGoOn(work)),
     encoding,
   }
-  const runFrame = createFrameRunner(memoise((one: Graph) => buildControlGraph(one, execution.mayGoOn)))
+  const runFrame = createFrameRunner(memoise((one: Graph) => buildControlGraph(one, execution)))
   const root = { execution, graph, prefix: '', items: [], callers: [], summarised: [], isGuarded: false }
   runFrame({ ...root, stepsBefore: NO_COUNT, ids: createIds() }, enterWithAnyInput(graph, execution, encoding.input))
   return isWhole ? encoding : undefined

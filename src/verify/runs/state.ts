@@ -26,6 +26,7 @@ export interface Path {
 export const STEPS = '__steps'
 export const passesKey = (loop: string): string => `__passes ${loop}`
 export const visitsKey = (node: string): string => `__visits ${node}`
+export const reachedKey = (node: string): string => `__reached ${node}`
 export const isCounter = (key: string): boolean => isReserved(key) && key !== LOOP_COUNTS
 
 export const NO_COUNT = V.constant(0)

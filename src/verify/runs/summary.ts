@@ -16,18 +16,19 @@ import { anyFieldValue, fitsFieldSchema } from './fields.js'
 import { listEnclosedLoops } from './nodes.js'
 import * as P from './state.js'
 import type { Path, SymbolicState } from './state.js'
-import { forgetFields, isAlwaysDue, listVisitCounters, testInvariant } from './step.js'
+import { forgetFields, hasVisitCounter, isAlwaysDue, testInvariant } from './step.js'
 
 type Property = (state: SymbolicState) => Expr
 
 const fieldAt = ({ graph }: FrameContext, key: string): Field => fieldOf(graph.schema, key) ?? ANY_FIELD
 
-function listChangedKeys(frame: FrameContext, nodes: readonly CoreNode[]): Set<string> {
+function listChangedKeys(frame: FrameContext, { head }: Cycle, nodes: readonly CoreNode[]): Set<string> {
   const loops = nodes.filter(({ facts }) => facts.type === 'loop').map(({ id }) => id)
   return new Set([
     ...nodes.flatMap(({ facts }) => facts.writes.map(({ key }) => key)),
     ...loops.flatMap((id) => [LOOP_COUNTS, ...[id, ...listEnclosedLoops(frame.graph, id)].map(P.passesKey)]),
-    ...listVisitCounters(frame, nodes),
+    ...nodes.filter((node) => hasVisitCounter(frame, node)).map(({ id }) => P.visitsKey(id)),
+    ...(head.merged ? [...head.merged.holders.keys()].map(P.reachedKey) : []),
     ...(frame.execution.countsSteps ? [P.STEPS] : []),
   ])
 }
@@ -86,7 +87,7 @@ export function summariseCycle(
   const obstacle = `the loop at ${name} can make more passes than were followed. Lower its max_steps, or add an invariant that says what stays true on every pass`
   encoding.approximations.push({ used: entry.when, obstacle, isBound: true })
 
-  const keys = listChangedKeys(frame, nodes)
+  const keys = listChangedKeys(frame, cycle, nodes)
   const forgotten = P.write(
     entry.state,
     [...keys].map((key) => [key, P.isCounter(key) ? P.anyCount() : anyFieldValue(fieldAt(frame, key))]),

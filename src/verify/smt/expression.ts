@@ -126,20 +126,23 @@ export function ite(condition: Expr, then: Expr, otherwise: Expr): Expr {
   if (then.sort === 'Bool') return or(and(condition, then), and(not(condition), otherwise))
   if (then.sort === 'Value') return operator('ite', 'Value', condition, then, otherwise)
   // A total that many branches may add to becomes one sum, whose bounds the solver sees without trying each branch.
-  const [added, addedElse] = [findAddend(then, otherwise), findAddend(otherwise, then)]
-  if (added) return add(otherwise, numberIf(condition, added))
-  if (addedElse) return add(then, numberIf(not(condition), addedElse))
+  for (const [base, a] of listSplits(then))
+    for (const [other, b] of listSplits(otherwise)) if (base === other) return add(base, pickNumber(condition, a, b))
   return operator('ite', numericSort(then, otherwise), condition, then, otherwise)
 }
 
-/** The constant that `sum` adds to `base`, if it has that form. */
-const findAddend = (sum: Expr, base: Expr): number | undefined =>
-  isOperator(sum, '+') && sum.args[0] === base && sum.args[1] ? asNumeral(sum.args[1]) : undefined
+/** The ways to read a number as an expression plus a constant. */
+function listSplits(number: Expr): [Expr, number][] {
+  const [base, addend] = number.args
+  const sign = isOperator(number, '+') ? 1 : isOperator(number, '-') ? -1 : 0
+  const constant = addend && sign !== 0 ? asNumeral(addend) : undefined
+  const itself: [Expr, number] = [number, 0]
+  return base && constant !== undefined ? [itself, [base, sign * constant]] : [itself]
+}
 
-/** The number if the condition holds, and else 0. */
-const numberIf = (condition: Expr, number: number): Expr => ({
-  ...ite(condition, numeral(number), ZERO),
-  axioms: (self) => [between(Math.min(number, 0), self, Math.max(number, 0))],
+const pickNumber = (condition: Expr, a: number, b: number): Expr => ({
+  ...ite(condition, numeral(a), numeral(b)),
+  axioms: (self) => [between(Math.min(a, b), self, Math.max(a, b))],
 })
 
 const comparison =

@@ -71,6 +71,7 @@ export function makeList(parts: readonly Value[]): Value {
   return (
     V.mapCases(items, (...values) => values.map((value) => value ?? null)) ?? {
       ...construct('list', 'list', items, axioms),
+      size: S.numeral(items.length),
       maxItems: items.length,
       item: V.memoiseItems((index) =>
         items.reduce((rest, item, at) => V.choose(S.eq(index, S.numeral(at)), item, rest)),
@@ -101,13 +102,15 @@ export function concatenate(a: Value, b: Value): Value {
   const known = V.mapCases([a, b], (...lists) => lists.flatMap((list) => (isList(list) ? list : [])))
   if (known) return known
   const [first, second] = [countItems(a), countItems(b)]
-  const joined = construct('concatenate', 'list', [a, b], (term) => [S.eq(F.sizeOf(term), S.add(first, second))])
+  const size = S.add(first, second)
+  const joined = construct('concatenate', 'list', [a, b], (term) => [S.eq(F.sizeOf(term), size)])
   const depth = V.depthAbove([a, b])
   const item = V.memoiseItems((index) => {
     const inFirst = (S.asNumeral(index) ?? -1) >= V.maxItemsOf(a) ? S.FALSE : S.lt(index, first)
     return V.choose(inFirst, V.getItem(a, index), V.getItem(b, S.subtract(index, first)))
   })
-  return { ...joined, maxItems: V.maxItemsOf(a) + V.maxItemsOf(b), ...(depth && { depth, item }) }
+  const search = V.memoise((test: (part: Value) => Expr) => S.or(V.searchParts(a, test), V.searchParts(b, test)))
+  return { ...joined, size, maxItems: V.maxItemsOf(a) + V.maxItemsOf(b), ...(depth && { depth, item, search }) }
 }
 
 const countItems = (list: Value): Expr => S.ite(V.is(list, 'list'), V.sizeOf(list), S.ZERO)

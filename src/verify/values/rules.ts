@@ -70,9 +70,10 @@ function equals(a: Value, b: Value, strict: boolean): Expr {
   )
 }
 
-function contains(found: Value, sought: Value, strict: boolean, unfoldedItems: number): Expr {
-  const inText = S.and(V.is(found, 'text'), includes(found.term, printValue(sought).term))
-  if (!found.kinds.includes('list')) return inText
+function hasItem(found: Value, sought: Value, strict: boolean, unfoldedItems: number): Expr {
+  if (!found.kinds.includes('list')) return S.FALSE
+  const known = V.testCases([found, sought], (list, item) => isList(list) && holds('contains', list, item, strict))
+  if (known) return known
   const unfolded = unfold(found, unfoldedItems)
   const seen = S.some(unfolded.items.map(({ present, item }) => S.and(present, equals(item, sought, strict))))
   const inList = S.call(strict ? 'strictly has item' : 'has item', 'Bool', [found.term, sought.term], {
@@ -82,8 +83,14 @@ function contains(found: Value, sought: Value, strict: boolean, unfoldedItems: n
     preferences: () => preferComplete(unfolded),
     obstacle: 'it searches a list of any length. Give the list a schema with maxItems',
   })
-  return S.or(inText, S.and(V.is(found, 'list'), unfolded.complete === S.TRUE ? seen : inList))
+  return S.and(V.is(found, 'list'), unfolded.complete === S.TRUE ? seen : inList)
 }
+
+const contains = (found: Value, sought: Value, strict: boolean, unfoldedItems: number): Expr =>
+  S.or(
+    S.and(V.is(found, 'text'), includes(found.term, printValue(sought).term)),
+    V.searchParts(found, (part) => hasItem(part, sought, strict, unfoldedItems)),
+  )
 
 /** Whether a value can be ordered in some way, and where it then lies. */
 interface Position {

@@ -24,8 +24,12 @@ export interface Value {
   readonly member?: (key: string) => Value
   /** An item, supposing that it is a list that has one there. */
   readonly item?: (index: Expr) => Value
+  /** Whether a test holds of one of the lists that it was joined from. */
+  readonly search?: (test: (part: Value) => Expr) => Expr
   /** Where it lies, supposing that it is a number. */
   readonly range?: Range
+  /** Its size, where that follows from the sizes of what it was made of. */
+  readonly size?: Expr
   /** The most items that it can have as a list. */
   readonly maxItems?: number
   /** How many values `member` and `item` may have to go through. */
@@ -36,7 +40,7 @@ const MOST_CASES = 128
 /** The solver's arithmetic is exact on whole numbers, and far quicker than many cases. */
 const MOST_WHOLE_CASES = 20
 /** Beyond this, members and items are left to the solver, so that a look-up stays within the stack. */
-const MOST_DEPTH = 200
+const MOST_DEPTH = 400
 
 export const JSON_KINDS = F.KINDS.filter((kind) => kind !== 'missing')
 
@@ -150,6 +154,7 @@ export const numberOf = ({ term, cases }: Value): Expr =>
   cases ? selectNumber(cases, (value) => F.unwrapNumber(F.toTerm(value))) : F.unwrapNumber(term)
 
 export function sizeOf(value: Value): Expr {
+  if (value.size) return value.size
   const size = F.sizeOf(value.term)
   return value.cases ? selectNumber(value.cases, (one) => S.numeral(Number(size.evaluate?.([one])))) : size
 }
@@ -198,6 +203,8 @@ export function getItem(value: Value, index: Expr): Value {
   return known ?? value.item?.(index) ?? opaque(F.itemOf(value.term, index), JSON_KINDS)
 }
 
+export const searchParts = (value: Value, test: (part: Value) => Expr): Expr => value.search?.(test) ?? test(value)
+
 export const maxItemsOf = (value: Value): number => (value.kinds.includes('list') ? (value.maxItems ?? Infinity) : 0)
 
 /** The depth of a value that is made from these, or `undefined` if it would be too deep to look into. */
@@ -211,19 +218,22 @@ export function choose(condition: Expr, a: Value, b: Value): Value {
   if (condition === S.FALSE) return b
   const under = (guard: Expr, cases: readonly Case[]): Case[] =>
     cases.map(({ when, value }) => ({ when: S.and(guard, when), value }))
-  if (a.cases && b.cases) return fromCases([...under(condition, a.cases), ...under(S.not(condition), b.cases)])
-
   const kinds = [...new Set([...a.kinds, ...b.kinds])]
+  const mayBeContainer = kinds.includes('object') || kinds.includes('list')
+  const known = a.cases && b.cases && fromCases([...under(condition, a.cases), ...under(S.not(condition), b.cases)])
+  if (known && (known.cases || !mayBeContainer)) return known
+
   const range = uniteRanges(rangeOf(a), rangeOf(b))
   const isNumber = kinds.every((kind) => kind === 'number')
   const chosen = {
     term: isNumber ? F.wrapNumber(S.ite(condition, numberOf(a), numberOf(b))) : S.ite(condition, a.term, b.term),
     kinds,
     range,
+    size: (known ?? a.size ?? b.size) && S.ite(condition, sizeOf(a), sizeOf(b)),
     maxItems: Math.max(maxItemsOf(a), maxItemsOf(b)),
   }
   const depth = depthAbove([a, b])
-  if (depth === undefined || !(kinds.includes('object') || kinds.includes('list'))) return chosen
+  if (depth === undefined || !mayBeContainer) return chosen
   const inside = (kind: Kind, get: (side: Value) => Value): Value =>
     !a.kinds.includes(kind) ? get(b) : !b.kinds.includes(kind) ? get(a) : choose(condition, get(a), get(b))
   return {
@@ -231,6 +241,7 @@ export function choose(condition: Expr, a: Value, b: Value): Value {
     depth,
     member: memoise((key) => inside('object', (side) => side.member?.(key) ?? getMember(side, key))),
     item: memoiseItems((index) => inside('list', (side) => getItem(side, index))),
+    search: memoise((test) => S.ite(condition, searchParts(a, test), searchParts(b, test))),
   }
 }
 
