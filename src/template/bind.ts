@@ -11,6 +11,7 @@ import { decodeConstant } from './problems.js'
 import {
   type Argument,
   type FilterCall,
+  isEachName,
   isExpression,
   isSegment,
   type Part,
@@ -54,11 +55,11 @@ function bindArgument(argument: Argument, parameter: Parameter | undefined, cont
   const expression = bindExpression(argument, context, true)
   const { decode } = parameterType(parameter)
   const isPath = parameter?.startsWith('path')
-  return ((scope, meter) => {
-    const value = evaluate(expression, scope, meter) ?? null
+  return ((scope) => {
+    const value = evaluate(expression, scope) ?? null
     if (isFailure(value)) return value
     // Splitting a path is work, and a computed one may be of any length.
-    return (isPath && spend(meter, VALUE_WORK * weighSurface(value))) || decode(value)
+    return (isPath && spend(scope.meter, VALUE_WORK * weighSurface(value))) || decode(value)
   }) satisfies Read<unknown>
 }
 
@@ -66,9 +67,9 @@ function bindArgument(argument: Argument, parameter: Parameter | undefined, cont
 function bindBody({ args, body = [] }: FilterCall, { language, locals, generate }: Context): Read<unknown> {
   const resolve = bindResolved(body, { language, locals, generate, inEach: true })
   const { length } = args[0] as string
-  return ([state, locals], meter) =>
+  return ({ state, locals, meter }) =>
     (item: Json, index: number) => {
-      const result = resolve([state, locals, item, index], meter)
+      const result = resolve({ state, locals, item, index, meter })
       return isFailure(result) ? result : (spend(meter, length + weigh(result)) ?? result)
     }
 }
@@ -87,31 +88,33 @@ function bindStep(step: Step, context: Context): Call {
   return toCall(isPlain(step) ? (value) => readPlain(value, step.key) : (value) => follow(value, [step]))
 }
 
-const findPlainKey = (step: Step | undefined): string | undefined =>
-  step && isSegment(step) && isPlain(step) ? step.key : undefined
+/** Whether the filters of a reference count their work, even where it stands alone in a template (`WORK-2`). */
+const isMetered = ({ path, filters }: Reference, { language }: Context): boolean =>
+  !path.every(isSegment) ||
+  filters.some(({ name, args }) => language.filters.get(name)?.grows || args.some(isExpression))
 
 /** `last` is a call to make after the filters. */
 export function bindExpression(reference: Reference, context: Context, isArgument = false, last?: Call): Expression {
   const { path, filters } = reference
-  const { language, locals, inEach } = context
   const name = rootName(reference)
-  const root = inEach && name === 'item' ? 2 : inEach && name === 'index' ? 3 : locals?.has(name) ? 1 : 0
-  let taken = root < 2 ? 0 : 1
-  const field = findPlainKey(path[taken])
-  const member = field && findPlainKey(path[++taken])
-  const calls = path.slice(member ? taken + 1 : taken).map((step) => bindStep(step, context))
-  // WORK-2
-  const metered =
-    isArgument ||
-    inEach ||
-    !path.every(isSegment) ||
-    filters.some(({ name, args }) => language.filters.get(name)?.grows || args.some(isExpression))
+  const isOfEach = context.inEach && isEachName(name)
+  const root = isOfEach ? (name === 'item' ? 'item' : 'index') : context.locals?.has(name) ? 'locals' : 'state'
+  let field: string | undefined
+  let member: string | undefined
+  const calls: Call[] = []
+  for (const step of isOfEach ? path.slice(1) : path) {
+    const isEarly = member === undefined && calls.length === 0
+    if (!(isEarly && isSegment(step) && isPlain(step))) calls.push(bindStep(step, context))
+    else if (field === undefined) field = step.key
+    else member = step.key
+  }
+  const metered = filters.length > 0 && (isArgument || context.inEach || isMetered(reference, context))
   for (const call of filters) {
     if (call !== filters[0]) calls.push(CHECK_LENGTH)
     calls.push(bindFilter(call, context, metered))
   }
   if (last) calls.push(last)
-  return { root, field, member, calls, pipe: pipeCalls(calls) }
+  return { root, field, member, calls, pipe: calls.length > 0 ? pipeCalls(calls) : undefined }
 }
 
 /** The call that prints a reference's value, where the options change how that is done. */
@@ -136,10 +139,10 @@ export function bindText(parts: readonly Part[], context: Context): Read<string>
     slots.push({ before: literal, expression: bindExpression(part, context, false, bindInsert(part, context)) })
     literal = ''
   }
-  const print: Text['print'] = (result, meter) => {
-    if (typeof result !== 'object' || result === null) return language.print(result)
-    return isFailure(result) ? result : (inEach && spend(meter, weigh(result))) || language.print(result)
-  }
+  const print: Text['print'] = (result, { meter }) =>
+    isFailure(result)
+      ? result
+      : (inEach && typeof result === 'object' && result && spend(meter, weigh(result))) || language.print(result)
   const text = { slots, tail: literal, print }
   return generate?.(text) ?? interpret(text)
 }
@@ -150,8 +153,8 @@ export function bindResolved(parts: readonly Part[], context: Context): Read<Jso
   if (!sole) return bindText(parts, context)
   const expression = bindExpression(sole, context)
   const shorten = context.shorten?.(sole, context.language.print)
-  return (scope, meter) => {
-    const value = evaluate(expression, scope, meter) ?? null
+  return (scope) => {
+    const value = evaluate(expression, scope) ?? null
     return shorten && typeof value === 'string' ? shorten(value) : value
   }
 }

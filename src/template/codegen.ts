@@ -8,10 +8,14 @@ import { spend } from './work.js'
 /** Beyond this the engine would not optimise the function, and might not parse it. */
 const MOST_SLOTS = 500
 
-const writeStep = (key: string | undefined): string =>
-  key ? `v = typeof v === "object" && v !== null ? v[${JSON.stringify(key)}] : undefined;` : ''
+const writeStep = (key: string | undefined, ofObject?: boolean): string =>
+  key === undefined
+    ? ''
+    : `v = ${ofObject ? '' : 'typeof v != "object" || Array.isArray(v) ? void 0 : '}v?.[${JSON.stringify(key)}];`
 
-/** Undefined where code cannot be generated. */
+const writeLiteral = (text: string): string => text && `t += ${JSON.stringify(text)};`
+
+/** Undefined where code cannot be generated. In the code, `s` is the scope, `v` a value and `t` the text. */
 export function generate({ slots, tail, print }: Text): Read<string> | undefined {
   if (slots.length > MOST_SLOTS) return undefined
   const passed: unknown[] = []
@@ -23,21 +27,21 @@ export function generate({ slots, tail, print }: Text): Read<string> | undefined
     let misfits = ''
     const given = args.map((argument, at) => {
       if (!isComputed(argument)) return pass(argument)
-      reads += `var a${at} = ${pass(argument)}(s, m); ${writeCheck(`a${at}`)}`
+      reads += `var a${at} = ${pass(argument)}(s); ${writeCheck(`a${at}`)}`
       misfits += `a${at} === undefined ? null : `
       return `a${at}`
     })
     const call = `(v, ${given.join()})`
-    return `${reads} v = ${misfits}${work ? `${pass(spend)}(m, ${pass(work)}${call}) ?? ` : ''}${pass(apply)}${call};`
+    return `${reads} v = ${misfits}${work ? `${pass(spend)}(s.meter, ${pass(work)}${call}) ?? ` : ''}${pass(apply)}${call};`
   }
 
   const body = slots.map(
     ({ before, expression: { root, field, member, calls } }) =>
-      `v = s[${root}]; ${writeStep(field)}${writeStep(member)}${calls.map(writeCall).join('')}
-if (typeof v != "string" && typeof (v = ${pass(print)}(v, m)) != "string") return v;
-t = t + ${JSON.stringify(before)} + v;`,
+      `v = s.${root}; ${writeStep(field, root === 'state')}${writeStep(member)}${calls.map(writeCall).join('')}
+if (typeof v != "string" && typeof (v = ${pass(print)}(v, s)) != "string") return v;
+${writeLiteral(before)} t += v;`,
   )
-  const source = `return (s, m) => { let v, t = ""; ${body.join('')} return t + ${JSON.stringify(tail)} }`
+  const source = `"use strict"; return (s) => { let v, t = ""; ${body.join('')}${writeLiteral(tail)} return t }`
   try {
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the one place that generates code, and only on request
     const make = new Function(passed.map((_, index) => `p${index}`).join(), source) as (

@@ -23,7 +23,7 @@ const toCompiled =
   <A>(read: Read<A>): Compiled<A> =>
   (state, locals = NO_LOCALS) => {
     try {
-      const result = read([state, locals, null, 0], { spent: 0 })
+      const result = read({ state, locals, item: null, index: 0, meter: { spent: 0 } })
       return isFailure(result) ? E.left(result[FAULT]) : E.right(result)
     } catch (thrown) {
       if (thrown instanceof RangeError && /string length/i.test(thrown.message)) return tooLarge(thrown)
@@ -39,14 +39,14 @@ function bindTree(tree: Tree, options: CompileOptions): Read<Json> {
       return bindResolved(tree.parts, options)
     case 'list': {
       const items = tree.items.map((item) => bindTree(item, options))
-      return (scope, meter) => mapUntilFailure(items, (read) => read(scope, meter))
+      return (scope) => mapUntilFailure(items, (read) => read(scope))
     }
     case 'object': {
       const members = tree.members.map(([key, member]) => [key, bindTree(member, options)] as const)
-      return (scope, meter) => {
+      return (scope) => {
         const object: Record<string, Json> = {}
         for (const [key, read] of members) {
-          const value = read(scope, meter)
+          const value = read(scope)
           if (isFailure(value)) return value
           setOwn(object, key, value)
         }
@@ -59,7 +59,7 @@ function bindTree(tree: Tree, options: CompileOptions): Read<Json> {
 /** The value of a reference, after its filters. */
 export function compileReference(reference: Reference, options: CompileOptions): Compiled<MaybeJson> {
   const expression = bindExpression(reference, options)
-  return toCompiled((scope, meter) => evaluate(expression, scope, meter))
+  return toCompiled((scope) => evaluate(expression, scope))
 }
 
 /** Rendering: the text with each reference replaced, in one pass. */

@@ -28,7 +28,6 @@ export type ParameterKind = keyof Decoded
 export type Parameter = ParameterKind | `${ParameterKind}?`
 
 export interface ParameterType {
-  readonly type: ValueType
   /** What fits, in the words of a message. */
   readonly wants: string
   /** The argument cannot be an expression. */
@@ -40,27 +39,25 @@ export interface ParameterType {
 const text = (argument: Json): string | undefined => (typeof argument === 'string' ? argument : undefined)
 
 const integers = (wants: string, least: number, most: number): ParameterType => ({
-  type: 'integer',
   wants,
   decode: (n) => (typeof n === 'number' && Number.isInteger(n) && n >= least && n <= most ? n : undefined),
 })
 
 const PARAMETERS: Readonly<Record<ParameterKind, ParameterType>> = {
-  value: { type: 'any', wants: 'any value', decode: (argument) => argument },
-  text: { type: 'string', wants: 'a text', decode: text },
-  path: { type: 'string', wants: 'a text', decode: (argument) => text(argument)?.split('.').map(segment) },
-  number: { type: 'number', wants: 'a number', decode: (n) => (typeof n === 'number' ? n : undefined) },
+  value: { wants: 'any value', decode: (argument) => argument },
+  text: { wants: 'a text', decode: text },
+  path: { wants: 'a text', decode: (argument) => text(argument)?.split('.').map(segment) },
+  number: { wants: 'a number', decode: (n) => (typeof n === 'number' ? n : undefined) },
   integer: integers('a whole number', -Infinity, Infinity),
   count: integers('a whole number from 1', 1, Infinity),
   digits: integers('a whole number from 0 to 15', 0, 15),
-  list: { type: 'list', wants: 'a list', decode: (argument) => (isList(argument) ? argument : undefined) },
+  list: { wants: 'a list', decode: (argument) => (isList(argument) ? argument : undefined) },
   operator: {
-    type: 'string',
     wants: `one of ${OPERATOR_NAMES.join(', ')}, in double quotes`,
     constant: true,
     decode: (argument) => OPERATOR_NAMES.find((name) => name === argument),
   },
-  template: { type: 'string', wants: 'a template in double quotes', constant: true, decode: text },
+  template: { wants: 'a template in double quotes', constant: true, decode: text },
 }
 
 /** A filter that names no parameters takes any value. */
@@ -68,7 +65,7 @@ export const parameterType = (parameter: Parameter = 'value'): ParameterType =>
   PARAMETERS[(parameter.endsWith('?') ? parameter.slice(0, -1) : parameter) as ParameterKind]
 
 interface Described {
-  /** That of a built-in filter is in `filters/help.ts`. */
+  /** For a filter that `filters/help.ts` does not describe. */
   readonly help?: string
   /** The types that it works on; on any other it gives null. Absent where any will do. */
   readonly takes?: readonly ValueType[]
@@ -99,14 +96,14 @@ type Arguments<P extends readonly Parameter[]> = {
     : Decoded[P[At] & ParameterKind]
 }
 
-/** The types of its function's arguments follow from its parameters. */
-export interface Definition<P extends readonly Parameter[], Value = MaybeJson> extends Described {
+/** The types of its function's arguments follow from its parameters. By default it `gives` any type. */
+export interface Definition<P extends readonly Parameter[], Value = MaybeJson> extends Partial<Described> {
   readonly apply: (value: Value, ...args: Arguments<P>) => Result
   readonly work?: (value: MaybeJson, ...args: Arguments<P>) => number
 }
 
 export const defineFilter = <const P extends readonly Parameter[]>(parameters: P, definition: Definition<P>): Filter =>
-  ({ parameters, ...definition }) as Filter
+  ({ parameters, gives: 'any', ...definition }) as Filter
 
 /** The form of a filter that a call with this many arguments means. */
 export function findFilter(filters: Filters, name: string, count: number): Filter | undefined {

@@ -146,7 +146,8 @@ function createParser(source: string, top = 0, locate: Locate = (offset) => offs
     const start = locate(token.start)
     const end = locate(taken.end)
     if (problem) return { kind: 'broken', start, end, problem }
-    return { kind: 'reference', path: expression?.path ?? [], filters: expression?.filters ?? [], start, end }
+    // An expression is null only where there is a problem.
+    return { ...(expression as Reference), start, end }
   }
 
   function parseParts(): Part[] {

@@ -55,15 +55,11 @@ export const isExpression = (argument: Argument | undefined): argument is Refere
 export const isSegment = (step: Step): step is Segment => step.key !== undefined
 
 /** The steps before the first computed one. It is the path itself if there is none. */
-export const constantSteps = (path: readonly Step[]): readonly Segment[] =>
-  path.every(isSegment)
-    ? path
-    : constantSteps(
-        path.slice(
-          0,
-          path.findIndex((step) => !isSegment(step)),
-        ),
-      )
+export function constantSteps(path: readonly Step[]): readonly Segment[] {
+  if (path.every(isSegment)) return path
+  const computed = path.findIndex((step) => !isSegment(step))
+  return constantSteps(path.slice(0, computed))
+}
 
 /** The name that a reference begins with. */
 export const rootName = ({ path }: Pick<Reference, 'path'>): string => path[0]?.key ?? ''

@@ -8,7 +8,6 @@ export interface Token extends Span {
 }
 
 const NAME = /[\p{L}_][\p{L}\p{M}\p{Nd}_-]*/uy
-const OPENING = /\{\{[ \t\r\n]*[\p{L}_]/uy
 const DIGITS = /-?\d+/y
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 
@@ -25,6 +24,17 @@ function match(kind: TokenKind, pattern: RegExp, source: string, start: number):
   return pattern.test(source) ? toToken(kind, start, pattern.lastIndex) : undefined
 }
 
+const isAsciiLetter = (unit: number): boolean => (unit >= 0x61 && unit <= 0x7a) || (unit >= 0x41 && unit <= 0x5a)
+
+/** A pattern is slow to start, so it is not used for a name of ASCII letters that plainly ends. */
+function matchName(source: string, start: number): Token | undefined {
+  let end = start
+  while (isAsciiLetter(source.charCodeAt(end))) end++
+  const after = source.charAt(end)
+  const hasEnded = end > start && (after === '}' || isPunctuation(after) || isBlank(after))
+  return hasEnded ? toToken('name', start, end) : match('name', NAME, source, start)
+}
+
 export const isName = (text: string): boolean => match('name', NAME, text, 0)?.end === text.length
 
 /** A string ends on its own line, so that a lost quote spoils no more than that line. */
@@ -34,11 +44,15 @@ function matchString(source: string, start: number): Token | undefined {
   return undefined
 }
 
+/** Braces open a reference if a name follows them. */
+const opensReference = (source: string, at: number): boolean =>
+  isAsciiLetter(source.charCodeAt(at + 2)) || nextToken(source, toToken('{{', at, at + 2))?.kind === 'name'
+
 /** The next braces that open a reference or are escaped. All before them is text. */
 export function findOpening(source: string, from: number): Token | undefined {
   for (let at = source.indexOf('{{', from); at !== -1; at = source.indexOf('{{', at + 1)) {
     if (at > from && source[at - 1] === '\\') return toToken('escape', at - 1, at + 2)
-    if (match('{{', OPENING, source, at)) return toToken('{{', at, at + 2)
+    if (opensReference(source, at)) return toToken('{{', at, at + 2)
   }
   return undefined
 }
@@ -55,7 +69,7 @@ export function nextToken(source: string, { kind, end: start }: Token): Token | 
   const token =
     character === '"'
       ? matchString(source, start)
-      : (match('name', NAME, source, start) ?? match('number', kind === '.' ? DIGITS : NUMBER, source, start))
+      : (matchName(source, start) ?? match('number', kind === '.' ? DIGITS : NUMBER, source, start))
   return token ?? toToken('unknown', start, start + 1)
 }
 
@@ -87,7 +101,7 @@ export function measureReferences(source: string, most: number): number {
   for (let braces = source.indexOf('{{'); braces !== -1 && size <= most;) {
     const window = source.slice(braces, braces + most + 3)
     let length = 1
-    if (source[braces - 1] !== '\\' && match('{{', OPENING, window, 0))
+    if (source[braces - 1] !== '\\' && opensReference(window, 0))
       for (let token: Token | undefined = toToken('{{', 0, 2); token; token = nextToken(window, token))
         length = token.end
     size += length

@@ -37,9 +37,8 @@ export function takeStep(value: MaybeJson, by: MaybeJson): MaybeJson {
 }
 
 /** The member under a key that `isPlain`. */
-export const readPlain = (value: MaybeJson, key: string): MaybeJson =>
-  typeof value === 'object' && value !== null ? (value as JsonObject)[key] : undefined
+export const readPlain = (value: MaybeJson, key: string): MaybeJson => (isObject(value) ? value[key] : undefined)
 
-/** A key that no object inherits, and that no list has, needs no test for being an own member. An index has digits first. */
+/** A key that is no index, and that no object inherits, needs no test for being an own member. */
 export const isPlain = ({ key, index }: Segment): boolean =>
-  index === undefined && key.charCodeAt(0) > 0x39 && readPlain(Array.prototype, key) === undefined
+  index === undefined && readPlain(Object.prototype as JsonObject, key) === undefined

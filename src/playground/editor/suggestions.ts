@@ -59,7 +59,7 @@ function suggestFilters({ language }: Scope, { type }: InferredType): Suggestion
       const first = filter.parameters?.[0]
       const brackets = !first || first.endsWith('?') ? '' : /^(text|value|path|template)/.test(first) ? '("")' : '()'
       const usage = first ? `${listForms('', filter).join(' or ')} ` : ''
-      const help = filter.help ?? FILTER_HELP[name]?.[0] ?? ''
+      const help = filter.help ?? (filter.parameters && FILTER_HELP[name]?.[0]) ?? 'A filter of your own.'
       return { label: name, help: usage + help, insert: name + brackets, back: brackets.length / 2 }
     })
 }

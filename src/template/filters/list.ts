@@ -1,5 +1,5 @@
 import { holds, type Operator } from '../../condition/operators.js'
-import { canonical, isList, isObject, type JsonList, type MaybeJson } from '../../value/json.js'
+import { canonical, isList, isObject, type JsonList, type JsonObject, type MaybeJson } from '../../value/json.js'
 import { follow, type Segment } from '../../value/path.js'
 import { comparePoints, slicePoints } from '../../value/text.js'
 import { mapUntilFailure } from '../failure.js'
@@ -18,6 +18,14 @@ const defineListFilter = <const P extends readonly Parameter[]>(
     gives: 'list',
     ...definition,
     apply: (value, ...args) => (isList(value) ? definition.apply(value, ...args) : null),
+  })
+
+const defineMembers = (list: (object: JsonObject) => JsonList): Filter =>
+  defineFilter([], {
+    takes: ['object'],
+    gives: 'list',
+    work: weighSurface,
+    apply: (value) => (isObject(value) ? list(value) : null),
   })
 
 /** The work of reading the value at a path in each item, and of doing `extra` work with it. */
@@ -46,7 +54,6 @@ const where = (items: JsonList, path: Path, operator: Operator, wanted: MaybeJso
 export const listFilters = {
   slice: defineFilter(['integer', 'integer?'], {
     takes: ['list', 'string'],
-    gives: 'any',
     from: 'value',
     work: (value) => (isList(value) ? value.length : weighSurface(value)),
     apply: (value, from, to) =>
@@ -99,16 +106,6 @@ export const listFilters = {
       Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size)),
   }),
   each: defineListFilter(['template'], { grows: true, apply: mapUntilFailure }),
-  keys: defineFilter([], {
-    takes: ['object'],
-    gives: 'list',
-    work: weighSurface,
-    apply: (value) => (isObject(value) ? Object.keys(value) : null),
-  }),
-  values: defineFilter([], {
-    takes: ['object'],
-    gives: 'list',
-    work: weighSurface,
-    apply: (value) => (isObject(value) ? Object.values(value) : null),
-  }),
+  keys: defineMembers(Object.keys),
+  values: defineMembers(Object.values),
 }

@@ -15,15 +15,10 @@ export const nativeFilters: Filters = new Map([
     ...numberFilters,
     ...listFilters,
     if: defineFilter(['value', 'value?'], {
-      gives: 'any',
       from: 'argument',
       work: weighSurface,
       apply: (value, then, otherwise = null) => (isEmpty(value) ? otherwise : then),
     }),
-    raw: defineFilter([], {
-      gives: 'any',
-      from: 'value',
-      apply: (value) => value,
-    }),
+    raw: defineFilter([], { from: 'value', apply: (value) => value }),
   }),
 ])

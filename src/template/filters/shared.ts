@@ -28,15 +28,13 @@ function takeEnd(value: MaybeJson, index: 0 | -1): Json {
 }
 
 const defineEnd = (index: 0 | -1): Filter =>
-  defineFilter([], {
-    takes: ['list', 'string'],
-    gives: 'any',
-    from: 'item',
-    apply: (value) => takeEnd(value, index),
-  })
+  defineFilter([], { takes: ['list', 'string'], from: 'item', apply: (value) => takeEnd(value, index) })
 
+/** A code point is one or two units long, so most texts need no count. */
 const truncate = (text: string, most: number): string =>
-  text.length <= most || countPoints(text) <= most ? text : `${slicePoints(text, 0, Math.max(most - 1, 0))}…`
+  text.length <= most || (text.length <= 2 * most && countPoints(text) <= most)
+    ? text
+    : `${slicePoints(text, 0, Math.max(most - 1, 0))}…`
 
 function join(items: JsonList, separator: string, print: Printing['print']): string {
   let text = items.length === 0 ? '' : print(items[0])
@@ -52,15 +50,10 @@ export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters 
       lower: defineTextFilter((value) => print(value).toLowerCase()),
       trim: defineTextFilter((value) => trim(print(value))),
       json: defineTextFilter(printJson),
-      length: defineFilter([], {
-        gives: 'integer',
-        work: weighSurface,
-        apply: measureLength,
-      }),
+      length: defineFilter([], { gives: 'integer', work: weighSurface, apply: measureLength }),
       first: defineEnd(0),
       last: defineEnd(-1),
       default: defineFilter(['value'], {
-        gives: 'any',
         from: 'value or argument',
         work: weighSurface,
         apply: (value, fallback) => (isBlank(value) ? fallback : value),

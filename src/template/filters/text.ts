@@ -3,7 +3,7 @@ import * as E from '../../value/either.js'
 import type { Json, MaybeJson } from '../../value/json.js'
 import { parseJson } from '../../value/parse-json.js'
 import { type Result, toFailure } from '../failure.js'
-import { defineFilter } from '../filter.js'
+import { type Definition, defineFilter, type Filter, type Parameter } from '../filter.js'
 import { print } from '../print-value.js'
 import { MAX_WORK, searchFactor, VALUE_WORK, weigh } from '../work.js'
 
@@ -33,6 +33,18 @@ function readJson(text: string): Result<Json> {
   return value.left.code === 'LIMIT_EXCEEDED' ? toFailure(value.left) : null
 }
 
+/** A filter that may make far more of a text, and makes null of anything else. */
+const defineGrowingFilter = <const P extends readonly Parameter[]>(
+  parameters: P,
+  definition: Definition<P, string>,
+): Filter =>
+  defineFilter(parameters, {
+    takes: ['string'],
+    grows: true,
+    ...definition,
+    apply: (value, ...args) => (typeof value === 'string' ? definition.apply(value, ...args) : null),
+  })
+
 export const textFilters = {
   url: defineFilter([], {
     gives: 'string',
@@ -40,27 +52,19 @@ export const textFilters = {
     work: (value) => 9 * weigh(value),
     apply: (value) => encodeComponent(print(value)),
   }),
-  split: defineFilter(['text'], {
-    takes: ['string'],
+  split: defineGrowingFilter(['text'], {
     gives: 'list',
-    grows: true,
     work: (text, separator) => weighCuts(text, separator, 0),
-    apply: (text, separator) =>
-      typeof text !== 'string' ? null : separator === '' ? [...text] : text.split(separator),
+    apply: (text, separator) => (separator === '' ? [...text] : text.split(separator)),
   }),
-  replace: defineFilter(['text', 'text'], {
-    takes: ['string'],
+  replace: defineGrowingFilter(['text', 'text'], {
     gives: 'string',
-    grows: true,
     work: (text, from, to) => (from === '' ? 0 : weighCuts(text, from, to.length)),
-    apply: (text, from, to) => (typeof text !== 'string' ? null : from === '' ? text : text.split(from).join(to)),
+    apply: (text, from, to) => (from === '' ? text : text.split(from).join(to)),
   }),
-  parse_json: defineFilter([], {
-    takes: ['string'],
-    gives: 'any',
-    grows: true,
+  parse_json: defineGrowingFilter([], {
     // A text that is not JSON costs an exception, however short it is. One that is costs most for its lists and objects.
     work: (text) => [...'[{,'].reduce((work, mark) => work + weighCuts(text, mark, 64), 512),
-    apply: (text) => (typeof text === 'string' ? readJson(text) : null),
+    apply: readJson,
   }),
 }

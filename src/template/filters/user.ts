@@ -13,7 +13,6 @@ export type UserFilter = { apply(value: Json, ...args: Json[]): Json | undefined
 export type UserFilters = Readonly<Record<string, UserFilter>>
 
 const adapt = (name: string, filter: UserFilter, expose: (value: Json) => Json): Filter => ({
-  help: 'A filter of your own.',
   gives: 'any',
   apply(value = null, ...args) {
     // A call without arguments passes one that is undefined.
