@@ -147,7 +147,8 @@ function createParser(source: string, top = 0, locate: Locate = (offset) => offs
     const end = locate(taken.end)
     if (problem) return { kind: 'broken', start, end, problem }
     // An expression is null only where there is a problem.
-    return { ...(expression as Reference), start, end }
+    const { kind, path, filters } = expression as Reference
+    return { kind, path, filters, start, end }
   }
 
   function parseParts(): Part[] {
