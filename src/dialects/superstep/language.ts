@@ -62,7 +62,7 @@ export const language: Language = {
   soleReference,
   print,
   filters: new Map(
-    [...shared].map(([name, filter]): [string, Filter] => [
+    Object.entries(shared).map(([name, filter]): [string, Filter] => [
       name,
       name === 'default'
         ? { ...filter, parameters: ['text'], help: 'The argument, if the value is null or empty text.' }

@@ -8,9 +8,9 @@ import { numberFilters } from './number.js'
 import { commonFilters } from './shared.js'
 import { textFilters } from './text.js'
 
-export const nativeFilters: Filters = new Map([
-  ...commonFilters({ print, printJson, isBlank }),
-  ...Object.entries({
+export const nativeFilters: Filters = new Map(
+  Object.entries({
+    ...commonFilters({ print, printJson, isBlank }),
     ...textFilters,
     ...numberFilters,
     ...listFilters,
@@ -21,4 +21,4 @@ export const nativeFilters: Filters = new Map([
     }),
     raw: defineFilter([], { from: 'value', apply: (value) => value }),
   }),
-])
+)

@@ -1,7 +1,7 @@
 // The ten filters that the native language shares with other dialects.
-import { isList, isObject, type Json, type JsonList, type MaybeJson } from '../../value/json.js'
+import { isList, isObject, type JsonList, type MaybeJson } from '../../value/json.js'
 import { countPoints, slicePoints, trim } from '../../value/text.js'
-import { defineFilter, type Filter, type Filters } from '../filter.js'
+import { defineFilter, type Filter } from '../filter.js'
 import { weigh, weighSurface } from '../work.js'
 
 /** What these filters need to know of a language. */
@@ -21,14 +21,16 @@ function measureLength(value: MaybeJson): number {
   return isList(value) ? value.length : isObject(value) ? Object.keys(value).length : 0
 }
 
-function takeEnd(value: MaybeJson, index: 0 | -1): Json {
-  if (isList(value)) return value.at(index) ?? null
-  if (typeof value !== 'string' || value === '') return null
-  return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
-}
-
 const defineEnd = (index: 0 | -1): Filter =>
-  defineFilter([], { takes: ['list', 'string'], from: 'item', apply: (value) => takeEnd(value, index) })
+  defineFilter([], {
+    takes: ['list', 'string'],
+    from: 'item',
+    apply(value) {
+      if (isList(value)) return value.at(index) ?? null
+      if (typeof value !== 'string' || value === '') return null
+      return index === 0 ? slicePoints(value.slice(0, 2), 0, 1) : slicePoints(value.slice(-2), -1)
+    },
+  })
 
 /** A code point is one or two units long, so most texts need no count. */
 const truncate = (text: string, most: number): string =>
@@ -43,30 +45,27 @@ function join(items: JsonList, separator: string, print: Printing['print']): str
 }
 
 /** Each language prints values in its own way. */
-export const commonFilters = ({ print, printJson, isBlank }: Printing): Filters =>
-  new Map(
-    Object.entries({
-      upper: defineTextFilter((value) => print(value).toUpperCase()),
-      lower: defineTextFilter((value) => print(value).toLowerCase()),
-      trim: defineTextFilter((value) => trim(print(value))),
-      json: defineTextFilter(printJson),
-      length: defineFilter([], { gives: 'integer', work: weighSurface, apply: measureLength }),
-      first: defineEnd(0),
-      last: defineEnd(-1),
-      default: defineFilter(['value'], {
-        from: 'value or argument',
-        work: weighSurface,
-        apply: (value, fallback) => (isBlank(value) ? fallback : value),
-      }),
-      join: defineFilter(['text'], {
-        gives: 'string',
-        work: (value, separator) => weigh(value) + (isList(value) ? value.length * separator.length : 0),
-        apply: (value, separator) => (isList(value) ? join(value, separator, print) : print(value)),
-      }),
-      truncate: defineFilter(['integer'], {
-        gives: 'string',
-        work: (value) => weigh(value),
-        apply: (value, most) => truncate(print(value), most),
-      }),
-    }),
-  )
+export const commonFilters = ({ print, printJson, isBlank }: Printing): Readonly<Record<string, Filter>> => ({
+  upper: defineTextFilter((value) => print(value).toUpperCase()),
+  lower: defineTextFilter((value) => print(value).toLowerCase()),
+  trim: defineTextFilter((value) => trim(print(value))),
+  json: defineTextFilter(printJson),
+  length: defineFilter([], { gives: 'integer', work: weighSurface, apply: measureLength }),
+  first: defineEnd(0),
+  last: defineEnd(-1),
+  default: defineFilter(['value'], {
+    from: 'value or argument',
+    work: weighSurface,
+    apply: (value, fallback) => (isBlank(value) ? fallback : value),
+  }),
+  join: defineFilter(['text'], {
+    gives: 'string',
+    work: (value, separator) => weigh(value) + (isList(value) ? value.length * separator.length : 0),
+    apply: (value, separator) => (isList(value) ? join(value, separator, print) : print(value)),
+  }),
+  truncate: defineFilter(['integer'], {
+    gives: 'string',
+    work: (value) => weigh(value),
+    apply: (value, most) => truncate(print(value), most),
+  }),
+})
