@@ -110,8 +110,42 @@ function supportDesk(threshold) {
   }
 }
 
-const scoreUpTo = (most) => ({ id: `at-most-${most}`, at_end: true, ...rule('score', 'lte', most) })
+const scoreUpTo = (most) => atEnd(`at-most-${most}`, 'score', 'lte', most)
+const atEnd = (id, ...test) => ({ id, at_end: true, ...rule(...test) })
 const loaded = (document) => orThrow(load({ stepfold: 1, ...document }))
+
+/** Other shapes of 100 conditions, each with a rule that holds and one that is broken. */
+const ROWS = Object.entries({
+  'with weights': [{ write: (at) => at + 1 }, scoreUpTo(5050), atEnd('odd', 'score', 'not_equals', 1234)],
+  'with fractions': [
+    { field: { type: 'number', reducer: 'add', default: 0 }, write: (at) => (at + 1) / 100 },
+    scoreUpTo(60),
+    scoreUpTo(40),
+  ],
+  'that read the score': [{ test: (at) => rule('score', 'lt', `{{form.f${at}}}`) }, scoreUpTo(100), scoreUpTo(70)],
+  'that fill a list': [
+    { field: { type: 'list', reducer: 'append', default: [] }, write: (at) => `reason ${at}` },
+    atEnd('all', 'score | length', 'lte', 100),
+    atEnd('most', 'score | length', 'lte', 60),
+  ],
+}).map(([name, [changes, ...invariants]]) => [
+  `100 conditions ${name}`,
+  60,
+  scored(100, invariants, changes),
+  ['holds', 'broken'],
+])
+
+const inParallel = (count) => ({
+  ...scored(0, [scoreUpTo(count), scoreUpTo(count - 1)]),
+  start: times(count, (at) => `c${at}`),
+  nodes: [
+    ...times(count, (at) => [
+      when(`c${at}`, rule(`form.f${at}`, 'gt', at), `y${at}`, 'meet'),
+      set(`y${at}`, { score: 1 }, 'meet'),
+    ]),
+    stop('meet'),
+  ],
+})
 
 const WORKLOADS = [
   ['30 nodes, all rules kept', 10, supportDesk(100), times(6, () => 'holds')],
@@ -122,6 +156,8 @@ const WORKLOADS = [
     scored(100, [scoreUpTo(100), scoreUpTo(99), scoreUpTo(50)]),
     ['holds', 'broken', 'broken'],
   ],
+  ...ROWS,
+  ['100 conditions in parallel', 60, inParallel(100), ['holds', 'broken']],
 ]
 
 function report(name, found, target, unit) {

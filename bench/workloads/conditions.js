@@ -6,17 +6,23 @@ export const when = (id, test, yes, no) => ({ id, type: 'condition', ...test, ne
 export const set = (id, values, next) => ({ id, type: 'set_state', set: values, next })
 export const own = (field) => ({ ...field, private: true })
 
-/** Conditions whose arms meet again. Each that holds adds to a score. */
-const conditions = (count) => [
+/** Conditions whose arms meet again. Each that holds writes to a score. */
+const conditions = (count, { test, write }) => [
   ...times(count, (at) => [
-    when(`c${at}`, rule(`form.f${at}`, 'gt', at), `y${at}`, `c${at + 1}`),
-    set(`y${at}`, { score: 1 }, `c${at + 1}`),
+    when(`c${at}`, test(at), `y${at}`, `c${at + 1}`),
+    set(`y${at}`, { score: write(at) }, `c${at + 1}`),
   ]),
   { id: `c${count}`, type: 'join' },
 ]
 
-export const scored = (count, invariants) => ({
-  state: { form: {}, score: own({ type: 'integer', reducer: 'add', default: 0 }) },
+const COUNT = {
+  field: { type: 'integer', reducer: 'add', default: 0 },
+  test: (at) => rule(`form.f${at}`, 'gt', at),
+  write: () => 1,
+}
+
+export const scored = (count, invariants, changes) => ({
+  state: { form: {}, score: own({ ...COUNT, ...changes }.field) },
   invariants,
-  nodes: conditions(count),
+  nodes: conditions(count, { ...COUNT, ...changes }),
 })

@@ -1,11 +1,12 @@
 // Spends the time of one call: the cheap attempts on every invariant first, and then larger bounds on those left open.
 import { listGoals } from '../explore/search/goals.js'
-import { chooseBounds, search } from '../explore/search/search.js'
+import { chooseBounds, MANY_NODES, search } from '../explore/search/search.js'
 import { toWitness, type Witness } from '../explore/trace/traced-run.js'
 import type { Invariant, Program } from '../machine/model/graph.js'
 import { createReplayer } from './counterexample/replay.js'
 import { shrinkCounterexample } from './counterexample/shrink.js'
 import { createDecider, type Decision, type TimeLimit } from './decide.js'
+import { findKeptByEdges } from './single-visits.js'
 import type { Bounds } from './runs/context.js'
 import { encodeRuns } from './runs/frame.js'
 import { createSolver, type OpenSolver } from './smt/solver.js'
@@ -40,6 +41,8 @@ const LATER_BOUNDS: readonly Bounds[] = [32, 128, 1024, 8192].map((passes, at) =
   items: at === 0 ? 6 : 12,
 }))
 
+/** About how many runs the search makes of a large workflow before the solver is asked. */
+const FIRST_RUNS = 10
 /** The most visits to nodes in one encoding, which bounds its memory. */
 const MOST_WORK = 30_000
 /** A timer cannot wait longer. */
@@ -48,7 +51,7 @@ const LONGEST_MS = 2 ** 31 - 1
 const TOO_LARGE =
   'the workflow can be in too many places at once. Let parallel branches meet sooner, or move each into a child workflow'
 const NOT_NATIVE =
-  'only a native workflow can be shown to keep a rule, and no run that was tried broke it. Write the workflow in the native format'
+  'only a native workflow can be shown to keep such a rule, and no run that was tried broke it. Write the workflow in the native format'
 
 /** A share of the time that is left. */
 function takeShare({ deadline, signal }: Job, share: number): () => boolean {
@@ -98,7 +101,8 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
         if (!decisions.has(invariant)) decisions.set(invariant, { verdict: 'unknown', obstacle: TOO_LARGE })
       return
     }
-    const solver = createSolver(job.openSolver)
+    const hasSummary = encoding.approximations.some(({ isBound }) => isBound)
+    const solver = createSolver(job.openSolver, hasSummary)
     const decide = createDecider(program, encoding, solver, bounds.conjectures)
     try {
       for (const [at, invariant] of open.entries()) {
@@ -115,7 +119,7 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
         if (decision?.verdict === 'broken') decisions.set(invariant, shrinkBreach(job, invariant, decision))
         else if (decision) decisions.set(invariant, decision)
         else if (!unfinished.has(invariant)) unfinished.set(invariant, bounds)
-        if (!decision && !encoding.approximations.some(({ isBound }) => isBound)) slow.add(invariant)
+        if (!decision && !hasSummary) slow.add(invariant)
         if (decision && unfinished.get(invariant) === bounds) unfinished.delete(invariant)
       }
     } finally {
@@ -124,11 +128,17 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
   }
 
   /** The search of `explore` runs the real code, so it can find what lies behind a predicate, a filter or a dialect. */
-  function searchForBreaches(share: number): void {
+  function searchForBreaches(share: number, more?: { budget: number }): void {
     if (!invariants.some(isOpen) || !hasTime()) return
     const goals = listGoals(program.graph)
     const seeds = [...decisions.values()].flatMap((one) => (one.verdict === 'unknown' && one.seed) || [])
-    const { coverage } = search(program, goals, {}, { ...chooseBounds(goals), hasTime: takeShare(job, share) }, seeds)
+    const { coverage } = search(
+      program,
+      goals,
+      {},
+      { ...chooseBounds(goals), ...more, hasTime: takeShare(job, share) },
+      seeds,
+    )
     const { breaks } = createReplayer(program, hasTime)
     for (const invariant of invariants.filter(isOpen)) {
       const runs = coverage.kept.filter(({ traced }) => traced.broken.includes(invariant))
@@ -138,12 +148,16 @@ export async function decideAll(job: Job): Promise<Map<Invariant, Decision>> {
   }
 
   if (program.dialect !== 'native') {
+    for (const invariant of findKeptByEdges(program.graph)) decisions.set(invariant, { verdict: 'holds' })
     searchForBreaches(3 / 4)
     for (const invariant of invariants.filter(isOpen))
       decisions.set(invariant, { verdict: 'unknown', obstacle: NOT_NATIVE })
     return decisions
   }
   const listDeepenable = (): Invariant[] => invariants.filter((one) => mayGainByBounds(one) && !unfinished.has(one))
+  // The run in which a long row of conditions all go one way is soon found by the search, and can be hard for the solver.
+  const { size } = program.graph.nodes
+  if (size > MANY_NODES) searchForBreaches(1 / 20, { budget: size * FIRST_RUNS })
   for (const bounds of FIRST_BOUNDS) await solveWithin(bounds, invariants.filter(mayGainByBounds))
   await solveWithin(INDUCTION, invariants.filter(mayGainByBounds))
   searchForBreaches(1 / 6)

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest'
 import { load, orThrow } from '../../src/api/index.js'
 import { verify } from '../../src/verify/index.js'
 import { verifyWith } from '../../src/verify/verify.js'
-import { loaded } from '../workflows.js'
+import { loaded, saved } from '../workflows.js'
 import { end, rule, when } from './verified.js'
 
 const small = { id: 'small', before: 'pay', ...rule('total', 'lte', 100) }
@@ -82,11 +82,33 @@ describe('verify', () => {
     const invariants = [
       { id: 'polite', before: 'stop', ...rule('input', 'not_equals', 'rude') },
       { id: 'once', before: 'stop', max_visits: 1 },
+      { id: 'new', before: 'stop', ...rule('__steps', 'lte', 5) },
     ]
     expect((await verify(studio, { invariants })).invariants).toMatchObject([
       { verdict: 'broken', input: { input: 'rude' } },
+      { verdict: 'holds' },
       { verdict: 'unknown', reason: expect.stringContaining('native') },
     ])
+  })
+
+  it.each([
+    ['in a row', 'start>a a>b b>end', 'holds'],
+    ['after branches of two lengths', 'start>a start>b a>b b>end', 'broken'],
+    ['on a cycle', 'start>a a>b b>again again>a:more again>end:default', 'broken'],
+  ])('counts the visits to a Superstep node %s', async (_, arrows, verdict) => {
+    const edges = arrows.split(' ').map((id) => {
+      const [source, target, label] = id.split(/[>:]/)
+      return { id, source, target, label }
+    })
+    const nodes = [...new Set(edges.flatMap(({ source, target }) => [source, target]))].map((id) => ({
+      id,
+      type: { start: 'start', end: 'end', again: 'condition' }[id] ?? 'llm',
+      data: { field: 'text', prompt: 'Go on.', output_field: id === 'a' ? 'draft' : 'text' },
+    }))
+    const state = ['draft', 'text'].map((name) => ({ name, type: 'string' }))
+    const program = orThrow(load(saved({ state, nodes, edges }), { dialect: 'superstep' }))
+    const invariants = [{ id: 'once', before: 'b', max_visits: 1 }]
+    expect((await verify(program, { invariants })).invariants).toMatchObject([{ verdict }])
   })
 
   it.each([

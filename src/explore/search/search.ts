@@ -45,7 +45,7 @@ interface Searched {
 /** So many steps go to decisions that lead to nothing open, for the faults that only some routes meet. */
 const SPARE_STEPS = 3000
 /** In a smaller workflow, flipping one decision at a time is quick enough, and gives routes that differ in one thing. */
-const MANY_NODES = 40
+export const MANY_NODES = 40
 /** What starting a run costs, in steps. */
 const OVERHEAD = 5
 /** How many characters of a state key cost as much as a step. */

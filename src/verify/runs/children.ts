@@ -75,7 +75,7 @@ function toObject(state: SymbolicState): Value {
   return { ...V.anyValue(['object'], { axioms }), member: (key) => (isReserved(key) ? V.MISSING : read(state, key)) }
 }
 
-const allowLimit = ({ frame, node }: Caller): SymbolicFault =>
+export const allowLimit = ({ frame, node }: Pick<Caller, 'frame' | 'node'>): SymbolicFault =>
   allowFault(
     frame,
     `${quote(frame.prefix + node.id)} may fail on a value that is too large, or in a filter, and on_error would catch that. Make the rule hold on that way too`,

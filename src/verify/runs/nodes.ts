@@ -10,10 +10,10 @@ import { equalsConstant } from '../values/rules.js'
 import { evaluate, evaluateTest, evaluateTests, type Scope } from '../values/terms.js'
 import * as V from '../values/value.js'
 import { askOutside, type Effect } from './answers.js'
-import { type Caller, runChildren, summariseUsersChildren } from './children.js'
+import { allowLimit, type Caller, runChildren, summariseUsersChildren } from './children.js'
 import type { SymbolicWrite } from './commit.js'
 import { catchesFaults, type Exit, listTargets } from './control-graph.js'
-import { allowFault, faultWhen, firstFault, hasLowLimit, mayFail, type SymbolicFault } from './faults.js'
+import { faultWhen, firstFault, hasLowLimit, mayFail, type SymbolicFault } from './faults.js'
 import { createScope, increment, isAtMost, NO_COUNT, passesKey, read } from './state.js'
 
 /** In any run, at most one of the exits is taken, and then the fault does not arise. */
@@ -107,8 +107,7 @@ function allowLimits(
   )
   if (!mayCatch || !(readsMore || hasLowLimit(frame) || listTerms(node).some((term) => mayFail(term, scope))))
     return visit
-  const obstacle = `${quote(frame.prefix + node.id)} may fail on a value that is too large, or in a filter, and on_error would catch that. Make the rule hold on that way too`
-  const fault = allowFault(frame, obstacle)
+  const fault = allowLimit({ frame, node })
   const unless = <A extends { when: Expr }>(one: A): A => ({ ...one, when: S.and(S.not(fault.when), one.when) })
   return { exits: visit.exits.map(unless), writes: visit.writes.map(unless), fault: firstFault([fault, visit.fault]) }
 }

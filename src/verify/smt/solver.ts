@@ -28,10 +28,18 @@ export interface Solver {
 
 const isUnknown = ({ kind, name }: Expr): boolean => kind === 'variable' || kind === 'function' || name === 'number-of'
 
-export function createSolver(open: OpenSolver): Solver {
+const isNonlinear = ({ name, args }: Expr): boolean =>
+  (name === '*' || name === '/') && args.slice(name === '/' ? 1 : 0).every(({ kind }) => kind !== 'literal')
+
+/** Z3's older arithmetic is several times quicker on long sums, but slower on loops and weak on products. */
+const chooseArithmetic = ({ expressions }: Script, hasLoops: boolean): string =>
+  `(set-option :smt.arith.solver ${hasLoops || expressions.some(isNonlinear) ? 6 : 2})`
+
+export function createSolver(open: OpenSolver, hasLoops = false): Solver {
   const script = createScript()
   let session: SolverSession | undefined
   let sent = 0
+  let arithmetic = ''
 
   function close(): void {
     session?.close()
@@ -40,8 +48,11 @@ export function createSolver(open: OpenSolver): Solver {
   }
 
   async function run(command: string, signal: AbortSignal): Promise<SExpression[] | undefined> {
+    const chosen = chooseArithmetic(script, hasLoops)
+    if (chosen !== arithmetic) close()
+    arithmetic = chosen
     session ??= await open()
-    const commands = [...script.commands.slice(sent), command].join('\n')
+    const commands = [sent === 0 ? arithmetic : '', ...script.commands.slice(sent), command].join('\n')
     sent = script.commands.length
     const output = await session.run(commands, signal)
     return output === undefined ? undefined : parseOutput(output)

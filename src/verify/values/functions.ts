@@ -23,7 +23,11 @@ export const hasKind = (term: Expr, kind: Kind): Expr =>
 
 export const wrapNumber = (number: Expr): Expr => S.operator('number', 'Value', number)
 
+/** It means nothing unless the term is a number, so an arm of a choice that is none is left out. */
 export function unwrapNumber(term: Expr): Expr {
+  const arms = term.kind === 'operator' && term.name === 'ite' ? term.args.slice(1) : []
+  const [only, ...others] = arms.filter((arm) => hasKind(arm, 'number') !== S.FALSE)
+  if (only && others.length === 0) return unwrapNumber(only)
   if (term.kind === 'literal') return S.numeral(typeof term.value === 'number' ? term.value : 0)
   const wrapped = term.kind === 'operator' && term.name === 'number' ? term.args[0] : undefined
   return wrapped ?? S.operator('number-of', 'Real', term)
