@@ -41,6 +41,7 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
   const turns = new Map<string, Turn>()
   // The client fails on the outcome of a call that it has not been told of.
   const calls = new Set(toolCallIds)
+  const earlierCalls = new Set(calls)
   let lastText: string | undefined
   let partCount = 0
 
@@ -123,7 +124,8 @@ export function createUiTranslator({ show, toolCallIds }: Shown): (event: Stream
         yield { type: 'tool-output-error', toolCallId, errorText: answer.fail }
     } else if (request.kind !== 'human') yield { type: 'tool-output-available', toolCallId, output: answer.ok }
     else if (isObject(answer.ok) && answer.ok['approved'] === false) {
-      yield { type: 'tool-approval-request', toolCallId, approvalId: request.id }
+      // Asking again would make the client forget its answer.
+      if (!earlierCalls.has(toolCallId)) yield { type: 'tool-approval-request', toolCallId, approvalId: request.id }
       yield { type: 'tool-output-denied', toolCallId }
     }
   }

@@ -12,6 +12,13 @@ const isDiscarded = (part: Json): boolean =>
 /** A call that was approved or denied, but whose outcome never arrived. */
 const isUnfinished = (part: Json): boolean => isObject(part) && part['state'] === 'approval-responded'
 
+/** The protocol can tell a client that a call was denied elsewhere, but not make it note the refusal that the SDK then wants. */
+function withRefusal(part: Json): Json {
+  if (!isObject(part) || part['state'] !== 'output-denied') return part
+  const approval = isObject(part['approval']) ? part['approval'] : {}
+  return { ...part, approval: { id: part['toolCallId'] ?? null, ...approval, approved: false } }
+}
+
 const KNOWN_PART = /^(?:text|reasoning|file|source-url|source-document|step-start|dynamic-tool|(?:tool|data)-.+)$/
 
 export async function fromUiMessage(
@@ -30,7 +37,7 @@ export async function fromUiMessage(
         `${place}.parts.${index}: Unknown type of part ${JSON.stringify(type ?? null)}.`,
       )
   }
-  const kept = parts.filter((part) => !isDiscarded(part) && !isUnfinished(part))
+  const kept = parts.filter((part) => !isDiscarded(part) && !isUnfinished(part)).map(withRefusal)
   if (kept.length === 0 && message['role'] === 'assistant') return []
   const checked = await sdk.safeValidateUIMessages({ messages: [{ id: place, ...message, parts: kept }] })
   if (!checked.success)
