@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { chatRoute, durableAgent, toChatResponse } from '../../../src/host/handlers/ai.js'
-import { memoryStore, streamRun } from '../../../src/host/index.js'
+import { memoryStore, startRun, streamRun } from '../../../src/host/index.js'
 import { models } from '../handlers/ai/models.js'
 import { json, modelServer, sendEvent, startStream } from '../handlers/servers.js'
 import { answerApproval, createChat, shown } from './client.js'
@@ -53,14 +53,31 @@ test('the client gets reasoning, calls, results and text, and posts them back as
   expect(bodies[2].messages.slice(0, -2)).toEqual(bodies[1].messages)
 })
 
-test('a denied call does not run', async () => {
+test.each([
+  ['as the client has it', () => {}],
+  ['though the client has no note of the refusal', (part) => delete part.approval],
+])('a denied call does not run, and the chat goes on from it %s', async (_, change) => {
   const pay = vi.fn()
-  const { chat } = await setUp([{ calls: [['pay', {}]] }, 'Then not.'], { tools: { pay }, approve: ['pay'] })
+  const { chat } = await setUp([{ calls: [['pay', {}]] }, 'Then not.', 'Bye.'], { tools: { pay }, approve: ['pay'] })
   await chat.sendMessage({ text: 'Pay' })
   await answerApproval(chat, false)
   await chat.sendMessage()
   expect(shown(chat)).toEqual(['step-start', 'tool-pay output-denied', 'step-start', 'Then not.'])
+  expect(chat.lastMessage.parts[1].approval.approved).toBe(false)
+  change(chat.lastMessage.parts[1])
+  await chat.sendMessage({ text: 'Thanks' })
+  expect([chat.status, shown(chat)]).toEqual(['ready', ['step-start', 'Bye.']])
   expect(pay).not.toHaveBeenCalled()
+})
+
+test.each(['c', ''])('calls that share the id %j each run with their own arguments', async (id) => {
+  const pay = vi.fn()
+  const { baseURL, bodies } = await modelServer({ calls: [1, 2, 3].map((n) => ['pay', { n }, { id }]) }, 'Paid.')
+  const { run } = await startRun(durableAgent({ model: 'small', endpoint: { baseURL }, tools: { pay } }), {
+    messages: ['Pay'],
+  })
+  expect([run.status, pay.mock.calls.map(([{ n }]) => n)]).toEqual(['done', [1, 2, 3]])
+  expect(new Set(bodies[1].messages.flatMap(({ tool_call_id }) => tool_call_id || [])).size).toBe(3)
 })
 
 test('an approved call runs once, with the arguments that the model gave, whatever the client posts', async () => {

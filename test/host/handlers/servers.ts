@@ -56,8 +56,8 @@ export async function modelServer(...replies) {
       ...message
     } = typeof reply === 'string' ? { content: reply } : reply
     const tool_calls = calls?.map(([name, given, more], index) => ({
-      ...more,
       id: `call_${bodies.length}_${index}`,
+      ...more,
       type: 'function',
       function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
     }))

@@ -51,28 +51,47 @@ const forChatProtocol: LanguageModelMiddleware = {
     Promise.resolve({ ...params, prompt: params.prompt.map(withThoughtSignatures).flatMap(withImagesApart) }),
 }
 
-const withExactInput = <Part extends { readonly type: string }>(part: Part): Part =>
-  part.type === 'tool-call' && 'input' in part && typeof part.input === 'string'
-    ? { ...part, input: quoteLargeIntegers(part.input) }
-    : part
+type ToolCall = Extract<Awaited<ReturnType<Generate>>['content'][number], { type: 'tool-call' }>
+type Generate = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0]['doGenerate']
 
-/** The SDK parses a call's arguments itself, and would round an integer beyond 2^53. */
-const exactArguments: LanguageModelMiddleware = {
+const isToolCall = (part: { readonly type: string }): part is ToolCall => part.type === 'tool-call'
+
+/** Mends the tool calls of one reply. */
+function createCallMender(isExact: boolean): <Part extends { readonly type: string }>(part: Part) => Part {
+  const taken = new Set([''])
+  return (part) => {
+    if (!isToolCall(part)) return part
+    // Some servers give several calls one id, or none. The SDK would give each the arguments of the first.
+    let { toolCallId } = part
+    for (let count = taken.size; taken.has(toolCallId) && !part.providerExecuted; count++)
+      toolCallId = `${part.toolCallId || 'call'}_${count}`
+    taken.add(toolCallId)
+    // The SDK parses the arguments itself, and would round an integer beyond 2^53.
+    return {
+      ...part,
+      toolCallId,
+      input: isExact && typeof part.input === 'string' ? quoteLargeIntegers(part.input) : part.input,
+    }
+  }
+}
+
+const mendToolCalls = (isExact: boolean): LanguageModelMiddleware => ({
   specificationVersion: 'v3',
   async wrapGenerate({ doGenerate }) {
     const result = await doGenerate()
-    return { ...result, content: result.content.map(withExactInput) }
+    return { ...result, content: result.content.map(createCallMender(isExact)) }
   },
   async wrapStream({ doStream }) {
     const { stream, ...rest } = await doStream()
+    const mend = createCallMender(isExact)
     return {
       ...rest,
-      stream: stream.pipeThrough(new TransformStream({ transform: (part, out) => out.enqueue(withExactInput(part)) })),
+      stream: stream.pipeThrough(new TransformStream({ transform: (part, out) => out.enqueue(mend(part)) })),
     }
   },
-}
+})
 
 export const chooseMiddleware = (model: Model, isExact: boolean): LanguageModelMiddleware[] => [
   ...(isOpenAiCompatible(model) || model.provider.endsWith('.chat') ? [forChatProtocol] : []),
-  ...(isExact ? [exactArguments] : []),
+  mendToolCalls(isExact),
 ]
