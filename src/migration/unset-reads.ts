@@ -1,10 +1,10 @@
 // Fields that a migrated run would read though they are unset, as when a node that writes one was added behind it.
 import { allTargets } from '../graph/wiring.js'
-import { getNode, type Graph } from '../machine/model/graph.js'
+import { type CoreNode, getNode, type Graph } from '../machine/model/graph.js'
 import { childFrames, type Frame, getChildren, type MigrationWarning } from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
-import { fieldOf } from '../state/field.js'
-import { quote } from '../value/json.js'
+import { fieldOf, isReserved } from '../state/field.js'
+import { isObject, quote } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 
 /** The nodes that `from` leads to, itself included. The search does not go on from a node at which it `stops`. */
@@ -14,14 +14,26 @@ function search(graph: Graph, from: Iterable<string>, stops?: ReadonlySet<string
   return found
 }
 
+/** The fields that a node now gives its children. */
+function listGiven({ facts }: CoreNode): string[] {
+  const input = facts.child?.input
+  if (input?.kind === 'object') return input.members.map(([key]) => key)
+  return input?.kind === 'constant' && isObject(input.value) ? Object.keys(input.value) : []
+}
+
 /** Each unset field that is read ahead before anything can write it, with the first such reader. */
-function findInFrame(graph: Graph, { state, tasks, reached }: Frame): (readonly [string, string])[] {
+function findInFrame(
+  graph: Graph,
+  { state, tasks, reached }: Frame,
+  given: readonly string[],
+): (readonly [string, string])[] {
   const hasRead = (phase: string): boolean => phase !== 'ready' && phase !== 'failed'
   const next = [
     ...reached,
     ...tasks.flatMap(({ node, phase }) => (hasRead(phase) ? allTargets(getNode(graph, node)) : node)),
   ]
-  const writers = new Map<string, string[]>(graph.inputs.map((key) => [key, []]))
+  const inputs = new Set([...graph.inputs, ...given])
+  const writers = new Map<string, string[]>()
   const readers = new Map<string, string[]>()
   const ahead = search(graph, next)
   for (const { id, facts } of graph.nodes.values()) {
@@ -31,7 +43,10 @@ function findInFrame(graph: Graph, { state, tasks, reached }: Frame): (readonly 
   }
   return [...readers].flatMap(([key, reading]) => {
     const writing = new Set(writers.get(key))
-    if (!writers.has(key) || fieldOf(graph.schema, key)?.reducer !== 'replace' || Object.hasOwn(state, key)) return []
+    // A field that collects writes is often read while it is empty. Only a write that the run has passed is missed.
+    const collects = fieldOf(graph.schema, key)?.reducer !== 'replace'
+    const isExpected = inputs.has(key) || [...writing].some((id) => !collects || !ahead.has(id))
+    if (!isExpected || Object.hasOwn(state, key) || isReserved(key)) return []
     if (tasks.some(({ node, phase }) => hasRead(phase) && writing.has(node))) return []
     const unwritten = search(graph, next, writing)
     const reader = reading.find((id) => {
@@ -46,7 +61,7 @@ function findInFrame(graph: Graph, { state, tasks, reached }: Frame): (readonly 
 export function findUnsetReads(graph: Graph, root: Frame): MigrationWarning[] {
   const warnings = new Map<string, MigrationWarning>()
   const seen = new Set<string>()
-  function visit(graph: Graph, frame: Frame, prefix: string): void {
+  function visit(graph: Graph, frame: Frame, prefix: string, given: readonly string[]): void {
     // Most children of a map stand at the same place with the same fields.
     const place = JSON.stringify([
       prefix,
@@ -54,7 +69,7 @@ export function findUnsetReads(graph: Graph, root: Frame): MigrationWarning[] {
       frame.tasks.map(({ node, phase }) => [node, phase]),
       Object.keys(frame.state),
     ])
-    for (const [key, reader] of seen.has(place) ? [] : findInFrame(graph, frame)) {
+    for (const [key, reader] of seen.has(place) ? [] : findInFrame(graph, frame, given)) {
       const [field, node] = [prefix + key, prefix + (getNode(graph, reader).name ?? reader)]
       const message = `${quote(node)} may read ${quote(field)}, which this run has not set and will not by then. Give it a value in \`fill\`.`
       if (!warnings.has(field)) warnings.set(field, { code: 'READ_UNSET', message, node, field })
@@ -64,9 +79,10 @@ export function findUnsetReads(graph: Graph, root: Frame): MigrationWarning[] {
       const [node, children] = [getNode(graph, task.node), getChildren(task)]
       const inner = node.executor.children?.graph()
       if (children && inner)
-        for (const child of childFrames(children)) visit(inner, child.frame, prefix + childNamespace(node))
+        for (const child of childFrames(children))
+          visit(inner, child.frame, prefix + childNamespace(node), listGiven(node))
     }
   }
-  visit(graph, root, '')
+  visit(graph, root, '', [])
   return [...warnings.values()]
 }

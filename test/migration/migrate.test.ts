@@ -94,10 +94,14 @@ describe('a map that is half done', () => {
     ])
   })
 
-  test('is refused when its result gets other members', () => {
-    const giving = (key) => writingTo('x', { result: { [key]: '{{x}}' } })
-    expect(codeOf(migrate(giving('new'), halfDone(giving('old'))))).toBe('WORKFLOW_CHANGED')
-  })
+  test.each([(inner) => inner, (inner) => ({ a: inner }), (inner) => [{ a: inner }]])(
+    'is refused when its result gets other members, at any depth (%#)',
+    (nest) => {
+      const giving = (key) => writingTo('x', { result: nest({ [key]: '{{x}}' }) })
+      expect(codeOf(migrate(giving('old'), halfDone(giving('old'))))).toBe('accepted')
+      expect(codeOf(migrate(giving('new'), halfDone(giving('old'))))).toBe('WORKFLOW_CHANGED')
+    },
+  )
 
   test('is refused when a field of a deeper child is renamed', () => {
     const nesting = (output_key) =>
@@ -128,6 +132,23 @@ describe('a node that is added behind the pause', () => {
     expect(moved(priced, paused).warnings).toEqual([
       { code: 'READ_UNSET', field: 'amount', node: 'pay', message: expect.stringContaining('"amount"') },
     ]))
+
+  test('gives one under another reducer too, unless the writer is still ahead', () => {
+    const state = { h: {}, tool_result: {}, amount: { reducer: 'add' } }
+    const asking = [human('h', { next: 'pay' }), pay]
+    const run = started(loaded(asking, { state }))
+    const behind = loaded([set('price', { amount: 5 }, 'h'), ...asking], { state })
+    const after = loaded([asking[0], { ...pay, next: 'price' }, set('price', { amount: 5 })], { state })
+    expect([behind, after].map((program) => moved(program, run).warnings?.[0].field)).toEqual(['amount', undefined])
+  })
+
+  test.each([5, '{{n}}'])("is like a new member %j of a paused child's input", (amount) => {
+    const calling = (input) =>
+      loaded([{ id: 'c', type: 'call', input, workflow: { nodes: [human('h', { next: 'pay' }), pay] } }])
+    const run = started(calling({}), { n: 5 })
+    expect(moved(calling({ amount }), run).warnings).toMatchObject([{ field: 'c/amount', node: 'c/pay' }])
+    expect(moved(calling({ amount }), run, { fill: { 'c/amount': 5 } }).warnings).toBeUndefined()
+  })
 
   test('gives none once the field is filled', () => {
     const run = moved(priced, paused, { fill: { amount: 7 } })

@@ -8,7 +8,6 @@ import { tooLarge } from '../../machine/step/children.js'
 import { fieldOf, isReserved, type State } from '../../state/field.js'
 import { whyNoInput } from '../../state/input.js'
 import * as C from '../../value/codec.js'
-import { equal } from '../../value/equality.js'
 import { fail, type Fault, flatMap } from '../../value/fault.js'
 import {
   describe,
@@ -61,15 +60,25 @@ function checkInput(input: JsonObject, child: ChildWorkflow, given: readonly str
       )
 }
 
-/** A result that is the child's state is renamed as one. Another must have the members that `result` now gives. */
+/** Whether a value has the lists and objects that `result` spells out, at any depth. */
+function hasShape(value: MaybeJson, result: MaybeJson): boolean {
+  if (typeof result !== 'object' || result === null) return true
+  const [members, own] = [
+    Object.entries<Json>(result as JsonObject),
+    new Map(Object.entries((value ?? {}) as JsonObject)),
+  ]
+  return own.size === members.length && members.every(([key, inner]) => own.has(key) && hasShape(own.get(key), inner))
+}
+
+/** A result that is the child's state is renamed as one. Another must have the shape that `result` now gives. */
 const renameResults =
   (result: MaybeJson, { schema }: ChildWorkflow): ChildSpec['rename'] =>
   (data, _, moveState) => {
-    const keys = (value: MaybeJson): string[] => (isObject(value) ? Object.keys(value).sort() : [])
-    if (result !== undefined)
-      return !isObject(result) || data.results.every((old) => equal(keys(old), keys(result))) ? data : undefined
+    if (result !== undefined) return data.results.every((old) => hasShape(old, result)) ? data : undefined
     const results = data.results.map((old) => (isObject(old) ? moveState(old) : old))
-    return results.every((moved) => keys(moved).every((key) => fieldOf(schema, key))) ? { ...data, results } : undefined
+    return results.every((moved) => Object.keys(moved ?? {}).every((key) => fieldOf(schema, key)))
+      ? { ...data, results }
+      : undefined
   }
 
 function compileChildren(
