@@ -56,13 +56,23 @@ const QUERY_WAIT = 5000
 
 interface Failed {
   readonly name?: string
-  readonly cause?: { readonly type?: unknown; readonly message: string; readonly details?: readonly Run[] | null }
+  readonly cause?: {
+    readonly name?: string
+    readonly type?: unknown
+    readonly message: string
+    readonly details?: readonly Run[] | null
+  }
 }
 
 /** Temporal wraps the workflow's own failure, whose type is the code. */
 function rethrow(error: Failed): never {
   const { cause } = error
   if (typeof cause?.type === 'string') orThrow(E.left({ code: cause.type, message: cause.message }))
+  if (cause?.name === 'TerminatedFailure' || cause?.name === 'CancelledFailure')
+    refuse(
+      /exceeds limit/.test(cause.message) ? 'LIMIT_EXCEEDED' : 'CANCELLED',
+      `Temporal ended the run: ${cause.message}`,
+    )
   if (error.name === 'WorkflowNotFoundError') refuse('JOURNAL_MISSING', 'Temporal has no run with this workflow id.')
   throw error as Error
 }

@@ -91,6 +91,12 @@ test('the names of functions, and a concurrency without bound, reach the workflo
   expect(result.state).toEqual({ out: 'called' })
 })
 
+test('a run that Temporal ends is refused with a code', async () => {
+  const run = await startOnTemporal(client, doc([human('ask')]))
+  await client.workflow.getHandle(run.workflowId).terminate('by hand')
+  await expect(run.result()).rejects.toMatchObject({ code: 'CANCELLED', message: expect.stringContaining('by hand') })
+})
+
 test('an answer is validated before it enters the history', async () => {
   const run = await startOnTemporal(
     client,
