@@ -139,15 +139,15 @@ function matches(start: State, text: string): boolean {
 
 export interface Pattern {
   readonly test: (text: string) => boolean
-  /** False if it has a backreference, inline flags or a vast repetition. It is then left to the engine's own RegExp. */
-  readonly isLinear: boolean
+  /** Each character may cost a visit to each. Infinity for a backreference, inline flags or a vast repetition, which are left to the engine's own RegExp. */
+  readonly states: number
 }
 
 /** As `new RegExp(source, 'u')`, and throws as that does. */
 export function compilePattern(source: string): Pattern {
   const native = new RegExp(source, 'u')
   const { size, build } = parse((source.match(TOKEN) ?? []).toReversed(), 0)
-  if (size > MOST_STATES) return { test: (text) => native.test(text), isLinear: false }
+  if (size > MOST_STATES) return { test: (text) => native.test(text), states: Infinity }
   let start: State | undefined
-  return { test: (text) => matches((start ??= build(ACCEPT, false)), text), isLinear: true }
+  return { test: (text) => matches((start ??= build(ACCEPT, false)), text), states: size }
 }

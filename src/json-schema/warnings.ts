@@ -24,6 +24,15 @@ function hasEndlessCycle({ parts, targetsOf }: ResolvedSchema): boolean {
   return peeled.length < users.size
 }
 
+/** A count on a group that has a range in it, as in `(\w{1,50} ?){1,100}`, can keep all its states busy at once. */
+const NESTED_COUNTS = /\{\d+,\d+\}.*\)\{\d/s
+const MOST_BUSY_STATES = 2000
+
+function isSlow(source: string): boolean {
+  const states = E.getOrElse(() => 0)(E.tryCatch(() => compilePattern(source).states, messageOf))
+  return states === Infinity || (states > MOST_BUSY_STATES && NESTED_COUNTS.test(source))
+}
+
 /** Each is a whole sentence. A schema that cannot be used has none. */
 export function findSchemaWarnings(source: Json): string[] {
   if (E.isLeft(compileJsonSchema(source))) return []
@@ -32,8 +41,6 @@ export function findSchemaWarnings(source: Json): string[] {
     ...(typeof pattern === 'string' ? [pattern] : []),
     ...entriesOf(patternProperties).map(([source]) => source),
   ])
-  const isSlow = (source: string): boolean =>
-    E.getOrElse(() => false)(E.tryCatch(() => !compilePattern(source).isLinear, messageOf))
   return [
     ...(hasEndlessCycle(resolved)
       ? [
@@ -45,7 +52,7 @@ export function findSchemaWarnings(source: Json): string[] {
       .filter(isSlow)
       .map(
         (source) =>
-          `The pattern ${quote(source)} may take very long on some texts. Write it without backreferences, inline flags and vast counts.`,
+          `The pattern ${quote(source)} may take very long on some texts. Write it without backreferences, inline flags, and vast or nested counts.`,
       ),
   ]
 }

@@ -198,3 +198,12 @@ test('a refinement judges what fits the schema', () => {
     expect.stringMatching(/member/),
   ])
 })
+
+test.each([
+  ['^(\\w{1,50}\\s?){1,100}$', 1],
+  ['^(a{1,100}){100}$', 1],
+  ['^(\\d{1,3}\\.){3}\\d{1,3}$', 0],
+  ['^.{1,4000}$', 0],
+])('nested counts are named if they are large: %s', (pattern, count) =>
+  expect(compile({ pattern }).warnings).toHaveLength(count),
+)

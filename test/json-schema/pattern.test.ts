@@ -49,14 +49,14 @@ test.each([
   ['^(?=(a+)+b)', 'a'.repeat(5000), false],
   ['(a|a)*(?<!(a*)*)b', `${'a'.repeat(5000)}b`, false],
 ])('%s is linear', (source, given, expected) => {
-  const { test: matches, isLinear } = compilePattern(source)
-  expect([isLinear, matches(given)]).toEqual([true, expected])
+  const { test: matches, states } = compilePattern(source)
+  expect([states < Infinity, matches(given)]).toEqual([true, expected])
 })
 
 test.each(['^(a)\\1$', '^(?<x>a)\\k<x>$', '^(?:a{1,999}){1,999}$', `${'('.repeat(200)}aa${')'.repeat(200)}`])(
   'pattern %# is left to RegExp',
   (source) => {
-    const { test: matches, isLinear } = compilePattern(source)
-    expect([isLinear, matches('aa'), matches('ab')]).toEqual([false, true, false])
+    const { test: matches, states } = compilePattern(source)
+    expect([states < Infinity, matches('aa'), matches('ab')]).toEqual([false, true, false])
   },
 )

@@ -13,10 +13,10 @@ import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '.
 /** The write that changes nothing, under each reducer. */
 const NEUTRAL: Readonly<Record<Exclude<Reducer, 'replace'>, Json>> = { append: [], merge: {}, add: 0 }
 
-/** The filters whose result still has all of their value in it. */
-const KEEPING = ['default', 'concat', 'plus', 'minus']
+/** The filters whose result still has their value in it, or items of it. */
+const KEEPING = ['default', 'concat', 'plus', 'minus', 'slice', 'where', 'sort', 'unique', 'reverse']
 
-/** The field whose whole value a term gives back, perhaps with more. */
+/** The field whose value a term gives back, whole or in part, perhaps with more. */
 const findKept = (term: Term | undefined): string | undefined =>
   term?.kind === 'state' && term.path.length === 1 && term.filters.every(({ name }) => KEEPING.includes(name))
     ? getFieldName(term)
