@@ -138,7 +138,7 @@ export function httpHandler(settings: HttpSettings = {}): Handler<HttpPayload> {
       const location = response.headers.get('location')
       if (location === null || !REDIRECTS.includes(response.status)) {
         const bytes = await readBytes(response, maxBytes)
-        if (bytes && response.ok) await checkWhole(response)
+        if (bytes && response.ok) checkWhole(response)
         return { response, url: call.url, bytes }
       }
       await response.body?.cancel()

@@ -1,4 +1,4 @@
-import { deflateSync, gzipSync } from 'node:zlib'
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib'
 import { describe, expect, test, vi } from 'vitest'
 import { httpHandler } from '../../../src/host/handlers/http.js'
 import { createSigner } from '../../../src/host/handlers/http/credentials.js'
@@ -122,6 +122,8 @@ describe('a response', () => {
   test.each([
     ['gzip', gzipSync],
     ['deflate', deflateSync],
+    ['deflate', deflateRawSync],
+    ['br', brotliCompressSync],
   ])('in %s fails if it is cut short', async (encoding, pack) => {
     const text = Array.from({ length: 5000 }, (_, line) => line).join('\n')
     const packed = pack(text)

@@ -40,10 +40,15 @@ test.each([
   expect(await callTool(await giving('{"at":["a"]}'))).toMatchObject({ code: 'MCP_ERROR' })
 })
 
-test('a stream that ends with no reply fails at once', async () => {
-  expect(await callTool(await serve((response) => asEvents(response, ': working\n\n')))).toMatchObject({
-    code: 'CONNECTION_FAILED',
-  })
+test.each([
+  ['ends', (response) => asEvents(response, ': working\n\n')],
+  [
+    'is cut',
+    (response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(': working\n\n', () => response.destroy()),
+  ],
+])('a stream that %s with no reply fails at once', async (_, respond) => {
+  expect(await callTool(await serve(respond))).toMatchObject({ code: 'CONNECTION_FAILED' })
 })
 
 const large = '{"id":9007199254740993}'

@@ -1,5 +1,6 @@
 // Node's `fetch` unpacks a compressed body that is cut short without a word, and never shows the packed bytes.
 // Its dispatcher sees them, so they are kept and unpacked once more, strictly.
+import type * as Zlib from 'node:zlib'
 import { HandlerError } from '../../handler.js'
 
 interface DispatchHandler {
@@ -16,13 +17,14 @@ export interface CompressionWatch {
   /** To be given to `fetch`. */
   readonly init: object
   /** Call it once the body has been read. */
-  readonly checkWhole: (response: Response) => Promise<void>
+  readonly checkWhole: (response: Response) => void
 }
 
-/** The format of a `DecompressionStream`. Some servers send `deflate` without its zlib header. */
-function detectFormat(encoding: string, [first = 0]: Uint8Array): 'gzip' | 'deflate' | undefined {
-  if (/(?:^|[\s,])(?:x-)?gzip$/i.test(encoding)) return 'gzip'
-  return /(?:^|[\s,])deflate$/i.test(encoding) && (first & 0x0f) === 8 ? 'deflate' : undefined
+/** Each throws on a body that is cut short. Some servers send `deflate` without its zlib header. */
+function findUnpacker(format: string, [first = 0]: Uint8Array): typeof Zlib.gunzipSync | undefined {
+  const zlib = process.getBuiltinModule('node:zlib')
+  if (format === 'deflate') return (first & 0x0f) === 8 ? zlib.inflateSync : zlib.inflateRawSync
+  return format === 'br' ? zlib.brotliDecompressSync : /^(x-)?gzip$/.test(format) ? zlib.gunzipSync : undefined
 }
 
 export function watchCompressed(sent: Headers): CompressionWatch {
@@ -36,17 +38,18 @@ export function watchCompressed(sent: Headers): CompressionWatch {
     },
   }
   const headers = new Headers(sent)
-  // `fetch` would ask for Brotli too, which cannot be checked.
-  if (!headers.has('accept-encoding') && !headers.has('range')) headers.set('accept-encoding', 'gzip')
+  // `fetch` may ask for Zstandard too, which cannot be checked.
+  if (!headers.has('accept-encoding') && !headers.has('range')) headers.set('accept-encoding', 'gzip, br')
   return {
     init: { headers, dispatcher },
-    async checkWhole(response) {
-      const format = packed[0] && detectFormat(response.headers.get('content-encoding') ?? '', packed[0])
-      if (!format) return
-      const unpacked = new Blob(packed).stream().pipeThrough(new DecompressionStream(format))
-      await unpacked.pipeTo(new WritableStream()).catch(() => {
+    checkWhole(response) {
+      const format = response.headers.get('content-encoding')?.split(',').at(-1)?.trim().toLowerCase() ?? ''
+      const unpack = packed[0] && findUnpacker(format, packed[0])
+      try {
+        unpack?.(Buffer.concat(packed))
+      } catch {
         throw new HandlerError(`The response's ${format} body is cut short.`, { code: 'RESPONSE_INVALID' })
-      })
+      }
     },
   }
 }

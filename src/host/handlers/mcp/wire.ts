@@ -56,6 +56,11 @@ export const fetchForMcp =
     if (!type.includes('text/event-stream')) return new Response(rewrite(await response.text()), response)
     const sent = typeof init?.body === 'string' ? parseExactly(init.body) : undefined
     const events = mendEvents(isObject(sent) && 'method' in sent ? sent['id'] : undefined, rewrite)
-    const body = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(events)
-    return new Response(body.pipeThrough(new TextEncoderStream()), response)
+    const { readable, writable } = new TextDecoderStream()
+    // A stream whose connection is cut ends as any other does.
+    response.body
+      .pipeTo(writable, { preventAbort: true })
+      .catch(() => writable.close())
+      .catch(() => undefined)
+    return new Response(readable.pipeThrough(events).pipeThrough(new TextEncoderStream()), response)
   }
