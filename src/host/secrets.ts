@@ -87,12 +87,10 @@ function maskChunks(emit: CallContext['emit'], forms: readonly string[]): { emit
   return { emit: forms.length === 0 ? emit : emitMasked, flush }
 }
 
-/** Libraries throw plain objects too, and an `AggregateError` keeps its words in its `errors`. */
+/** An `AggregateError` keeps its words in its `errors`. */
 export function describeThrown(thrown: unknown): string {
-  const { message, errors } = isObject(thrown) ? thrown : ({} as JsonObject)
-  const own = typeof message === 'string' ? message : messageOf(thrown)
-  const inner = thrown instanceof AggregateError && isList(errors) ? errors.map(describeThrown).join('; ') : ''
-  return [own, inner].filter(Boolean).join(': ')
+  const inner = thrown instanceof AggregateError ? thrown.errors.map(describeThrown).join('; ') : ''
+  return [messageOf(thrown), inner].filter(Boolean).join(': ')
 }
 
 /** Libraries and users' functions read keys from the environment, so a message loses those too. */

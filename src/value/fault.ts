@@ -28,7 +28,8 @@ export const callUserCode = <A>(code: string, call: () => A): E.Either<Fault, A>
 /** The message of whatever was thrown, even of a value that cannot be printed. */
 export function messageOf(thrown: unknown): string {
   try {
-    return String(thrown instanceof Error ? thrown.message : thrown)
+    const message = String((thrown as Error | undefined)?.message ?? thrown)
+    return message === '[object Object]' ? JSON.stringify(thrown) : message
   } catch {
     return 'an exception that cannot be printed'
   }

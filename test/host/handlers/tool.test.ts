@@ -91,6 +91,7 @@ test.each([
     { message: 'slow down', code: 'RATE' },
     { fail: 'slow down', code: 'RATE' },
   ],
+  [{ error: { message: 'slow' } }, { fail: '{"error":{"message":"slow"}}' }],
   [new AggregateError([new Error('one'), new Error('two')]), { fail: 'one; two' }],
 ])('what is thrown keeps its words (%#)', async (thrown, answer) => {
   expect(await use({ f: () => Promise.reject(thrown) }, 'f')).toEqual(answer)
