@@ -6,7 +6,7 @@ import ts from 'typescript-eslint'
 const INTERPRETER = ['value', 'json-schema', 'condition', 'template', 'state', 'graph', 'analysis', 'machine', 'nodes']
 const ANALYSERS = ['migration', 'check', 'symbolic', 'explore']
 const CORE = [...INTERPRETER, ...ANALYSERS, 'dialects', 'builder', 'api']
-const LAYERS = [...CORE, 'verify', 'source', 'conformance', 'host']
+const LAYERS = [...CORE, 'verify', 'source', 'conformance', 'bench', 'host']
 const FRONT_ENDS = ['cli', 'playground']
 
 const CORE_PACKAGES = 'fp-ts/lib/.*|io-ts|immer|@cfworker/json-schema|leven|randexp'
