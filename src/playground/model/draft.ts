@@ -69,7 +69,8 @@ export const stripExtension = (name: string): string => name.replace(/\.(json|ya
 /** A name whose ending fits the text, which may have been pasted over one of the other kind. */
 export function chooseFileName({ name, text }: Pick<Draft, 'name' | 'text'>): string {
   if (name === stripExtension(name)) return `${name}.${/^\s*\{\s*"/.test(text) ? 'json' : 'yaml'}`
-  return !isYaml(name) && beginsAsYaml(text) ? `${stripExtension(name)}.yaml` : name
+  // A key in double quotes is more likely JSON that has lost its brace.
+  return !isYaml(name) && beginsAsYaml(text) && !/^\s*"/.test(text) ? `${stripExtension(name)}.yaml` : name
 }
 
 let lastParsed: Source | undefined

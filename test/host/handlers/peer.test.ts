@@ -23,7 +23,7 @@ test("a peer that lacks a package of its own keeps Node's message", async () => 
 test.each(Object.entries(exports).filter(([, entry]) => entry.node))(
   'Node gets from %s what a bundler gets',
   async (_, entry) => {
-    const load = async (path) => ({ ...(await import(`../../../${path.replace('./dist', 'src')}`)) })
+    const load = async (path) => ({ ...(await import(/* @vite-ignore */ `../../../${path.replace('./dist', 'src')}`)) })
     expect(await load(entry.node.import)).toEqual(await load(entry.default))
   },
 )
