@@ -1,5 +1,7 @@
 // The server side of `useChat`, with one stored run for each answer of the assistant.
 import * as E from 'fp-ts/lib/Either.js'
+import { LRUCache } from 'lru-cache'
+import { equal } from '../../value/equality.js'
 import { canonical, describe } from '../../value/json.js'
 import { sleep } from '../driver/timer.js'
 import { unpackFlow } from '../flow.js'
@@ -49,7 +51,11 @@ function findMissed(history: readonly HistoryEvent[], { parts }: ChatPost): Stre
     if (!('ok' in event.answer)) return [event]
     const { ok } = event.answer
     const [call] = getToolCalls(ok)
-    const isKnown = parts.some((part) => (call ? part['toolCallId'] === call['id'] : part['text'] === getText(ok)))
+    const isKnown = parts.some((part) =>
+      call
+        ? part['toolCallId'] === call['id'] && equal(part['input'], call['arguments'])
+        : part['text'] === getText(ok),
+    )
     return isKnown && (event.request.kind === 'llm' || event.request.kind === 'agent') ? [] : [event]
   })
 }
@@ -68,21 +74,38 @@ export function chatRoute(workflow: unknown, given: ChatRouteOptions): (request:
   const { document, options } = unpackFlow(workflow, rest)
   const exists = async (runId: string): Promise<boolean> => (await storeOf(runId).read()).length > 0
 
-  const start = (runId: string, { chatId, messages }: ChatPost): AsyncIterable<StreamEvent> =>
-    streamRun(document, { messages }, { ...options, store: storeOf(runId), runId, threadId: chatId })
+  /** The runs whose client left before the end. Asking again then means "go on", and not "give another answer". */
+  const undelivered = new LRUCache<string, true>({ max: 10_000 })
+
+  async function* deliver(runId: string, events: AsyncIterable<StreamEvent<unknown>>, signal: AbortSignal): Events {
+    undelivered.set(runId, true)
+    for await (const event of events) {
+      if (event.type === 'end' && !signal.aborted) undelivered.delete(runId)
+      yield event
+    }
+  }
+
+  const start = (runId: string, { chatId, messages }: ChatPost, signal: AbortSignal): Events =>
+    deliver(
+      runId,
+      streamRun(document, { messages }, { ...options, store: storeOf(runId), runId, threadId: chatId }),
+      signal,
+    )
 
   async function open(post: ChatPost, signal: AbortSignal): Promise<AsyncIterable<StreamEvent<unknown>>> {
     const question = digest(canonical([post.chatId, post.messages.length, post.messages.at(-1) ?? null]))
     let count = 0
     while (await exists(`${question}-${count + 1}`)) count++
-    if (count === 0) return start(`${question}-1`, post)
-    const store = storeOf(`${question}-${count}`)
+    if (count === 0) return start(`${question}-1`, post, signal)
+    const runId = `${question}-${count}`
+    const store = storeOf(runId)
     const wasBusy = await waitUntilFree(store, signal)
     const { run } = await readRun(store, options)
     const reopen = REQUEST_FAULTS.includes(run.fault?.code ?? '')
     const isFinal = run.status === 'done' || (run.status === 'failed' && !reopen)
-    // A client that asks again while the run goes on has lost its connection, and has not yet seen the answer.
-    if (post.regenerates && isFinal && !wasBusy) return start(`${question}-${count + 1}`, post)
+    // A client that asks again while the run goes on has lost its connection too, perhaps to another process.
+    const isSeen = !wasBusy && !undelivered.has(runId)
+    if (post.regenerates && isFinal && isSeen) return start(`${question}-${count + 1}`, post, signal)
     const missed = findMissed(await readHistory(store, options), post)
     const answers = run.pending.flatMap(({ id, kind }) => {
       const approval = kind === 'human' ? findApproval(post, id) : undefined
@@ -91,7 +114,7 @@ export function chatRoute(workflow: unknown, given: ChatRouteOptions): (request:
     const stream = streamResume(store, { ...options, answers: Object.fromEntries(answers), reopen })
     return (async function* (): Events {
       yield* missed
-      yield* stream
+      yield* deliver(runId, stream, signal)
     })()
   }
 

@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { chatRoute, durableAgent, toChatResponse } from '../../../src/host/handlers/ai.js'
 import { memoryStore, startRun, streamRun } from '../../../src/host/index.js'
 import { models } from '../handlers/ai/models.js'
@@ -80,6 +80,63 @@ test.each(['c', ''])('calls that share the id %j each run with their own argumen
   expect(new Set(bodies[1].messages.flatMap(({ tool_call_id }) => tool_call_id || [])).size).toBe(3)
 })
 
+test('a denial reads as one in later turns, also after an earlier call with the same id', async () => {
+  const calling = (name) => ({ calls: [[name, {}, { id: 'c' }]] })
+  const tools = { look: () => 'Seen.', pay: vi.fn() }
+  const { chat, bodies } = await setUp([calling('look'), calling('pay'), 'Then not.', 'Bye.'], {
+    tools,
+    approve: ['pay'],
+  })
+  await chat.sendMessage({ text: 'Pay' })
+  await answerApproval(chat, false, 'Paid by cheque')
+  await chat.sendMessage()
+  await chat.sendMessage({ text: 'Thanks' })
+  const results = bodies[3].messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
+  expect(results).toEqual(['Seen.', 'The user denied this call. Paid by cheque'])
+})
+
+describe('a client that stops while an approved call runs', () => {
+  async function stopped(...later) {
+    let finish
+    const pay = vi.fn(() => new Promise((resolve) => (finish = resolve)))
+    const setting = await setUp([{ calls: [['pay', { n: 1 }, { id: 'c' }]] }, ...later], {
+      tools: { pay },
+      approve: ['pay'],
+    })
+    const { chat, stores, bodies } = setting
+    await chat.sendMessage({ text: 'Pay' })
+    await answerApproval(chat, true)
+    const answering = chat.sendMessage()
+    await vi.waitFor(() => expect(pay).toHaveBeenCalled(), 60_000)
+    await Promise.all([chat.stop(), answering])
+    finish('Paid.')
+    await vi.waitFor(() => expect(bodies.length).toBe(2), 60_000)
+    await vi.waitFor(async () => (await [...stores.values()][0].lock())(), 60_000)
+    return { ...setting, pay }
+  }
+
+  test('is shown the next call as it is, though the server reuses the id', async () => {
+    const { chat } = await stopped({ calls: [['pay', { n: 999 }, { id: 'c' }]] })
+    await chat.sendMessage()
+    const asked = chat.lastMessage.parts.filter(({ state }) => state === 'approval-requested')
+    expect(asked.map(({ input }) => input)).toEqual([{ n: 999 }])
+  })
+
+  test('gets the finished answer when it regenerates, and only then another', async () => {
+    const { chat, pay } = await stopped('Done.', 'Another.')
+    await chat.regenerate()
+    expect([shown(chat).at(-1), pay.mock.calls.length]).toEqual(['Done.', 1])
+    await chat.regenerate()
+    expect(shown(chat).at(-1)).toBe('Another.')
+  })
+
+  test('has the model told that the call may have been made', async () => {
+    const { chat, bodies } = await stopped('Done.', 'Perhaps.')
+    await chat.sendMessage({ text: 'Did it go through?' })
+    expect(bodies[2].messages.find(({ role }) => role === 'tool').content).toContain('may have been carried out')
+  })
+})
+
 test('an approved call runs once, with the arguments that the model gave, whatever the client posts', async () => {
   const pay = vi.fn()
   const { chat } = await setUp([{ calls: [['pay', { n: 5 }]] }, 'Paid.'], { tools: { pay }, approve: ['pay'] })
@@ -90,7 +147,11 @@ test('an approved call runs once, with the arguments that the model gave, whatev
   await chat.sendMessage()
   chat.messages = approved
   await chat.sendMessage()
-  expect(shown(chat)).toEqual(['step-start', 'tool-pay output-available', 'step-start', 'Paid.'])
+  expect(chat.lastMessage.parts.slice(-3)).toMatchObject([
+    { input: { n: 5 }, state: 'output-available' },
+    {},
+    { text: 'Paid.' },
+  ])
   expect(pay.mock.calls.map(([given]) => given)).toEqual([{ n: 5 }])
 })
 

@@ -17,7 +17,7 @@ export function createChat(transport) {
 export const shown = (chat) =>
   chat.lastMessage.parts.map(({ type, text, state }) => (type === 'text' ? text : state ? `${type} ${state}` : type))
 
-export async function answerApproval(chat, approved) {
+export async function answerApproval(chat, approved, reason?) {
   const { approval } = chat.lastMessage.parts.find(({ state }) => state === 'approval-requested')
-  await chat.addToolApprovalResponse({ id: approval.id, approved })
+  await chat.addToolApprovalResponse({ id: approval.id, approved, reason })
 }

@@ -56,12 +56,20 @@ type Generate = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>
 
 const isToolCall = (part: { readonly type: string }): part is ToolCall => part.type === 'tool-call'
 
-/** Mends the tool calls of one reply. */
-function createCallMender(isExact: boolean): <Part extends { readonly type: string }>(part: Part) => Part {
-  const taken = new Set([''])
+const listCallIds = (prompt: Params['prompt']): string[] =>
+  prompt.flatMap(({ role, content }) =>
+    role === 'assistant' ? content.flatMap((part) => (part.type === 'tool-call' ? part.toolCallId : [])) : [],
+  )
+
+/** Mends the tool calls of the reply to a prompt. */
+function createCallMender(
+  { prompt }: Params,
+  isExact: boolean,
+): <Part extends { readonly type: string }>(part: Part) => Part {
+  const taken = new Set(['', ...listCallIds(prompt)])
   return (part) => {
     if (!isToolCall(part)) return part
-    // Some servers give several calls one id, or none. The SDK would give each the arguments of the first.
+    // Some servers give every call the same id, or none. The SDK and its client would take one call for another.
     let { toolCallId } = part
     for (let count = taken.size; taken.has(toolCallId) && !part.providerExecuted; count++)
       toolCallId = `${part.toolCallId || 'call'}_${count}`
@@ -77,13 +85,13 @@ function createCallMender(isExact: boolean): <Part extends { readonly type: stri
 
 const mendToolCalls = (isExact: boolean): LanguageModelMiddleware => ({
   specificationVersion: 'v3',
-  async wrapGenerate({ doGenerate }) {
+  async wrapGenerate({ doGenerate, params }) {
     const result = await doGenerate()
-    return { ...result, content: result.content.map(createCallMender(isExact)) }
+    return { ...result, content: result.content.map(createCallMender(params, isExact)) }
   },
-  async wrapStream({ doStream }) {
+  async wrapStream({ doStream, params }) {
     const { stream, ...rest } = await doStream()
-    const mend = createCallMender(isExact)
+    const mend = createCallMender(params, isExact)
     return {
       ...rest,
       stream: stream.pipeThrough(new TransformStream({ transform: (part, out) => out.enqueue(mend(part)) })),

@@ -1,7 +1,8 @@
 // From a `UIMessage`, as `useChat` posts it, to the AI SDK's messages for a model.
 import type * as Sdk from 'ai'
-import { isList, isObject, type Json, type JsonObject } from '../../../value/json.js'
+import { isList, isObject, type Json, type JsonObject, pickKeys } from '../../../value/json.js'
 import { finalError, describeWithCause } from '../failure.js'
+import { printContent } from './content.js'
 
 /** `toChatResponse` marks the parts of an attempt that failed, since the protocol cannot take them back. */
 export const DISCARDED = { stepfold: { discarded: true } }
@@ -9,14 +10,21 @@ export const DISCARDED = { stepfold: { discarded: true } }
 const isDiscarded = (part: Json): boolean =>
   isObject(part) && isObject(part['providerMetadata']) && 'stepfold' in part['providerMetadata']
 
-/** A call that was approved or denied, but whose outcome never arrived. */
-const isUnfinished = (part: Json): boolean => isObject(part) && part['state'] === 'approval-responded'
+const UNKNOWN_OUTCOME = 'The user approved this call, but its result was lost. It may have been carried out.'
 
-/** The protocol can tell a client that a call was denied elsewhere, but not make it note the refusal that the SDK then wants. */
-function withRefusal(part: Json): Json {
-  if (!isObject(part) || part['state'] !== 'output-denied') return part
-  const approval = isObject(part['approval']) ? part['approval'] : {}
-  return { ...part, approval: { id: part['toolCallId'] ?? null, ...approval, approved: false } }
+/** Tells the model what became of a call that a person decided on, also where the client stopped before the outcome. */
+function withOutcome(part: Json): Json {
+  if (!isObject(part) || (part['state'] !== 'output-denied' && part['state'] !== 'approval-responded')) return part
+  // A client has no note of a refusal that was given elsewhere.
+  const {
+    id = part['toolCallId'] ?? null,
+    approved,
+    reason,
+  } = isObject(part['approval']) ? part['approval'] : ({} as JsonObject)
+  const call = pickKeys(part, (key) => key !== 'output')
+  if (approved === true) return { ...call, state: 'output-error', errorText: UNKNOWN_OUTCOME }
+  const said = `The user denied this call. ${printContent(reason)}`.trim()
+  return { ...call, state: 'output-denied', approval: { id, approved: false, reason: said } }
 }
 
 const KNOWN_PART = /^(?:text|reasoning|file|source-url|source-document|step-start|dynamic-tool|(?:tool|data)-.+)$/
@@ -37,7 +45,7 @@ export async function fromUiMessage(
         `${place}.parts.${index}: Unknown type of part ${JSON.stringify(type ?? null)}.`,
       )
   }
-  const kept = parts.filter((part) => !isDiscarded(part) && !isUnfinished(part)).map(withRefusal)
+  const kept = parts.filter((part) => !isDiscarded(part)).map(withOutcome)
   if (kept.length === 0 && message['role'] === 'assistant') return []
   const checked = await sdk.safeValidateUIMessages({ messages: [{ id: place, ...message, parts: kept }] })
   if (!checked.success)
