@@ -146,3 +146,12 @@ test('the marks tell who is active, who waits and who failed', () => {
 test('a field that becomes null has changed', () => {
   expect(diffStates({ a: [1] }, { a: [1], b: null })).toEqual([{ key: 'b', before: undefined, after: null }])
 })
+
+test('a case that lacks an answer is not faithful, even if as many requests are open', () => {
+  const nodes = [
+    { id: 'ask', type: 'llm', next: 'again' },
+    { id: 'again', type: 'llm', output_key: 'second' },
+  ]
+  const twice = { stepfold: 1, nodes: [{ id: 'each', type: 'map', over: 'items', workflow: { nodes } }] }
+  expect(buildCase('half', reply(started(twice, { items: ['a', 'b'] }), { ok: 'B' }, 1), twice).faithful).toBe(false)
+})

@@ -2,6 +2,7 @@
 import { recordCase } from '../../conformance/reports.js'
 import { rehearse } from '../../explore/simulate.js'
 import type { Answer } from '../../machine/model/executor.js'
+import { isExternal } from '../../nodes/is-external.js'
 import { equal } from '../../value/equality.js'
 import { addTo } from '../../value/lists.js'
 import { type AnswerScript, goToEnd, listAnswers, type Timeline } from './timeline.js'
@@ -33,7 +34,7 @@ function buildScript(timeline: Timeline): AnswerScript {
 export interface SavedCase {
   /** One line of JSON. */
   readonly text: string
-  /** Whether the case ends as the run did. It does not if a node's later request was answered but not its earlier. */
+  /** Whether the case has every answer, and ends as the run did. Not so if a node's later request was answered but not its earlier. */
   readonly faithful: boolean
 }
 
@@ -41,11 +42,16 @@ export interface SavedCase {
 export function buildCase(id: string, timeline: Timeline, workflow: unknown, workflows?: object): SavedCase {
   const { program, input, now } = goToEnd(timeline)
   const answers = Object.fromEntries(buildScript(timeline))
+  const given = listAnswers(timeline.moments).filter(({ request }) => isExternal(request.kind))
+  const isWhole = Object.values(answers).flat().length >= given.length
   const { line, result } = recordCase(id, program, { workflow, workflows, input, answers })
   const { status, state, pending } = now.run
   return {
     text: `${line}\n`,
     faithful:
-      result.status === status && equal(result.run?.state, state) && result.run?.pending.length === pending.length,
+      isWhole &&
+      result.status === status &&
+      equal(result.run?.state, state) &&
+      result.run?.pending.length === pending.length,
   }
 }

@@ -18,7 +18,7 @@ function saveCase(timeline: Timeline): void {
   download(`${stem}.cases.jsonl`, text)
   notice.value = faithful
     ? `Saved. Run it with: stepfold test ${stem}.cases.jsonl`
-    : 'Saved, but the case ends differently from this run: a case gives each node its answers in order, and all at once.'
+    : 'Saved, but the case differs from this run: a case gives each node its answers in order, and all at once.'
 }
 
 function Controls({ timeline }: { readonly timeline: Timeline | undefined }): VNode {
