@@ -32,7 +32,7 @@ const decodeRenames = (outside: unknown): E.Either<Fault, Renames<Json>> =>
   )
 
 function refuse(reason: string): E.Either<Fault, never> {
-  const advice = 'Say what was renamed in `nodes` or `fields`.'
+  const advice = 'If a node or a field was renamed, give its old and its new name.'
   return fail('WORKFLOW_CHANGED', `The run does not fit the new definition: ${reason}. ${advice}`)
 }
 

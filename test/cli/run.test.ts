@@ -134,3 +134,21 @@ describe('a text that starts with a dash', () => {
 test('a result too long to print is refused before any of it is made', () => {
   expect(() => sayJson(Array(600).fill('x'.repeat(2 ** 20)))).toThrow(/would print as 629147401 characters/)
 })
+
+test.each([
+  [['bench', 'w.yaml'], '--file w.yaml'],
+  [['bench', '{{a}}', '--chart', 'w.yaml'], 'left alone'],
+  [['test', 'c.jsonl', '--junit', 'w.yaml'], 'left alone'],
+  [['explore', 'w.yaml', '--cases', 'c.yaml'], '.jsonl'],
+])(
+  'a file in the wrong place is refused: %j',
+  (args, said) => {
+    const one = '{"id":"a","op":"render","dialect":"native","template":"a","state":{},"expect":{"value":"a"}}'
+    const { status, stderr } = stepfold(args, {
+      'w.yaml': '{stepfold: 1, nodes: [{id: a, type: stop}]}',
+      'c.jsonl': one,
+    })
+    expect([status, stderr]).toEqual([2, expect.stringContaining(said)])
+  },
+  60_000,
+)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import * as E from 'fp-ts/lib/Either.js'
 import { drawChart } from '../../bench/chart.js'
 import { lineUp, type Skipped, timeCold, timeWarm } from '../../bench/compare.js'
@@ -12,7 +13,7 @@ import { readText } from '../input/files.js'
 import { INPUT_FLAGS, readInput } from '../input/run-input.js'
 import { withUserCode } from '../input/user-code.js'
 import { CONFIG_FLAG, DIALECT_FLAG, readConfig, readDialect } from '../input/workflow.js'
-import { save } from '../output/save.js'
+import { saveOver } from '../output/save.js'
 import { printError, say, sayJson } from '../output/terminal.js'
 
 interface Results {
@@ -46,6 +47,8 @@ function reportFault({ code, message }: Fault, json: boolean | undefined): numbe
 }
 
 async function readTemplate(operand: string | undefined, file: string | undefined): Promise<string> {
+  if (file === undefined && operand && !operand.includes('{{') && existsSync(operand))
+    misuse(`TEMPLATE is the template's text. For a file, write --file ${operand}.`)
   if (file === undefined) return operand ?? misuse('TEMPLATE is missing. Give its text, or --file FILE.')
   return operand === undefined ? readText(file) : misuse('Give TEMPLATE or --file, not both.')
 }
@@ -84,7 +87,8 @@ export default defineCommand({
         { title: 'Warm: render (µs)', times: warm },
         { title: 'Cold: parse and render (µs)', times: cold },
       ]
-      if (flags.chart !== undefined) await save(flags.chart, drawChart(`Median times of ${quote(source)}`, [panels]))
+      if (flags.chart !== undefined)
+        await saveOver(/<svg/, flags.chart, drawChart(`Median times of ${quote(source)}`, [panels]))
       return () => {
         if (flags.json) sayJson({ engines, skipped, missing })
         else say(formatResults({ engines, skipped, missing }))

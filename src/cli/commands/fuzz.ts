@@ -4,7 +4,7 @@ import { quote } from '../../value/json.js'
 import { defineCommand, EXIT, JSON_FLAG, misuse } from '../command.js'
 import { ADAPTER_FLAGS, withRuntime } from '../conformance/adapter.js'
 import { explain } from '../conformance/diff.js'
-import { save } from '../output/save.js'
+import { saveOver } from '../output/save.js'
 import { counted, indented, say, sayJson } from '../output/terminal.js'
 
 /** Enough that an adapter works on while the next cases are generated. */
@@ -50,7 +50,8 @@ export default defineCommand({
     const { agreed, declined, disagreement } = result
     const success = agreed > 0 && !disagreement
     if (!flags.json) say(describeResult(result, flags.cases))
-    if (disagreement && flags.cases !== undefined) await save(flags.cases, `${JSON.stringify(disagreement.case)}\n`)
+    if (disagreement && flags.cases !== undefined)
+      await saveOver(/"op"/, flags.cases, `${JSON.stringify(disagreement.case)}\n`)
     if (flags.json) sayJson({ success, seed, agreed, declined, ...disagreement })
     return success ? EXIT.done : EXIT.failed
   },

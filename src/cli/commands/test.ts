@@ -5,7 +5,7 @@ import { ADAPTER_FLAGS, withRuntime } from '../conformance/adapter.js'
 import { type FiledCase, readCases, SHIPPED_SUITE } from '../conformance/cases.js'
 import { jsonReport, junitReport, textReport } from '../conformance/report.js'
 import { fullTopic, runCases, succeeded, tally } from '../conformance/results.js'
-import { save } from '../output/save.js'
+import { saveOver } from '../output/save.js'
 import { say, sayJson } from '../output/terminal.js'
 
 /** The cases that have one of the wanted names. A name that no case has is a slip, not an empty run. */
@@ -39,7 +39,7 @@ export default defineCommand({
     cases = having(cases, 'id', flags.case, (filed) => [filed.case.id])
     const results = await withRuntime(flags, (runtime) => runCases(cases, runtime))
     if (!flags.json) say(textReport(results))
-    if (flags.junit !== undefined) await save(flags.junit, junitReport(results))
+    if (flags.junit !== undefined) await saveOver(/<testsuite/, flags.junit, junitReport(results))
     if (flags.json) sayJson(jsonReport(results))
     return succeeded(tally(results)) ? EXIT.done : EXIT.failed
   },

@@ -5,6 +5,7 @@ import * as E from 'fp-ts/lib/Either.js'
 import { recordCase } from '../../conformance/reports.js'
 import type { Route } from '../../explore/explore.js'
 import type { Program } from '../../machine/model/graph.js'
+import { isYaml } from '../../source/source.js'
 import { Unreadable } from '../../source/unreadable.js'
 import { messageOf } from '../../value/fault.js'
 import { isObject } from '../../value/json.js'
@@ -17,6 +18,7 @@ import type { Workflow } from '../input/workflow.js'
 /** The lines that saving must keep: every case but those whose id is the prefix and a number. */
 async function readOtherCases(file: string, prefix: string): Promise<string[]> {
   if (file === '-' || file === '') misuse('--cases takes the name of a file.')
+  if (isYaml(file)) misuse('--cases writes a line of JSON for each case. Give it a name that ends in .jsonl.')
   const found = await stat(file).catch(() => undefined)
   if (!found) return []
   const refuse = (reason: string): never => {
