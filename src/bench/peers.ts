@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
+import { sink } from './measure.js'
 import { ETA, HANDLEBARS, LIQUID, MUSTACHE, NUNJUCKS, type Syntax } from './syntaxes.js'
 import type { Helper, Helpers } from './translate.js'
 
@@ -71,7 +72,17 @@ function openEta({ Eta }: EtaModule, helpers: Helpers): Compile {
   return (text) => eta.compile(text).bind(eta)
 }
 
+/**
+ * Nunjucks makes an object that inherits from `String.prototype`. V8 then keeps that in a slow form, which slows the
+ * string methods of every engine in the process, until such an object has been read from a few times.
+ */
+function restoreFastStrings(): void {
+  const heir = Object.create(String.prototype) as string
+  for (let count = 0; count < 1000; count++) sink.total += heir.at.length
+}
+
 function openNunjucks(nunjucks: NunjucksModule, helpers: Helpers): Compile {
+  restoreFastStrings()
   const environment = new nunjucks.Environment([], { autoescape: false })
   for (const [name, helper] of Object.entries(helpers)) environment.addFilter(name, helper)
   return (text) => {
