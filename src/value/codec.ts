@@ -131,13 +131,18 @@ export function shape<R extends Members, O extends Members>(required: R, optiona
     if (!isObject(value)) return expected('an object', value, context)
     const about = (key: string, message: string): t.Errors =>
       wrong(value, t.appendContext(context, key, t.unknown, getOwn(value, key)), message)
-    const present = Object.keys(value).flatMap((key) => {
+    const errors: t.Errors = []
+    for (const key of Object.keys(value)) {
       const member = getOwn(members, key)
-      if (member) return errorsAt(key, member, value[key], context)
-      return about(key, `Unknown key ${quote(key)}.${suggest(key, Object.keys(members))}`)
-    })
-    const absent = needed.filter((key) => !Object.hasOwn(value, key))
-    return [...present, ...absent.flatMap((key) => about(key, `${quote(key)} is missing: give ${members[key]?.name}.`))]
+      const found = member
+        ? errorsAt(key, member, value[key], context)
+        : about(key, `Unknown key ${quote(key)}.${suggest(key, Object.keys(members))}`)
+      for (const error of found) errors.push(error)
+    }
+    for (const key of needed)
+      if (!Object.hasOwn(value, key))
+        errors.push(...about(key, `${quote(key)} is missing: give ${members[key]?.name}.`))
+    return errors
   })
   return Object.assign(type, { required, optional })
 }

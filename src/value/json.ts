@@ -27,7 +27,7 @@ export function setOwn<A>(object: Record<string, A>, key: string, value: A): voi
 export function freezeDeeply<A>(value: A): A {
   if (typeof value !== 'object' || !Object.isExtensible(value)) return value
   if (Array.isArray(value)) for (let index = 0; index < value.length; index++) freezeDeeply(value[index])
-  else for (const key in value) freezeDeeply(value[key])
+  else for (const key in value) if (typeof value[key] === 'object') freezeDeeply(value[key])
   return Object.freeze(value)
 }
 
