@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { commit } from '../../src/state/commit.js'
 import { commitInPlace, takeBackWorkingCopy, suspend, takeSnapshot } from '../../src/state/working-copy.js'
-import { codeOf, nested } from '../workflows.js'
+import { appended, codeOf, nested } from '../workflows.js'
 
 const schema = {
   fields: new Map([
@@ -119,4 +120,28 @@ test('a value that was written stays as it was, though the same step extends the
   const value = store.current.list
   write(store, 'list', value)
   expect([value, publish(store).list]).toEqual([numbers(1000), [...numbers(1000), ...numbers(1000)]])
+})
+
+describe('a large value that grows in place', () => {
+  const schema = {
+    fields: new Map([
+      ['x', { type: 'any', reducer: 'merge' }],
+      ['l', appended],
+    ]),
+    open: false,
+  }
+  const large = 'x'.repeat(500)
+  const state = commit(schema, {}, [
+    { key: 'x', value: { large } },
+    { key: 'l', value: [large] },
+  ]).right
+
+  test('keeps its members', () =>
+    expect(commitInPlace(schema, state, [{ key: 'x', value: { more: 1 } }]).right.x).toEqual({ large, more: 1 }))
+
+  test('may nest no deeper than any other', () => {
+    const nest = (depth) => (depth === 0 ? 1 : { a: nest(depth - 1) })
+    const results = [255, 256].map((depth) => commitInPlace(schema, state, [{ key: 'l', value: nest(depth) }]))
+    expect(results.map(({ left }) => left?.code)).toEqual([undefined, 'LIMIT_EXCEEDED'])
+  })
 })
