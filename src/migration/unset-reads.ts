@@ -36,17 +36,24 @@ function findInFrame(
   const writers = new Map<string, string[]>()
   const readers = new Map<string, string[]>()
   const ahead = search(graph, next)
+  /** Whether the run could not be where it is without having been at this node, which does not come again. */
+  function isPassed(id: string): boolean {
+    if (ahead.has(id)) return false
+    const without = search(graph, graph.start, new Set([id]))
+    return next.some((one) => !without.has(one))
+  }
   for (const { id, facts } of graph.nodes.values()) {
     for (const { key } of facts.writes) addTo(writers, key, id)
     for (const { path, optional } of ahead.has(id) ? facts.reads : [])
       if (!optional) addTo(readers, path[0]?.key ?? '', id)
   }
   return [...readers].flatMap(([key, reading]) => {
+    if (Object.hasOwn(state, key) || isReserved(key)) return []
     const writing = new Set(writers.get(key))
-    // A field that collects writes is often read while it is empty. Only a write that the run has passed is missed.
+    // A field that collects writes is often read while it is empty. Only a write that it must have had is missed.
     const collects = fieldOf(graph.schema, key)?.reducer !== 'replace'
-    const isExpected = inputs.has(key) || [...writing].some((id) => !collects || !ahead.has(id))
-    if (!isExpected || Object.hasOwn(state, key) || isReserved(key)) return []
+    const isExpected = inputs.has(key) || [...writing].some((id) => !collects || isPassed(id))
+    if (!isExpected) return []
     if (tasks.some(({ node, phase }) => hasRead(phase) && writing.has(node))) return []
     const unwritten = search(graph, next, writing)
     const reader = reading.find((id) => {

@@ -151,8 +151,9 @@ law(
     const { runs, last } = drive(before, old)
     const paused = viaText(pickFrom(runs, numbers[0]))
     same(resume(after, paused).left.code, 'WORKFLOW_CHANGED')
+    // A field may be unset, and so be warned of, under the same definition too.
     const unmoved = orThrow(migrate(before, paused))
-    same([unmoved, outcome(unmoved)], [paused, outcome(paused)])
+    same([{ ...unmoved, warnings: [] }, outcome(unmoved)], [{ ...paused, warnings: [] }, outcome(paused)])
     const nodes = Object.fromEntries(
       fullNames(old.workflow, old.workflows).map(([name, id]) => [name, respell(Number(id.slice(1)))]),
     )
@@ -193,10 +194,11 @@ law(
     const { last } = drive(after, renamed, { answer: good, from })
     const gist = ({ status, state, fault }) => JSON.parse(text([status, state, fault?.code]).replace(/\btotal\b/g, 'n'))
     same(gist(last), gist(smooth.last))
-    for (const list of listsIn(last.state)) {
-      const results = list.filter((item) => item?.index !== undefined)
-      ok(new Set(results.map((result) => 'n' in result)).size <= 1, text(list))
-    }
+    // A list may collect the results of several maps. Those of one are neighbours, numbered in turn.
+    for (const list of listsIn(last.state))
+      list.forEach((result, at) => {
+        if (list[at + 1]?.index === result?.index + 1) same('n' in list[at + 1], 'n' in result)
+      })
   },
   { premises: { 'it waits in a child, and is accepted': 15 } },
 )

@@ -133,13 +133,25 @@ describe('a node that is added behind the pause', () => {
       { code: 'READ_UNSET', field: 'amount', node: 'pay', message: expect.stringContaining('"amount"') },
     ]))
 
-  test('gives one under another reducer too, unless the writer is still ahead', () => {
+  test('gives one under another reducer too, unless the writer is still ahead or on another path', () => {
     const state = { h: {}, tool_result: {}, amount: { reducer: 'add' } }
     const asking = [human('h', { next: 'pay' }), pay]
     const run = started(loaded(asking, { state }))
     const behind = loaded([set('price', { amount: 5 }, 'h'), ...asking], { state })
     const after = loaded([asking[0], { ...pay, next: 'price' }, set('price', { amount: 5 })], { state })
-    expect([behind, after].map((program) => moved(program, run).warnings?.[0].field)).toEqual(['amount', undefined])
+    const aside = loaded(
+      [
+        { id: 'if', type: 'condition', next: { true: 'price', false: 'h' } },
+        set('price', { amount: 5 }, 'h'),
+        ...asking,
+      ],
+      { state: { ...state, input: {} } },
+    )
+    expect([behind, after, aside].map((program) => moved(program, run).warnings?.[0].field)).toEqual([
+      'amount',
+      undefined,
+      undefined,
+    ])
   })
 
   test.each([5, '{{n}}'])("is like a new member %j of a paused child's input", (amount) => {
