@@ -6,7 +6,7 @@ import { defineFilter, type Filter } from '../template/filter.js'
 import { nativeLanguage } from '../template/language.js'
 import type { Reference } from '../template/syntax.js'
 import { fail, type Fault } from '../value/fault.js'
-import type { Json, JsonObject, MaybeJson } from '../value/json.js'
+import { isObject, type Json, type JsonObject, type MaybeJson } from '../value/json.js'
 import { print } from '../value/print.js'
 import { follow, takeStep } from '../value/path.js'
 import type { Call, Lookup, ReadFact, Term } from './facts.js'
@@ -15,7 +15,6 @@ import type { Call, Lookup, ReadFact, Term } from './facts.js'
 export const STEP = '[]'
 
 export const stepFilter: Filter = defineFilter(['value'], {
-  help: 'The member with this key, or the item at this index.',
   takes: ['list', 'object'],
   gives: 'any',
   apply: takeStep,
@@ -37,6 +36,13 @@ export function subterms(term: Term): readonly Term[] {
     case 'unknown':
       return []
   }
+}
+
+/** The members of an object, if they are known before it runs. */
+export function listMembers(term: Term | undefined): readonly (readonly [string, Term])[] | undefined {
+  if (term?.kind === 'object') return term.members
+  if (term?.kind !== 'constant' || !isObject(term.value)) return undefined
+  return Object.entries(term.value).map(([key, value]) => [key, { kind: 'constant', value }])
 }
 
 /** Every reference in a term, at any depth, but for the `item` and `index` that an `each` binds. */

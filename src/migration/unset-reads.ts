@@ -1,10 +1,11 @@
 // Fields that a migrated run would read though they are unset, as when a node that writes one was added behind it.
+import { listMembers } from '../analysis/terms.js'
 import { allTargets } from '../graph/wiring.js'
-import { type CoreNode, getNode, type Graph } from '../machine/model/graph.js'
+import { getNode, type Graph } from '../machine/model/graph.js'
 import { childFrames, type Frame, getChildren, type MigrationWarning } from '../machine/model/run.js'
 import { childNamespace } from '../machine/step/context.js'
 import { fieldOf, isReserved } from '../state/field.js'
-import { isObject, quote } from '../value/json.js'
+import { quote } from '../value/json.js'
 import { addTo } from '../value/lists.js'
 
 /** The nodes that `from` leads to, itself included. The search does not go on from a node at which it `stops`. */
@@ -12,13 +13,6 @@ function search(graph: Graph, from: Iterable<string>, stops?: ReadonlySet<string
   const found = new Set(from)
   for (const id of found) if (!stops?.has(id)) for (const target of allTargets(getNode(graph, id))) found.add(target)
   return found
-}
-
-/** The fields that a node now gives its children. */
-function listGiven({ facts }: CoreNode): string[] {
-  const input = facts.child?.input
-  if (input?.kind === 'object') return input.members.map(([key]) => key)
-  return input?.kind === 'constant' && isObject(input.value) ? Object.keys(input.value) : []
 }
 
 /** Each unset field that is read ahead before anything can write it, with the first such reader. */
@@ -85,9 +79,9 @@ export function findUnsetReads(graph: Graph, root: Frame): MigrationWarning[] {
     for (const task of frame.tasks) {
       const [node, children] = [getNode(graph, task.node), getChildren(task)]
       const inner = node.executor.children?.graph()
+      const passed = (listMembers(node.facts.child?.input) ?? []).map(([key]) => key)
       if (children && inner)
-        for (const child of childFrames(children))
-          visit(inner, child.frame, prefix + childNamespace(node), listGiven(node))
+        for (const child of childFrames(children)) visit(inner, child.frame, prefix + childNamespace(node), passed)
     }
   }
   visit(graph, root, '', [])

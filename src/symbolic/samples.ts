@@ -101,12 +101,13 @@ export function listSamples(shape: Shape, filler: string, depth = 0): Json[] {
   // A member takes one sample only, and null ends a schema that refers to itself.
   const forms = listForms(shape)
   if (depth > 2 && forms.some((form) => typesOf(form).includes('null'))) return [null]
-  return forms.slice(0, depth > 1 ? 1 : undefined).flatMap((form): JsonList => {
-    return (
-      listEnum(form) ?? [
-        ...typesOf(form).map((type) => sampleOfType(type, form, shape, filler, depth)),
-        ...asList(form['examples']),
-      ]
+  return forms
+    .slice(0, depth > 1 ? 1 : undefined)
+    .flatMap(
+      (form): JsonList =>
+        listEnum(form) ?? [
+          ...typesOf(form).map((type) => sampleOfType(type, form, shape, filler, depth)),
+          ...asList(form['examples']),
+        ],
     )
-  })
 }

@@ -1,9 +1,8 @@
 // What passes between a graph and its callers: the fields that they give it, and those that they read at its end.
 import * as E from 'fp-ts/lib/Either.js'
-import type { Term } from '../../analysis/facts.js'
 import type { CoreNode, Graph } from '../../machine/model/graph.js'
-import { readsIn } from '../../analysis/terms.js'
-import { isObject, type Json } from '../../value/json.js'
+import { listMembers, readsIn } from '../../analysis/terms.js'
+import type { Json } from '../../value/json.js'
 import { addTo } from '../../value/lists.js'
 import type { NodeRead } from '../indexed-graph.js'
 import { type IndexedGraph, indexGraph } from '../indexed-graph.js'
@@ -26,13 +25,6 @@ export function indexCallers(graphs: readonly Graph[]): ReadonlyMap<Graph, reado
 /** The workflow that a node calls. */
 export const getChildGraph = ({ facts, executor: { children } }: CoreNode): Graph | undefined =>
   facts.forks ? undefined : children?.graph()
-
-/** The members of an object, if they are known before it runs. */
-export function listMembers(term: Term | undefined): readonly (readonly [string, Term])[] | undefined {
-  if (term?.kind === 'object') return term.members
-  if (term?.kind !== 'constant' || !isObject(term.value)) return undefined
-  return Object.entries(term.value).map(([key, value]) => [key, { kind: 'constant', value }])
-}
 
 /** Whether a graph's first state may hold a field because it is an input, or some caller gives it. */
 export function createInputTest(graph: Graph, callers: readonly Caller[]): (key: string) => boolean {

@@ -1,5 +1,6 @@
 // WRITE_SUSPECT: writes that do not do what they seem to, mostly because they go through the field's reducer.
 import type { Term, WriteFact } from '../../analysis/facts.js'
+import { listMembers } from '../../analysis/terms.js'
 import { cyclicGroups } from '../../graph/strong-components.js'
 import { at } from '../../graph/adjacency.js'
 import type { CoreNode } from '../../machine/model/graph.js'
@@ -7,7 +8,7 @@ import { fieldOf, type Reducer } from '../../state/field.js'
 import { equal } from '../../value/equality.js'
 import type { Finding } from '../../value/finding.js'
 import { type Json, quote } from '../../value/json.js'
-import { getChildGraph, listMembers } from '../dataflow/calls.js'
+import { getChildGraph } from '../dataflow/calls.js'
 import { getFieldName, MOST_FINDINGS, type IndexedGraph, createWarning } from '../indexed-graph.js'
 
 /** The write that changes nothing, under each reducer. */

@@ -111,7 +111,7 @@ export type Ended =
 
 export const NOTHING: JsonObject = Object.freeze({})
 
-/** Frames are made here, and not by spreading, so that the engine sees one shape. A run is JSON: nothing is undefined. */
+/** A frame as a run holds it, with no member that is undefined. It lists them, since a spread is slow on the hot path. */
 export const makeFrame = (state: State, { steps, tasks, reached, notes, visits }: FrameControl): Frame =>
   visits ? { state, steps, tasks, reached, notes, visits } : { state, steps, tasks, reached, notes }
 

@@ -9,8 +9,9 @@ import { type FrameContext, toSnapshot } from './context.js'
 /** When invariants are tested: on each state, when a step has just begun, and at the frame's end. */
 export type Moment = 'state' | 'step' | 'end'
 
-export const momentOf = ({ before, atEnd }: Invariant): Moment =>
-  before !== undefined ? 'step' : atEnd ? 'end' : 'state'
+const momentOf = ({ before, atEnd }: Invariant): Moment => (before !== undefined ? 'step' : atEnd ? 'end' : 'state')
+
+export const isAlwaysDue = (invariant: Invariant): boolean => momentOf(invariant) === 'state'
 
 const listDue = (invariants: readonly Invariant[], moment: Moment, { tasks }: Frame): Invariant[] =>
   invariants.filter(

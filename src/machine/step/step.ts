@@ -6,7 +6,7 @@ import { freezeDeeply, type JsonObject, pickKeys, quoteAll } from '../../value/j
 import { concatAll } from '../../value/lists.js'
 import type { Visit } from '../model/event.js'
 import type { Failure } from '../model/executor.js'
-import { type CoreNode, getNode, type Graph, type Invariant } from '../model/graph.js'
+import { type CoreNode, getNode, type Graph } from '../model/graph.js'
 import { type Finished, type Frame, makeFrame, NOTHING, type Task } from '../model/run.js'
 import {
   type Advanced,
@@ -18,7 +18,7 @@ import {
   type StepResult,
   toSnapshot,
 } from './context.js'
-import { countVisits, findBreach, momentOf } from './invariants.js'
+import { countVisits, findBreach, isAlwaysDue } from './invariants.js'
 import { advanceTask } from './task.js'
 
 /** Begins a frame's next step, or goes on with the one under way, and ends it if all its nodes are done. */
@@ -109,7 +109,7 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
   const notes = tasks.reduce(mergeNotes, frame.notes)
 
   // If the new state breaks an invariant, the old one must still be there.
-  const kept = graph.invariants.some(isOnEveryState) ? takeSnapshot(frame.state) : frame.state
+  const kept = graph.invariants.some(isAlwaysDue) ? takeSnapshot(frame.state) : frame.state
   // A run may have a million children, so a child has a working copy from its first commit.
   const before = context.items.length > 0 ? toWorkingCopy(frame.state) : frame.state
   const state = commitInPlace(graph.schema, before, writes, context.run.limits.max_value_size)
@@ -130,7 +130,6 @@ function endStep(graph: Graph, frame: Frame, tasks: DoneTask[], context: FrameCo
 type DoneTask = Task & Finished
 
 const toReadyTask = (node: string): Task => ({ node, count: 0, memory: NOTHING, phase: 'ready' })
-const isOnEveryState = (invariant: Invariant): boolean => momentOf(invariant) === 'state'
 const isDone = (task: Task): task is DoneTask => task.phase === 'done'
 const isSettled = (task: Task): boolean => task.phase === 'done' || task.phase === 'failed'
 

@@ -3,6 +3,7 @@
 import type { Term } from '../../analysis/facts.js'
 import { lookupsIn } from '../../analysis/terms.js'
 import type { Graph, Program } from '../../machine/model/graph.js'
+import { isAlwaysDue } from '../../machine/step/invariants.js'
 import { DEFAULT_LIMITS } from '../../machine/model/limits.js'
 import { addTo } from '../../value/lists.js'
 import { memoise } from '../values/value.js'
@@ -12,7 +13,7 @@ import { buildControlGraph, type ControlGraph, type Cycle, type Position } from 
 import { firstFault, type SymbolicFault } from './faults.js'
 import { enterWithAnyInput } from './fields.js'
 import { mergePaths, NO_COUNT, type Path, STEPS } from './state.js'
-import { enforce, isAlwaysDue, takeStep } from './step.js'
+import { enforce, takeStep } from './step.js'
 import { summariseCycle } from './summary.js'
 
 function createFrameRunner(controlOf: (graph: Graph) => ControlGraph): RunFrame {

@@ -1,5 +1,6 @@
 // One step of a frame (spec/steps.md), with the invariants that are tested in it (spec/invariants.md).
 import type { CoreNode, Invariant } from '../../machine/model/graph.js'
+import { isAlwaysDue } from '../../machine/step/invariants.js'
 import { ANY_FIELD, fieldOf } from '../../state/field.js'
 import { addTo } from '../../value/lists.js'
 import * as S from '../smt/expression.js'
@@ -39,8 +40,6 @@ export function enforce(
   })
   return { when: S.and(when, ...kept), state }
 }
-
-export const isAlwaysDue = ({ before, atEnd }: Invariant): boolean => before === undefined && !atEnd
 
 export const hasVisitCounter = ({ graph }: FrameContext, { id }: CoreNode): boolean =>
   graph.invariants.some(({ before, maxVisits }) => before === id && maxVisits !== undefined)

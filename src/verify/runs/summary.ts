@@ -3,6 +3,7 @@
 import type { TestFact } from '../../analysis/facts.js'
 import { lookupsIn } from '../../analysis/terms.js'
 import type { CoreNode } from '../../machine/model/graph.js'
+import { isAlwaysDue } from '../../machine/step/invariants.js'
 import { LOOP_COUNTS } from '../../nodes/types/loop.js'
 import { ANY_FIELD, type Field, fieldOf } from '../../state/field.js'
 import { quote } from '../../value/json.js'
@@ -16,7 +17,7 @@ import { anyFieldValue, fitsFieldSchema } from './fields.js'
 import { listEnclosedLoops } from './nodes.js'
 import * as P from './state.js'
 import type { Path, SymbolicState } from './state.js'
-import { forgetFields, hasVisitCounter, isAlwaysDue, testInvariant } from './step.js'
+import { forgetFields, hasVisitCounter, testInvariant } from './step.js'
 
 type Property = (state: SymbolicState) => Expr
 
